@@ -3,21 +3,27 @@
 import importlib
 import sys
 
-NAMES = ("imports", "rules", "insights", "bedtime", "plan", "attention", "pages", "experiments", "screening")
+SPEED = ("start", "importers", "mining", "upload", "exports", "downloads", "pages", "crowd", "scale")
+NAMES = (
+    *("imports", "rules", "insights", "bedtime", "plan", "attention", "pages", "experiments", "screening"),
+    *(f"speed.{part}" for part in SPEED),
+)
 
 
-def main(names: list[str]) -> int:
-    if unknown := set(names) - set(NAMES):
-        raise SystemExit(
-            f"No benchmark is called {', '.join(sorted(unknown))}. Choose from: {', '.join(NAMES)}."
-        )
+def main(wanted: list[str]) -> int:
     missed = False
-    for name in names or NAMES:
-        print(f"== {name}")
+    for name in [name for word in wanted for name in _named(word)] or NAMES:
+        print(f"== {name}", flush=True)
         for figure in importlib.import_module(f"benchmarks.{name}").run():
             print(figure, flush=True)
             missed |= not figure.met
     return int(missed)
+
+
+def _named(word: str) -> list[str]:
+    if not (names := [name for name in NAMES if word in (name, name.partition(".")[0])]):
+        raise SystemExit(f"No benchmark is called {word}. Choose from: speed, {', '.join(NAMES)}.")
+    return names
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Believable members for the demo. Their nights add up, and their habits really do move them."""
 
+import math
 from datetime import date, timedelta
 
 import numpy as np
@@ -15,12 +16,14 @@ _PHONE_ONLY = ("steps", "bedtime", "wake_time", "in_bed_minutes", "sleep_minutes
 
 
 def made_up_days(count: int, days: int, end: date, seed: int) -> list[dict[date, dict[str, float]]]:
-    """Each member's days, up to `end`. Of every eight, the sixth has only a phone and the eighth is new."""
-    return [_member(np.random.default_rng([seed, number]), number, days, end) for number in range(count)]
+    """Each member's days, up to `end`. Of every eight, the eighth is new."""
+    lengths = [min(days, 9 + number % 5) if number % 8 == 7 else days for number in range(count)]
+    return [made_up_member(number, length, end, seed) for number, length in enumerate(lengths)]
 
 
-def _member(random: np.random.Generator, number: int, days: int, end: date) -> dict[date, dict[str, float]]:
-    days = min(days, 9 + number % 5) if number % 8 == 7 else days
+def made_up_member(number: int, days: int, end: date, seed: int) -> dict[date, dict[str, float]]:
+    """Of every eight, the sixth has only a phone."""
+    random = np.random.default_rng([seed, number])
     dates = [end - timedelta(back) for back in reversed(range(days))]
     weekdays = np.array([day.weekday() for day in dates])
     vigour = np.zeros(days)
@@ -39,7 +42,7 @@ def _member(random: np.random.Generator, number: int, days: int, end: date) -> d
         columns = {name: columns[name] for name in _PHONE_ONLY}
     rounded = {name: column.round(metric(name).decimals).tolist() for name, column in columns.items()}
     return {
-        day: {name: column[at] for name, column in rounded.items() if not np.isnan(column[at])}
+        day: {name: column[at] for name, column in rounded.items() if not math.isnan(column[at])}
         for at, day in enumerate(dates)
     }
 

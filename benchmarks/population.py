@@ -1,0 +1,50 @@
+"""Fills a throwaway practice with made-up people. It runs inside the practice."""
+
+from datetime import timedelta
+
+import orjson
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.kinds import EVERYTHING
+from accounts.models import Consent, Member, User
+from cairn.simulation import made_up_member
+from devices import bulk
+from devices.models import Day
+from insights.services.catalogue import accept_catalogue
+
+
+def populate(members: int, days: int, caseload: int = 200, seed: int = 1) -> None:
+    """Add members up to this number, as m0, m1…, each with all of their days up to yesterday.
+
+    They share everything with coach0@example.org, coach1@… The Days are written directly, with no events
+    behind them, so that 10,000 members take minutes.
+    """
+    lead, new = User.objects.get_or_create(name="Lead", email="lead@example.org", is_lead=True)
+    if new:
+        accept_catalogue(lead=lead)
+    yesterday = timezone.localdate() - timedelta(1)
+    for number in range(Member.objects.count(), members):
+        history = made_up_member(number, days, yesterday, seed)
+        with transaction.atomic():
+            pk = _join(number, number // caseload).pk
+            rows = [
+                (pk, day.isoformat(), _json(values), _json(dict.fromkeys(values, "spreadsheet")))
+                for day, values in history.items()
+                if values
+            ]
+            bulk.insert(Day, ("member_id", "date", "values", "sources"), rows)
+
+
+def _join(number: int, team: int) -> Member:
+    coach, _ = User.objects.get_or_create(
+        name=f"Coach {team}", email=f"coach{team}@example.org", is_coach=True
+    )
+    user = User.objects.create(name=f"Member {number:05}", email=f"m{number}@example.org")
+    member = Member.objects.create(handle=f"m{number}", name=user.name, user=user, coach=coach, revision=1)
+    Consent.objects.create(member=member, coach=coach, kinds=EVERYTHING, pooling=True, coach_may_upload=True)
+    return member
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
