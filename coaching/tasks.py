@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from coaching.services import bedroom, connections, deliveries, digests, reminders, summaries, trials
+from coaching.services import bedroom, deliveries, digests, lost_connections, reminders, summaries, trials
 
 
 @shared_task
@@ -20,7 +20,7 @@ def refresh_summaries() -> None:
 
 @shared_task
 def tell_of_lost_connections() -> None:
-    connections.tell_of_lost_connections()
+    lost_connections.tell_of_lost_connections()
 
 
 @shared_task

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.leases import LeaseLost
 from coaching.models.home import Command
 from coaching.selectors.bedroom import night_ahead, targets_now
-from coaching.services.commands import advance
+from coaching.services.bedroom_commands import advance
 from devices.connections.sync import TURN_SECONDS
 from devices.models.home import Home
 

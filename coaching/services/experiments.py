@@ -16,7 +16,7 @@ from coaching.selectors.proposals import design
 from coaching.selectors.stretch import Stretch, data_is_in
 from coaching.selectors.trials import experiments_for, is_permitted
 from coaching.services.advice import AS_DRAFTED, hold, send
-from coaching.services.sharing import share, tell
+from coaching.services.trial_news import share, tell
 from devices.metrics import kinds_of
 from devices.roster import waking_date
 from devices.selectors import units_of

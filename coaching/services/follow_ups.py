@@ -14,7 +14,7 @@ from coaching.selectors.follow_ups import DAY, LONGEST, adherence_to, judge, str
 from coaching.selectors.stretch import data_is_in
 from coaching.selectors.trials import follow_ups_for
 from coaching.services.advice import Sending, hold, send
-from coaching.services.sharing import share
+from coaching.services.trial_news import share
 from devices.metrics import kinds_of
 from insights.catalogue.levers import ASLEEP, lever_of
 from insights.methods.trials.effect import Verdict

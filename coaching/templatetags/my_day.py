@@ -10,7 +10,7 @@ from accounts.models import Member
 from coaching.habits import HABITS, Habit, habit_of
 from coaching.models import Recommendation
 from coaching.selectors.check_in import settings_of
-from coaching.views.my_day.app import owner_mark
+from coaching.views.my_day.outbox import owner_mark
 from devices.metrics import is_tag
 from devices.roster import minutes_of
 from devices.selectors import units_of

@@ -10,7 +10,7 @@ AREAS = (
     "plan",
     "routines",
     "trials",
-    "home",
+    "bedroom",
 )
 
 urlpatterns = [path("", include(f"{__name__}.{area}")) for area in AREAS]

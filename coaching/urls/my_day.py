@@ -1,12 +1,11 @@
 from django.urls import path
 
-from coaching.views import me
-from coaching.views.my_day import app, check_in, log, my_data, roster
+from coaching.views.my_day import app, check_in, log, my_data, recommendations, roster, today
 
 urlpatterns = [
-    path("me/", me.today, name="today"),
-    path("me/recommendations/", me.advice, name="my_advice"),
-    path("me/recommendations/<int:pk>/", me.recommendation, name="recommendation"),
+    path("me/", today.today, name="today"),
+    path("me/recommendations/", recommendations.advice, name="my_advice"),
+    path("me/recommendations/<int:pk>/", recommendations.recommendation, name="recommendation"),
     path("me/check-in/", check_in.check_in_settings, name="check_in_settings"),
     path("me/check-in/<date:day>/", check_in.check_in, name="check_in"),
     path("me/log/", log.add, name="log"),

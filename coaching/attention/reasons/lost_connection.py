@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from coaching.attention.reason import Caseload, Reason, Weight
-from coaching.services.connections import lost_connections, mark_of
+from coaching.services.lost_connections import lost_connections, mark_of
 from devices.connections.vendors import VENDORS
 from devices.outcomes import source_label
 

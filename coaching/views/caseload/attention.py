@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_coach, log_access, open_coached
 from accounts.selectors import coached_by
 from coaching.attention import standings
+from coaching.forms.caseload import SeenForm
 from coaching.models.caseload import Case
-from coaching.views.caseload.forms import SeenForm
 
 PER_PAGE = 50
 

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 from accounts.access import open_member
 from accounts.models import Member
 from accounts.refusal import Refused
+from coaching.forms.caseload import GOAL_LENGTH, GoalForm
 from coaching.services.goals import add_goal
-from coaching.views.caseload.forms import GOAL_LENGTH, GoalForm
 
 
 @require_POST

@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 
 from accounts.access import as_member
 from accounts.selectors import coach_of
-from coaching.views.caseload.forms import IntakeForm
+from coaching.forms.intake import IntakeForm
 
 
 def intake(request: HttpRequest) -> HttpResponse:

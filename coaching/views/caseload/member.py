@@ -9,12 +9,12 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_coach, open_coached
 from accounts.selectors import coached_by, kinds_shown
 from coaching.attention import standings
+from coaching.forms.caseload import CaseForm, NoteForm
 from coaching.models.caseload import Case
 from coaching.selectors.gate import open_advice
 from coaching.selectors.habit_map import habit_map
 from coaching.selectors.queue import sent_by_coaches
 from coaching.selectors.trends import trends
-from coaching.views.caseload.forms import CaseForm, NoteForm
 
 SPANS = {"30": "Month", "90": "3 months", "365": "Year"}
 HEADLINES = 4  # trends on the overview and in the report

@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.access import as_coach, as_member, as_user, open_coached, open_member
 from accounts.refusal import Refused
 from accounts.selectors import coached_by
+from coaching.forms.messages import MessageForm, SeenForm
 from coaching.models import Recommendation
 from coaching.selectors.messages import Side, unanswered
 from coaching.selectors.threads import thread_of
 from coaching.services.messages import conversation_path, read_messages, send_message, settle
-from coaching.views.messages.forms import MessageForm, SeenForm
 
 
 def conversation(request: HttpRequest) -> HttpResponse:

@@ -13,11 +13,11 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_user
 from accounts.refusal import Refused
 from coaching.channels import email, push
+from coaching.forms.notifications import QuietHoursForm, SubscriptionForm
 from coaching.models.outbox import PushSubscription
 from coaching.purposes import PURPOSES, Channel
 from coaching.selectors.quiet import QuietHours
 from coaching.services.notice_choices import stop_emails, subscribe
-from coaching.views.messages.forms import QuietHoursForm, SubscriptionForm
 
 BROWSER = "push"  # a cookie that names this browser's subscription, which outlives any one session
 BROWSER_AGE = timedelta(days=400)  # the longest that browsers allow

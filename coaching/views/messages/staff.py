@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 
 from accounts.access import as_coach, as_lead, log_access
 from accounts.selectors import coached_by
+from coaching.forms.messages import ReplyHoursForm, UrgentHelpForm
 from coaching.models.messages import ReplyHours, UrgentHelp
 from coaching.selectors import messages as selectors
-from coaching.views.messages.forms import ReplyHoursForm, UrgentHelpForm
 
 PAGE = 50
 

@@ -1,46 +1,12 @@
 """The installable app. What is served here is the same for everyone, and holds no health data."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
 
-from accounts.access import as_member
-from accounts.models import Member
-from accounts.refusal import Refused
 from coaching.habits import HABITS
-
-View = Callable[..., HttpResponse]
-OWNER_HEADER = "Cairn-Owner"
-
-
-def owner_mark(member: Member) -> str:
-    """Says whose queued entries are whose on a shared phone, without naming anyone."""
-    return salted_hmac("outbox", str(member.pk), algorithm="sha256").hexdigest()[:20]
-
-
-def from_outbox(view: View) -> View:
-    """Answer outbox.js: 204 once it is stored, 422 and why if it never will be, 403 if it must wait."""
-
-    @wraps(view)
-    def respond(request: HttpRequest, **route: Any) -> HttpResponse:
-        if not (owner := request.headers.get(OWNER_HEADER)):
-            return view(request, **route)
-        if owner != owner_mark(as_member(request)):
-            return HttpResponse(status=403)
-        try:
-            view(request, **route)
-        except Refused as reason:
-            return HttpResponse(str(reason), status=422, content_type="text/plain; charset=utf-8")
-        return HttpResponse(status=204)
-
-    return respond
 
 
 @login_not_required

@@ -1,25 +1,18 @@
 from datetime import date
 
 from django.contrib import messages
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.access import as_member
-from accounts.refusal import Refused
 from coaching.forms.check_in import CheckInForm, CheckInSettingsForm
 from coaching.models.my_day import CheckInSettings
 from coaching.selectors.check_in import questions, settings_of
 from coaching.services import check_ins
 from coaching.services.log import OLDEST
-from coaching.views.my_day.app import from_outbox
+from coaching.views.my_day.outbox import from_outbox, refuse_unless_valid
 from devices.roster import ONE_DAY, waking_date
-
-
-def refuse_unless_valid(form: BaseForm) -> None:
-    if not form.is_valid():
-        raise Refused(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
 
 
 @from_outbox

@@ -12,8 +12,7 @@ from accounts.refusal import Refused
 from coaching.forms.log import EntryForm, TapForm
 from coaching.habits import habit_of
 from coaching.services import log
-from coaching.views.my_day.app import from_outbox
-from coaching.views.my_day.check_in import refuse_unless_valid
+from coaching.views.my_day.outbox import from_outbox, refuse_unless_valid
 from devices.roster import Schedule, waking_date
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_member
-from coaching.forms.log import ShiftsForm
+from coaching.forms.roster import ShiftsForm
 from devices.roster import Schedule
 from devices.services.roster import add_shifts, remove_shift, remove_shifts_from
 

@@ -100,7 +100,7 @@ def test_morning_is_by_the_clock_when_the_clocks_change(cool, hass, clock, eveni
 
 @pytest.fixture
 def rain(room, monkeypatch):
-    monkeypatch.setattr("coaching.services.commands.PAUSES", (0, 0))
+    monkeypatch.setattr("coaching.services.bedroom_commands.PAUSES", (0, 0))
     room.allow("speaker", entity="media_player.bed", limit=10, sound="rain")
     return room
 

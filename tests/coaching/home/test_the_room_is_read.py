@@ -6,7 +6,7 @@ import pytest
 import requests
 from django.urls import reverse
 
-from coaching.services.connections import tell_of_lost_connections
+from coaching.services.lost_connections import tell_of_lost_connections
 from devices.connections.home_sync import sync_homes
 from devices.events import Sleep
 from devices.models.connections import Connection

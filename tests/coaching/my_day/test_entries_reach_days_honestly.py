@@ -3,7 +3,7 @@ from uuid import uuid4
 
 import pytest
 
-from coaching.views.my_day.app import owner_mark
+from coaching.views.my_day.outbox import owner_mark
 from devices.events import Sleep, Workout
 from devices.live import today_so_far
 from devices.records import to_record

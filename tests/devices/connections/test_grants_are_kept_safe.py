@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.services.members import archive, assign_coach, restore
 from coaching.attention import needs_me
 from coaching.models.outbox import Notice
-from coaching.services.connections import tell_of_lost_connections
+from coaching.services.lost_connections import tell_of_lost_connections
 from devices.connections import oauth
 from devices.connections.feed import packed
 from devices.connections.sync import sync_connections

@@ -1,9 +1,9 @@
-"""A member's Today page and their recommendations."""
+"""A member's Today page."""
 
 from datetime import date, datetime, timedelta
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import render
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -11,10 +11,9 @@ from accounts.access import as_member
 from coaching.forms.check_in import CheckInForm
 from coaching.models import Recommendation
 from coaching.selectors.check_in import questions
-from coaching.selectors.gate import open_advice, released_to
+from coaching.selectors.gate import open_advice
 from coaching.selectors.my_week import still_to_come
 from coaching.selectors.trials import advice_in_play
-from coaching.services.answers import respond
 from coaching.services.receipts import mark_read
 from devices.roster import ONE_DAY, Schedule, waking_date
 
@@ -45,23 +44,6 @@ def today(request: HttpRequest) -> HttpResponse:
         "to_come": still_to_come(member),
     }
     return render(request, "coaching/my_day/today.html", context)
-
-
-def advice(request: HttpRequest) -> HttpResponse:
-    member = as_member(request)
-    return render(request, "coaching/my_day/all_advice.html", {"member": member, "all": released_to(member)})
-
-
-def recommendation(request: HttpRequest, pk: int) -> HttpResponse:
-    member = as_member(request)
-    recommendation = get_object_or_404(released_to(member), pk=pk)
-    mark_read([recommendation])
-    if request.POST.get("response") in Recommendation.Response.values:
-        respond(recommendation, request.POST["response"])
-        return redirect("recommendation", pk)
-    return render(
-        request, "coaching/my_day/recommendation.html", {"member": member, "recommendation": recommendation}
-    )
 
 
 def _first_visit(request: HttpRequest, day: date) -> datetime:

@@ -8,6 +8,6 @@ from devices.connections.home_state import home_card
 register = template.Library()
 
 
-@register.inclusion_tag("coaching/home/panel.html", takes_context=True)
+@register.inclusion_tag("coaching/bedroom/panel.html", takes_context=True)
 def home_panel(context: template.Context, member: Member) -> dict[str, Any]:
     return {"card": home_card(member), "page": context["request"].path}

@@ -1,4 +1,4 @@
-"""A member's Home Assistant, and the lead's list of hosts on the server's own network."""
+"""A member's Home Assistant: its sensors, and the devices that may follow the plan."""
 
 from django import forms
 from django.contrib import messages
@@ -7,15 +7,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from accounts.access import as_lead, as_member
+from accounts.access import as_member
 from accounts.models import Member
-from coaching.forms.home import AddressForm, ConnectForm, OptInForm, SensorsForm
+from coaching.forms.bedroom import ConnectForm, OptInForm, SensorsForm
 from coaching.models.home import Appliance, Command
 from devices.connections.feed import delete_data
 from devices.connections.home import choose_sensors, connect_home, disconnect_home
 from devices.connections.home_state import home_card
 from devices.connections.sync import sync_soon
-from devices.models.home import AllowedHost, Home
+from devices.models.home import Home
 from devices.reading.vendors import VendorError
 
 MOST_LOGGED = 60
@@ -40,7 +40,7 @@ def connect(request: HttpRequest) -> HttpResponse:
         else:
             messages.success(request, "Home Assistant is connected.")
             return redirect("bedroom")
-    return render(request, "coaching/home/connect.html", {"form": form})
+    return render(request, "coaching/bedroom/connect.html", {"form": form})
 
 
 @require_POST
@@ -83,7 +83,7 @@ def disconnect(request: HttpRequest) -> HttpResponse:
     if request.method == "GET":
         changed = member.commands.filter(stage__in=[Command.Stage.CHECK, Command.Stage.UNDO])
         context = {"card": card, "changed": changed, "has_data": card.latest or member.commands.exists()}
-        return render(request, "coaching/home/disconnect.html", context)
+        return render(request, "coaching/bedroom/disconnect.html", context)
     disconnect_home(connection=connection)
     if "delete" in request.POST:
         delete_data(connection)
@@ -91,24 +91,6 @@ def disconnect(request: HttpRequest) -> HttpResponse:
     fate = "deleted" if "delete" in request.POST else "kept"
     messages.success(request, f"Home Assistant is disconnected, and its data was {fate}.")
     return redirect("connections")
-
-
-@require_http_methods(["GET", "POST"])
-def allowed_hosts(request: HttpRequest) -> HttpResponse:
-    as_lead(request)
-    form = AddressForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        address = form.cleaned_data["address"]
-        AllowedHost.objects.get_or_create(host=address.host, port=address.port)
-        return redirect("allowed_hosts")
-    return render(request, "coaching/home/hosts.html", {"form": form, "hosts": AllowedHost.objects.all()})
-
-
-@require_POST
-def disallow_host(request: HttpRequest, pk: int) -> HttpResponse:
-    as_lead(request)
-    get_object_or_404(AllowedHost, pk=pk).delete()
-    return redirect("allowed_hosts")
 
 
 def _home(request: HttpRequest) -> Home:
@@ -126,4 +108,4 @@ def _page(request: HttpRequest, member: Member, refused: forms.Form | None = Non
         fresh = [SensorsForm(home), *(OptInForm(home, appliance) for appliance in Appliance.values)]
         shown = [refused if refused and refused.prefix == form.prefix else form for form in fresh]
         context |= {"home": home, "sensors": shown[0], "opt_ins": shown[1:]}
-    return render(request, "coaching/home/bedroom.html", context)
+    return render(request, "coaching/bedroom/bedroom.html", context)

@@ -1,27 +1,14 @@
-"""What Cairn cannot tell from the data: whether a target was kept, and which days to set aside."""
+"""Days to set aside, for illness, travel or new medication."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from accounts.access import as_member, as_user, open_member
+from accounts.access import as_user, open_member
 from accounts.refusal import Refused
 from coaching.forms.trials import PauseForm
 from coaching.services import trials
-
-
-@require_POST
-def answer(request: HttpRequest) -> HttpResponse:
-    member, given = as_member(request), request.POST
-    if given.get("kept") in ("yes", "no"):
-        trials.answer(
-            member=member,
-            lever=given.get("lever", ""),
-            day=given.get("date", ""),
-            kept=given["kept"] == "yes",
-        )
-    return redirect("plan")
 
 
 @require_POST

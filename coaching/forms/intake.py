@@ -5,13 +5,12 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.forms import model_to_dict
 from django.utils import timezone
 
-from accounts.forms import NameField
 from accounts.models import Member
+from coaching.forms.caseload import GOAL_LENGTH
 from coaching.models.caseload import CM_PER_INCH, Intake
 from coaching.services.goals import MOST_OPEN
 from coaching.services.intake import save_intake
 
-GOAL_LENGTH = 200
 UNSAID = ("", "Rather not say")
 
 
@@ -88,24 +87,3 @@ class IntakeForm(forms.Form):
             feet, inches = answers.pop("feet"), answers.pop("inches") or 0
             answers["height_cm"] = round((12 * feet + inches) * CM_PER_INCH, 1) if feet else None
         return save_intake(member=self.member, answers=answers, goals=goals)
-
-
-class CaseForm(forms.Form):
-    next_check_in = forms.DateField(
-        label="Next check-in", required=False, widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    )
-    group = NameField(max_length=40, required=False, widget=forms.TextInput({"list": "groups"}))
-
-
-class GoalForm(forms.Form):
-    text = NameField(max_length=GOAL_LENGTH)
-
-
-class NoteForm(forms.Form):
-    text = forms.CharField(label="A new note", max_length=10_000, widget=forms.Textarea({"rows": 2}))
-
-
-class SeenForm(forms.Form):
-    """Carries the marks that were on the page, so that what happened since it was loaded stays news."""
-
-    marks = forms.CharField(required=False, max_length=100_000)

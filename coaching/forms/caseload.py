@@ -1,0 +1,26 @@
+from django import forms
+
+from accounts.forms import NameField
+
+GOAL_LENGTH = 200
+
+
+class CaseForm(forms.Form):
+    next_check_in = forms.DateField(
+        label="Next check-in", required=False, widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    )
+    group = NameField(max_length=40, required=False, widget=forms.TextInput({"list": "groups"}))
+
+
+class GoalForm(forms.Form):
+    text = NameField(max_length=GOAL_LENGTH)
+
+
+class NoteForm(forms.Form):
+    text = forms.CharField(label="A new note", max_length=10_000, widget=forms.Textarea({"rows": 2}))
+
+
+class SeenForm(forms.Form):
+    """Carries the marks that were on the page, so that what happened since it was loaded stays news."""
+
+    marks = forms.CharField(required=False, max_length=100_000)
