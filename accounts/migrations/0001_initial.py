@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ("imperial", models.BooleanField(default=False)),
                 ("twelve_hour", models.BooleanField(default=False)),
                 ("revision", models.PositiveBigIntegerField(default=0)),
+                ("changes", models.PositiveBigIntegerField(db_default=0, default=0)),
                 ("archived_at", models.DateTimeField(null=True)),
                 (
                     "coach",

@@ -78,6 +78,9 @@ class Migration(migrations.Migration):
                 ("warned_at", models.DateTimeField(null=True)),
                 ("changed_at", models.DateTimeField(auto_now=True)),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="NoticeChoices",
@@ -230,6 +233,9 @@ class Migration(migrations.Migration):
                 ("data", models.JSONField()),
                 ("episodes", models.JSONField(default=dict)),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="UrgentHelp",
@@ -241,6 +247,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("text", models.TextField(max_length=1000)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Usefulness",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("by_family", models.JSONField()),
+                ("opinions", models.PositiveIntegerField()),
             ],
         ),
         migrations.CreateModel(
@@ -479,6 +498,41 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Ranking",
+            fields=[
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="ranking",
+                        serialize=False,
+                        to="accounts.member",
+                    ),
+                ),
+                ("kinds", models.PositiveIntegerField()),
+                ("revision", models.PositiveBigIntegerField()),
+                ("changes", models.PositiveBigIntegerField()),
+                ("basis", models.CharField(max_length=60)),
+                ("since", models.DateTimeField()),
+                ("until", models.DateTimeField()),
+                ("urgency", models.TextField()),
+                ("pressing", models.BooleanField()),
+                ("queued", models.PositiveIntegerField()),
+                ("later", models.PositiveIntegerField()),
+                ("queued_at", models.DateTimeField(null=True)),
+                (
+                    "coach",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Receipt",
             fields=[
                 (
@@ -662,6 +716,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddField(
             model_name="recommendation",
@@ -738,6 +795,33 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="skips",
                         to="coaching.recommendation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Triaged",
+            fields=[
+                (
+                    "finding",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="insights.finding",
+                    ),
+                ),
+                ("type", models.CharField(max_length=10)),
+                ("state", models.CharField(max_length=10)),
+                ("place", models.PositiveSmallIntegerField()),
+                ("worth", models.FloatField()),
+                (
+                    "ranking",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="findings",
+                        to="coaching.ranking",
                     ),
                 ),
             ],
@@ -1043,6 +1127,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("read_at", None)), fields=["coach"], name="unread_messages"
             ),
         ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("awaits_reply", True)), fields=["coach"], name="unanswered_messages"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="restriction",
             constraint=models.UniqueConstraint(fields=("member", "topic"), name="one_restriction"),
@@ -1050,5 +1140,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="skip",
             constraint=models.UniqueConstraint(fields=("recommendation", "date"), name="one_skip"),
+        ),
+        migrations.AddIndex(
+            model_name="triaged",
+            index=models.Index(fields=["state", "finding"], name="findings_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="triaged",
+            index=models.Index(fields=["state", "place", "-worth", "finding"], name="review_order"),
         ),
     ]

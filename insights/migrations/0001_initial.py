@@ -3,6 +3,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import insights.models.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -22,7 +24,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("data", models.JSONField()),
+                ("data", insights.models.fields.OpaqueJSONField()),
                 ("fitted_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
@@ -93,7 +95,7 @@ class Migration(migrations.Migration):
                 ),
                 ("revision", models.PositiveBigIntegerField(default=0)),
                 ("method_version", models.PositiveIntegerField(default=0)),
-                ("summary", models.JSONField(default=dict)),
+                ("summary", insights.models.fields.OpaqueJSONField(default=dict)),
                 (
                     "prior",
                     models.ForeignKey(
@@ -227,7 +229,7 @@ class Migration(migrations.Migration):
                 ("confidence", models.FloatField()),
                 ("priority", models.FloatField()),
                 ("facts", models.JSONField()),
-                ("evidence", models.JSONField()),
+                ("evidence", insights.models.fields.OpaqueJSONField()),
                 ("version", models.CharField(max_length=16)),
                 ("data_until", models.DateField()),
                 ("found_at", models.DateTimeField(auto_now_add=True)),
