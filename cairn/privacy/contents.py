@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from accounts.models import Access, Consent, Invitation, Member
-from coaching.models import Recommendation, Review, caseload, home, messages, outbox, trials
+from coaching.models import Recommendation, Review, caseload, home, messages, outbox, rankings, trials
 from coaching.models.advice import Restriction
 from coaching.models.estimates import ScoreChoices
 from coaching.models.my_day import CheckIn, CheckInSettings
@@ -134,6 +134,8 @@ LEFT_OUT: dict[type[Model], str] = {
     Review: _UNAPPROVED,
     Mined: _UNAPPROVED,
     caseload.Summary: _UNAPPROVED,
+    rankings.Ranking: _UNAPPROVED,
+    rankings.Triaged: _UNAPPROVED,
     caseload.Note: _COACHES_OWN,
     caseload.Case: _COACHES_OWN,
     Restriction: _COACHES_OWN,

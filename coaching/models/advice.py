@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Member, User
+from accounts.watched import Watched
 from devices.selectors import units_of
 from insights.catalogue.levers import lever_of
 from insights.catalogue.topics import topic_of
@@ -11,8 +12,10 @@ from insights.telling.targets import aim
 TEXT_LENGTH = 2000
 
 
-class Review(models.Model):
+class Review(Watched):
     """A coach's decision. There is one for each finding, however many people act on it at once."""
+
+    MEMBER = "finding__member_id"
 
     class Decision(models.TextChoices):
         APPROVED = "approved"
@@ -36,7 +39,7 @@ class Review(models.Model):
     good_news = models.BooleanField(default=False)
 
 
-class Recommendation(models.Model):
+class Recommendation(Watched):
     """The approved words and evidence, frozen: later mining changes nothing here."""
 
     class Response(models.TextChoices):
@@ -87,7 +90,7 @@ class Recommendation(models.Model):
         return aim(lever_of(self.lever, self.direction), self.target, units_of(self.member))
 
 
-class Restriction(models.Model):
+class Restriction(Watched):
     """A topic that this member is never advised on, such as exercise after an injury."""
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="restrictions")

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Member, User
+from accounts.watched import Watched
 
 CM_PER_INCH = 2.54
 # An answer of the intake that is a reason to see a doctor, as it ends the sentence "They report ...".
@@ -11,7 +12,7 @@ WARNING_SIGNS = {
 }
 
 
-class Intake(models.Model):
+class Intake(Watched):
     """What a member tells their coach on joining. Every answer is optional."""
 
     class Sex(models.TextChoices):
@@ -77,7 +78,7 @@ class Note(models.Model):
         ordering = ["-at", "-pk"]
 
 
-class Case(models.Model):
+class Case(Watched):
     """How one coach keeps track of one member."""
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="cases", db_index=False)
@@ -90,7 +91,7 @@ class Case(models.Model):
         constraints = [models.UniqueConstraint(fields=["member", "coach"], name="one_case")]
 
 
-class Summary(models.Model):
+class Summary(Watched):
     """What lists need of a member's days. It is owed while `revision` differs from the member's own."""
 
     member = models.OneToOneField(Member, primary_key=True, on_delete=models.CASCADE, related_name="summary")

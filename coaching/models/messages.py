@@ -2,13 +2,16 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Member, User
+from accounts.watched import Watched
 from coaching.models.advice import Recommendation
 
 MESSAGE_LENGTH = 10_000
 
 
-class Message(models.Model):
+class Message(Watched):
     """It passes between a member and one coach, and no later coach reads it."""
+
+    WATCHED = frozenset({"awaits_reply", "sent_at"})
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="messages")
     coach = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
@@ -26,6 +29,7 @@ class Message(models.Model):
         indexes = [
             # Every page counts the unread, for the navigation.
             models.Index(fields=["coach"], condition=models.Q(read_at=None), name="unread_messages"),
+            models.Index(fields=["coach"], condition=models.Q(awaits_reply=True), name="unanswered_messages"),
         ]
 
 

@@ -7,12 +7,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Member, User
+from accounts.watched import Watched
 from coaching.models.advice import Recommendation
 from insights.catalogue.levers import Lever, lever_of
 from insights.catalogue.topics import topic_of
 
 
-class Trial(models.Model):
+class Trial(Watched):
     """What a follow-up and an experiment have in common. The result is worked out once, and then frozen."""
 
     kinds = models.PositiveIntegerField()  # a mask of Kind: what a coach needs consent for to read it
@@ -36,8 +37,10 @@ class FollowUp(Trial):
         ordering = ["-start", "-pk"]
 
 
-class Followed(models.Model):
+class Followed(Watched):
     """A recommendation's part in a follow-up."""
+
+    MEMBER = "follow_up__member_id"
 
     class Decision(models.TextChoices):
         CONTINUED = "continued"

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from accounts.leases import Leased
 from accounts.models import Member, User
+from accounts.watched import Watched
 from devices.models.days import Import
 
 
@@ -50,8 +51,10 @@ class VendorKeys(models.Model):
     paused_until = models.DateTimeField(default=timezone.now)  # by a rate limit that all members share
 
 
-class Connection(Leased):
+class Connection(Leased, Watched):
     """A source whose data arrives by itself, pushed by a phone or fetched from a vendor."""
+
+    WATCHED = frozenset({"state"})
 
     class State(models.TextChoices):
         ON = "on"
