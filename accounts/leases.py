@@ -27,15 +27,20 @@ class Leased(models.Model):
 
     @classmethod
     def claim(cls, owed: models.QuerySet[Self]) -> Self | None:
-        """Take the row that has waited longest, by a conditional UPDATE."""
+        """Take the row that has waited longest."""
         while row := owed.filter(free_at__lte=timezone.now()).order_by("free_at").first():
-            until = timezone.now() + cls.LEASE
-            # Every write moves `free_at`, so it also tells whether anyone else got there first.
-            untouched = cls._default_manager.filter(pk=row.pk, free_at=row.free_at)
-            if untouched.update(free_at=until, attempts=row.attempts + 1):
-                row.free_at, row.attempts = until, row.attempts + 1
+            if row.take():
                 return row
         return None
+
+    def take(self) -> bool:
+        """Hold a row that was free when it was read, by a conditional UPDATE."""
+        # Every write moves `free_at`, so it also tells whether anyone else got there first.
+        try:
+            self.write(attempts=self.attempts + 1)
+        except LeaseLost:
+            return False
+        return True
 
     def write(self, **fields: object) -> None:
         """Save the fields and renew the lease, provided that this worker still holds it."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,22 +35,25 @@ class DayTable:
 
 
 def day_table(
-    dates: Sequence[date], values: Sequence[Mapping[str, float]], sources: Sequence[Mapping[str, str]] = ()
+    dates: Sequence[date], values: Sequence[dict[str, float]], sources: Sequence[Mapping[str, str]] = ()
 ) -> DayTable:
     """Build the table from Days in date order."""
     if not dates:
         return DayTable(np.array([], "datetime64[D]"), {})
     rows = np.array([day.toordinal() for day in dates]) - dates[0].toordinal()
     length = int(rows[-1]) + 1
-    mixed = _mixed(sources)
-    columns, codes = {}, {}
-    for name in in_order(set().union(*values)):
-        column = np.full(length, np.nan)
-        column[rows] = [day.get(name, np.nan) for day in values]
-        columns[name] = unwrap_clock(column) if metric(name).unit is Unit.CLOCK else column
-        if name in mixed:
-            codes[name] = np.full(length, -1)
-            codes[name][rows] = [mixed[name].get(day.get(name, ""), -1) for day in sources]
+    names = in_order(set().union(*values))
+    grid, unknown = np.full((len(names), length), np.nan), dict.fromkeys(names, np.nan)
+    cells = chain.from_iterable((unknown | day).values() for day in values)
+    grid[:, rows] = np.fromiter(cells, float).reshape(len(rows), len(names)).T
+    columns = {
+        name: unwrap_clock(column) if metric(name).unit is Unit.CLOCK else column
+        for name, column in zip(names, grid, strict=True)
+    }
+    codes = {}
+    for name, numbers in _mixed(sources).items():
+        codes[name] = np.full(length, -1)
+        codes[name][rows] = [numbers.get(day.get(name, ""), -1) for day in sources]
     return DayTable(np.datetime64(dates[0]) + np.arange(length), columns, codes)
 
 
@@ -63,7 +67,8 @@ def unwrap_clock(minutes: Floats) -> Floats:
 
 def _mixed(sources: Sequence[Mapping[str, str]]) -> dict[str, dict[str, int]]:
     seen: dict[str, dict[str, int]] = {}
-    for name, source in sorted(set().union(*(day.items() for day in sources))):
+    distinct = {id(day): day for day in sources}.values()
+    for name, source in sorted(set().union(*(day.items() for day in distinct))):
         numbers = seen.setdefault(name, {})
         numbers[source] = len(numbers)
     return {name: numbers for name, numbers in seen.items() if len(numbers) > 1}

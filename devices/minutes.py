@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import date, timedelta
 
 import numpy as np
+from django.db.models import QuerySet
 
 from accounts.models import Member
 from devices.daytable import Floats
@@ -16,6 +17,10 @@ from devices.selectors import Span
 from devices.services.days import source_order
 
 MINUTES = 1440
+
+
+def step_series() -> QuerySet[Event]:
+    return Event.objects.filter(batch__state=Import.State.DONE, key__startswith=f"{SERIES}|steps ")
 
 
 def minute_steps(member: Member, span: Span) -> Floats:
@@ -31,9 +36,8 @@ def steps_on(member: Member, days: Collection[date]) -> dict[date, Floats]:
     A date is left out if no device gave timed steps, or the member excluded it. On any other, a zero is
     rest or a device that was off, which no source tells apart.
     """
-    events = Event.objects.filter(
-        member=member, batch__state=Import.State.DONE, date__in=days, key__startswith=f"{SERIES}|steps "
-    ).exclude(date__in=Exclusion.objects.filter(member=member).values("date"))
+    excluded = Exclusion.objects.filter(member=member).values("date")
+    events = step_series().filter(member=member, date__in=days).exclude(date__in=excluded)
     rows = events.order_by("batch__position", "pk").values_list("source", "key", "date", "data")
     if not (series := timeline(Record(*row) for row in rows).series.get("steps")):
         return {}

@@ -1,5 +1,6 @@
-from collections.abc import Mapping
-from datetime import date, timedelta
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 import orjson
@@ -23,7 +24,7 @@ Span = tuple[date, date]  # both ends included
 class DayRow(NamedTuple):
     date: date
     values: dict[str, float]
-    sources: dict[str, str]
+    sources: Mapping[str, str]
 
 
 def units_of(member: Member) -> Units:
@@ -37,14 +38,7 @@ def counted_days(member: Member) -> QuerySet[Day]:
 
 def rows_of(days: QuerySet[Day], kinds: Kind = EVERYTHING) -> list[DayRow]:
     """Days in date order, with only these kinds of data. A day with none of them is left out."""
-    as_text = days.order_by("date").values_list(
-        "date", Cast("values", TextField()), Cast("sources", TextField())
-    )
-    rows = [DayRow(day, orjson.loads(values), orjson.loads(sources)) for day, values, sources in as_text]
-    if kinds == EVERYTHING:
-        return rows
-    shown = (DayRow(row.date, _only(row.values, kinds), _only(row.sources, kinds)) for row in rows)
-    return [row for row in shown if row.values]
+    return _rows(_as_text(days.order_by("date")), kinds)
 
 
 def latest_date(member: Member) -> date | None:
@@ -54,8 +48,11 @@ def latest_date(member: Member) -> date | None:
 
 def recent_table(member: Member, *, kinds: Kind, days: int = 365) -> DayTable:
     """The window ends at the member's latest data, not today, so an old export reads like a new one."""
-    end = latest_date(member)
-    rows = rows_of(counted_days(member).filter(date__gt=end - timedelta(days)), kinds) if end else []
+    latest = list(_as_text(counted_days(member).order_by("-date"))[:days])
+    return table_of(_rows((row for row in latest[::-1] if (latest[0][0] - row[0]).days < days), kinds))
+
+
+def table_of(rows: Sequence[DayRow]) -> DayTable:
     return day_table([row.date for row in rows], [row.values for row in rows], [row.sources for row in rows])
 
 
@@ -93,5 +90,19 @@ def imports_of(user: User) -> QuerySet[Import]:
     return made.filter(listed=True).defer("repeats")
 
 
-def _only(by_metric: Mapping[str, T], kinds: Kind) -> dict[str, T]:
-    return {name: item for name, item in by_metric.items() if metric(name).kind in kinds}
+def _as_text(days: QuerySet[Day]) -> QuerySet[Day, tuple[date, str, str]]:
+    return days.values_list("date", Cast("values", TextField()), Cast("sources", TextField()))
+
+
+def _rows(texts: Iterable[tuple[date, str, str]], kinds: Kind) -> list[DayRow]:
+    sources_in = cache(orjson.loads)  # most days have the same sources, and then share one map
+    rows = [DayRow(day, orjson.loads(values), sources_in(sources)) for day, values, sources in texts]
+    if kinds == EVERYTHING:
+        return rows
+    names = {name for name in set().union(*(row.values for row in rows)) if metric(name).kind in kinds}
+    shown = (DayRow(row.date, _only(row.values, names), _only(row.sources, names)) for row in rows)
+    return [row for row in shown if row.values]
+
+
+def _only(by_metric: Mapping[str, T], names: set[str]) -> dict[str, T]:
+    return {name: item for name, item in by_metric.items() if name in names}

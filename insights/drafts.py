@@ -1,7 +1,10 @@
 """What the science hands to the product: findings before they are stored, and their words and pictures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,12 @@ class Group:
     label: str
     values: list[float]  # in the stored unit
     dates: list[str]  # ISO, one for each value
+
+
+def dates_from(start: str, days: Sequence[int]) -> list[str]:
+    """Evidence counts its days from a start, which takes a third of the room of dates."""
+    dates: list[str] = (np.datetime64(start) + np.array(days, int)).astype(str).tolist()
+    return dates
 
 
 @dataclass(frozen=True)

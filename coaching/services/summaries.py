@@ -12,8 +12,8 @@ from accounts.selectors import active_members
 from coaching.models.caseload import Summary
 from coaching.selectors.summaries import TREND_DAYS, TRENDED, VERSION, Shared
 from coaching.services.intake import warn_coach
-from devices.daytable import DayTable, day_table
-from devices.selectors import counted_days, rows_of
+from devices.daytable import DayTable
+from devices.selectors import counted_days, rows_of, table_of
 from devices.sources import OWN, RECALLED
 from insights.methods.normal_range import Departure, departures
 from insights.methods.poor_sleep import Pattern, lasting_poor_sleep
@@ -41,7 +41,7 @@ def _refresh(member: Member) -> None:
     days = counted_days(member)
     recent = days.filter(date__in=list(days.order_by("-date").values_list("date", flat=True)[:DAYS]))
     rows = rows_of(recent, member.analysed_kinds)
-    table = day_table([row.date for row in rows], [row.values for row in rows], [row.sources for row in rows])
+    table = table_of(rows)
     pattern = lasting_poor_sleep(table)
     stored = Summary.objects.filter(member=member).values_list("episodes", flat=True).first()
     episodes: Episodes = stored or {}

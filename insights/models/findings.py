@@ -2,6 +2,7 @@ from django.db import models
 
 from accounts.leases import Leased
 from accounts.models import Member, User
+from insights.models.fields import OpaqueJSONField
 
 
 class Acceptance(models.Model):
@@ -43,7 +44,7 @@ class TagLever(models.Model):
 class Prior(models.Model):
     """What the practice's summaries say about each hypothesis. Its id is its version."""
 
-    data = models.JSONField()
+    data = OpaqueJSONField()
     fitted_at = models.DateTimeField(auto_now_add=True)
 
 
@@ -53,7 +54,7 @@ class Mined(Leased):
     member = models.OneToOneField(Member, primary_key=True, on_delete=models.CASCADE, related_name="mined")
     revision = models.PositiveBigIntegerField(default=0)
     method_version = models.PositiveIntegerField(default=0)
-    summary = models.JSONField(default=dict)  # statistics only: this is all that pooling sees
+    summary = OpaqueJSONField(default=dict)  # statistics only: this is all that pooling sees
     prior = models.ForeignKey(Prior, null=True, on_delete=models.SET_NULL)  # last judged against
 
 
@@ -76,7 +77,7 @@ class Finding(models.Model):
     confidence = models.FloatField()
     priority = models.FloatField()
     facts = models.JSONField()
-    evidence = models.JSONField()
+    evidence = OpaqueJSONField()
     version = models.CharField(max_length=16)  # changes with anything that a coach would read
     data_until = models.DateField()
     found_at = models.DateTimeField(auto_now_add=True)

@@ -2,19 +2,25 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import fields
+from datetime import date
 
 import orjson
 
 from accounts.models import Member
-from devices.daytable import DayTable
 from devices.metrics import kinds_of
 from insights.catalogue.entries import entry_of
 from insights.drafts import Draft
 from insights.models import Finding
 
+DRAFTED = [field.name for field in fields(Draft)]
 REWRITTEN = [
-    *("family", "topic", "entry", "metrics", "kinds", "standing", "confidence", "priority"),
-    *("facts", "evidence", "version", "data_until"),
+    *(name for name in DRAFTED if name != "key"),
+    "entry",
+    "kinds",
+    "standing",
+    "version",
+    "data_until",
 ]
 
 
@@ -22,33 +28,41 @@ def standing_keys(member: Member, type: str) -> set[str]:
     return set(member.findings.filter(type=type, standing=True).values_list("key", flat=True))
 
 
-def as_findings(member: Member, type: str, drafts: Sequence[Draft], table: DayTable) -> list[Finding]:
-    findings = []
-    for draft in drafts:
-        fields = vars(draft) | {"data_until": table.dates[-1].item()}
-        text = orjson.dumps(fields, option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
-        findings.append(
-            Finding(
-                member=member,
-                type=type,
-                entry=entry_of(draft),
-                kinds=kinds_of(draft.metrics),
-                version=hashlib.blake2b(text, digest_size=8).hexdigest(),
-                **fields,
-            )
-        )
-    return findings
+def standing_drafts(member: Member, type: str) -> dict[str, tuple[Draft, date]]:
+    """By key, each with the date of its last day."""
+    rows = member.findings.filter(type=type, standing=True).values_list("data_until", *DRAFTED)
+    drafts = ((Draft(*drafted), until) for until, *drafted in rows)
+    return {draft.key: (draft, until) for draft, until in drafts}
 
 
-def replace_findings(member: Member, type: str, findings: Sequence[Finding]) -> None:
-    standing = member.findings.filter(type=type, standing=True)
-    versions = dict(standing.values_list("key", "version"))
-    Finding.objects.bulk_create(
-        [finding for finding in findings if versions.get(finding.key) != finding.version],
-        update_conflicts=True,
-        unique_fields=["member", "type", "key"],
-        update_fields=REWRITTEN,
+def as_finding(member: Member, type: str, draft: Draft, data_until: date) -> Finding:
+    drafted = vars(draft) | {"data_until": data_until}
+    text = orjson.dumps(drafted, option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+    return Finding(
+        member_id=member.pk,
+        type=type,
+        entry=entry_of(draft),
+        kinds=kinds_of(draft.metrics),
+        version=hashlib.blake2b(text, digest_size=8).hexdigest(),
+        **drafted,
     )
-    if faded := versions.keys() - {finding.key for finding in findings}:
+
+
+def replace_findings(member: Member, types: Sequence[str], findings: Sequence[Finding]) -> None:
+    """These are now all of the member's standing findings of those types."""
+    standing = member.findings.filter(type__in=types, standing=True)
+    stored = {
+        (type, key): (pk, version)
+        for type, key, pk, version in standing.values_list("type", "key", "pk", "version")
+    }
+    changed = [
+        found for found in findings if stored.pop((found.type, found.key), (0, ""))[1] != found.version
+    ]
+    Finding.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=["member", "type", "key"], update_fields=REWRITTEN
+    )
+    if stored:
         # The days behind it may be ones that the member has just taken back.
-        standing.filter(key__in=faded).update(standing=False, facts={}, evidence={})
+        standing.filter(pk__in=[pk for pk, _ in stored.values()]).update(
+            standing=False, facts={}, evidence={}
+        )

@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.selectors import active_members, in_the_pool
+from accounts.services.members import mark_changed
 from devices.daytable import DayTable
+from devices.minutes import step_series
 from insights.catalogue.day_kinds import COLUMN_PREFIX
 from insights.methods.activity2vec import storage
 from insights.methods.activity2vec.training import Recipe, train
@@ -20,13 +23,13 @@ from insights.methods.routines.change import LASTED, changes
 from insights.methods.routines.days import CHANNELS, WornDays
 from insights.methods.routines.kinds import FEWEST_DAYS, kinds_of_day
 from insights.minute_days import on_latest_source, recent_days
-from insights.models import Mined
 from insights.models.routines import Routine, RoutineModel
 
 logger = logging.getLogger(__name__)
 
 METHOD_VERSION = b"1"  # raise it when the symbols or the training change
 TRAINED_ON, WATCHED, NAMED = 56, 150, 365  # each member's latest days
+MOST_TRAINED_ON = 200  # members, which bounds the time and memory of training
 
 
 def train_routines() -> None:
@@ -36,14 +39,17 @@ def train_routines() -> None:
         try:
             before = member.routine.day_kinds
             if (routine := refresh_routine(member)) is None or routine.day_kinds != before:
-                Mined.objects.filter(member=member).update(revision=0)  # their insights are owed afresh
+                mark_changed(Member.objects.filter(pk=member.pk))  # their insights compare kinds of day
         except Exception:
             logger.exception("Naming the days of member %s failed.", member.pk)
 
 
 def refresh_routine(member: Member) -> Routine | None:
     """None for a member with no whole day of minute steps."""
-    model, stored = _model_in_use(), Routine.objects.filter(member=member).first()
+    stored = Routine.objects.filter(member=member).first()
+    if not stored and not step_series().filter(member=member).exists():
+        return None
+    model = _model_in_use()
     if stored and (stored.revision, stored.model_id) == (member.revision, model and model.pk):
         return stored
     if (days := recent_days(member, NAMED)) is None:
@@ -79,7 +85,12 @@ def _train() -> None:
     pool = in_the_pool()
     pooled: list[WornDays] = []
     fingerprint = hashlib.blake2b(METHOD_VERSION, digest_size=16)
-    for member in active_members().filter(consent__pooling=True).select_related("consent").order_by("pk"):
+    walkers = active_members().filter(
+        Exists(step_series().filter(member=OuterRef("pk"))), consent__pooling=True
+    )
+    for member in walkers.select_related("consent").order_by("pk").iterator():
+        if len(pooled) == MOST_TRAINED_ON:
+            break
         days = recent_days(member, TRAINED_ON) if Kind.ACTIVITY in member.analysed_kinds else None
         if days and len(days) >= FEWEST_DAYS:
             pooled.append(days)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 from devices.metrics import metric
 from devices.units import Units
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.families import FAMILIES, Family
 from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE, STEP_WHEN_PLENTY
-from insights.drafts import Account, Group, Picture
+from insights.drafts import Account, Group, Picture, dates_from
 from insights.methods.psvi.scoring import TO_ENTER
 from insights.telling.insight_examples import made_up
 from insights.telling.insight_words import Json, sides, words_for
@@ -89,9 +89,9 @@ def _capital(text: str) -> str:
 
 
 def _picture(facts: Json, evidence: Json) -> Picture:
-    entry, start = MEASUREMENTS[facts["measurement"]], date.fromisoformat(evidence["start"])
+    entry = MEASUREMENTS[facts["measurement"]]
     groups = [
-        Group(_capital(label), list(side["values"]), [str(start + timedelta(day)) for day in side["days"]])
+        Group(_capital(label), list(side["values"]), dates_from(evidence["start"], side["days"]))
         for label, side in zip(sides(facts, evidence), (evidence["a"], evidence["b"]), strict=True)
         if side["days"]
     ]

@@ -10,7 +10,7 @@ from insights.catalogue import levers
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import Lever, Reading, lever_of
-from insights.drafts import Account, Group, Picture
+from insights.drafts import Account, Group, Picture, dates_from
 from insights.methods.rules.contexts import GOOD
 from insights.methods.rules.drafting import lever_amount
 from insights.targets import rule_target
@@ -51,7 +51,11 @@ def tell(facts: Mapping[str, Any], evidence: Mapping[str, Any], units: Units, ch
         outcome,
         metric(outcome).label,
         [
-            Group(f"Nights {label}", [v + nudge for v in evidence[side]["values"]], evidence[side]["dates"])
+            Group(
+                f"Nights {label}",
+                [v + nudge for v in evidence[side]["values"]],
+                dates_from(evidence["start"], evidence[side]["days"]),
+            )
             for side, label in zip(sides, labels, strict=True)
         ],
         GOOD[outcome] if outcome in (levers.ASLEEP, levers.EFFICIENCY) else None,

@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -15,15 +16,21 @@ class Command(PracticeCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--member", metavar="NAME")
+        parser.add_argument(
+            "--processes",
+            type=int,
+            default=min(os.cpu_count() or 1, 4),
+            help="at most; by default one a core, up to 4",
+        )
 
-    def handle(self, *args: Any, member: str | None, **options: Any) -> None:
+    def handle(self, *args: Any, member: str | None, processes: int, **options: Any) -> None:
         members = Member.objects.all()
         if member:
             mine_member(member_named(member))
             members = members.filter(handle=member)
         else:
             train_routines()
-            if failed := mine_practice().failed:
+            if failed := mine_practice(processes).failed:
                 raise CommandError(f"Mining failed for {', '.join(failed)}. Everyone else was mined.")
         standing = Finding.objects.filter(member__in=members, standing=True)
         insights, rules = (standing.filter(type=type).count() for type in Finding.Type)

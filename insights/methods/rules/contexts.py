@@ -4,6 +4,7 @@ The thresholds are those of Tables 1 and 2 in Pandey, Upadhyay, Nag and Jain, He
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,14 @@ class Context:
     name: str
     metric: str  # empty for the calendar
     levels: NDArray[np.int64]  # each night's bin, from 0, or -1 where unknown
+
+    @cached_property
+    def bins(self) -> int:
+        return int(self.levels.max()) + 1
+
+    @cached_property
+    def varies(self) -> bool:
+        return bool(np.count_nonzero(np.bincount(self.levels + 1)[1:]) > 1)
 
 
 def good_night(table: DayTable, outcome: str) -> float:

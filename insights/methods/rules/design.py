@@ -1,6 +1,7 @@
 """Everything that a member's nights are adjusted for, as the columns of one penalised regression."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +35,12 @@ class Design:
     stretches: dict[str, NDArray[np.int64]]  # for each outcome, the device of each day
     roster: int  # the period in days, or 0
 
-    def fit(self, name: str) -> Fit:
-        """The regression for one outcome, with its own devices and its own last two nights."""
+    @cached_property
+    def fits(self) -> dict[str, Fit]:
+        """The regression for each outcome, with its own devices and its own last two nights."""
+        return {name: self._fit(name) for name in self.outcomes}
+
+    def _fit(self, name: str) -> Fit:
         own = self.outcomes[name]
         echoes = np.column_stack([yesterday(own), yesterday(own, 2)])
         extra = [Term(_levels(self.stretches[name]), FREE), Term(echoes, np.array([ECHO, FAINT_ECHO]), False)]

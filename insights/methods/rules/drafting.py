@@ -1,7 +1,8 @@
 """A verdict with the nights behind it, ready to store."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from devices.units import Units
 from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable
 from insights.catalogue.levers import Lever, Reading
 from insights.drafts import Draft
-from insights.methods.rules.contexts import contexts, good_night
+from insights.methods.rules.contexts import Context, contexts, good_night
 from insights.methods.rules.design import Design, build_design
 from insights.methods.rules.effects import Estimate, adjusted_nights, estimates
 from insights.methods.rules.forecast import expect_next_night
@@ -22,15 +23,44 @@ from insights.methods.rules.streams import Flags, within_limit
 CONTEXT_LEVEL = 0.01  # with up to nine contexts, 0.05 would split a third of rules by chance
 
 
+class Outcome(NamedTuple):
+    """What all rules about one outcome share."""
+
+    good: float
+    contexts: list[Context]
+    next_night: float
+
+
 def draft_rules(table: DayTable, verdicts: Sequence[Verdict]) -> list[Draft]:
     """One draft for each verdict. `table` is the one that the verdicts' summary was made from."""
-    design = build_design(table)
-    if design is None:
+    if not verdicts or (design := build_design(table)) is None:
         return []
     levers = dict.fromkeys(verdict.hypothesis.lever for verdict in verdicts)
     pairs = [Hypothesis(lever, outcome) for lever in levers for outcome in lever.outcomes]
     found = {estimate.hypothesis.key: estimate for estimate in estimates(table, design, pairs)}
-    return [_draft(table, design, verdict, found) for verdict in verdicts if verdict.key in found]
+    tested = [verdict for verdict in verdicts if verdict.key in found]
+    outcomes = {name: _outcome(table, name) for name in {verdict.hypothesis.outcome for verdict in tested}}
+    return [
+        with_verdict(_draft(table, design, found[v.key], found, outcomes[v.hypothesis.outcome]), v)
+        for v in tested
+    ]
+
+
+def with_verdict(draft: Draft, verdict: Verdict) -> Draft:
+    """Add what depends on the practice. A new prior changes only this, and so needs no days."""
+    probability = min(round(verdict.probability, 3), 0.999)
+    practice = {
+        "members": verdict.members,
+        "share": verdict.share and round(verdict.share, 2),
+        "effect": verdict.slope and _rounded(verdict.slope * draft.evidence["step"]),
+    }
+    return replace(
+        draft,
+        confidence=probability,
+        priority=round(verdict.probability * min(1, 0.4 + 0.6 * draft.evidence["size"]), 3),
+        facts=draft.facts | {"probability": probability},
+        evidence=draft.evidence | {"practice": practice},
+    )
 
 
 def lever_amount(lever: Lever, value: float, units: Units) -> str:
@@ -48,45 +78,45 @@ def contrast(lever: Lever, more: float, less: float, units: Units) -> str:
     return " against ".join(amounts)
 
 
-def _draft(table: DayTable, design: Design, verdict: Verdict, found: dict[str, Estimate]) -> Draft:
-    estimate, lever = found[verdict.key], verdict.hypothesis.lever
+def _outcome(table: DayTable, name: str) -> Outcome:
+    good = good_night(table, name)
+    varied = [context for context in contexts(table, name, good) if context.varies]
+    return Outcome(good, varied, expect_next_night(table, name))
+
+
+def _draft(
+    table: DayTable, design: Design, estimate: Estimate, found: dict[str, Estimate], outcome: Outcome
+) -> Draft:
+    """The member's own part of a rule."""
+    pair, lever = estimate.hypothesis, estimate.hypothesis.lever
     nights = adjusted_nights(table, design, estimate)
-    facts = _facts(estimate, verdict)
-    adjusted_for = [name for name in design.confounders if name not in inseparable(lever)]
-    good = good_night(table, facts["outcome"])
-    split = _contexts(table, estimate, nights, good)
+    split = _contexts(estimate, nights, outcome.contexts)
     evidence = {
-        "more": _nights(table, nights, estimate.more),
-        "less": _nights(table, nights, estimate.less),
-        "adjusted_for": adjusted_for,
-        "not_recorded": _not_recorded(table, verdict.hypothesis),
+        "start": str(table.dates[0]),
+        "more": _nights(nights, estimate.more),
+        "less": _nights(nights, estimate.less),
+        "step": _rounded(estimate.step),
+        "size": _rounded(abs(estimate.effect) / (nights[~np.isnan(nights)].std() + 1e-9)),
+        "adjusted_for": [name for name in design.confounders if name not in inseparable(lever)],
+        "not_recorded": _not_recorded(table, pair),
         "roster": design.roster,
-        "devices": len(np.unique(design.stretches[facts["outcome"]][estimate.more | estimate.less])),
-        "practice": {
-            "members": verdict.members,
-            "share": verdict.share and round(verdict.share, 2),
-            "effect": verdict.slope and _rounded(verdict.slope * estimate.step),
-        },
-        "good": good,
+        "devices": len(set(design.stretches[pair.outcome][estimate.more | estimate.less].tolist())),
+        "good": outcome.good,
         "contexts": split,
-        "next_night": _next_night(table, estimate),
+        "next_night": _next_night(table, estimate, outcome.next_night),
         "other_outcomes": [
             {"outcome": other.hypothesis.outcome} | _interval(other)
             for other in found.values()
-            if other.hypothesis.lever == lever and other is not estimate
+            if other.exposure is estimate.exposure and other is not estimate
         ],
     }
     read = [context["metric"] for context in split]
     metrics = tuple(in_order([lever.habit, *design.confounders, *design.outcomes, *read]))
-    size = abs(estimate.effect) / (float(np.nanstd(nights)) + 1e-9)
-    priority = round(verdict.probability * min(1, 0.4 + 0.6 * size), 3)
-    return Draft(
-        verdict.key, verdict.key, lever.key, metrics, facts["probability"], priority, facts, evidence
-    )
+    return Draft(pair.key, pair.key, lever.key, metrics, 0, 0, _facts(estimate), evidence)
 
 
-def _facts(estimate: Estimate, verdict: Verdict) -> dict[str, Any]:
-    pair, stream = verdict.hypothesis, estimate.exposure.stream
+def _facts(estimate: Estimate) -> dict[str, Any]:
+    pair, stream = estimate.hypothesis, estimate.exposure.stream
     more, less = stream[estimate.more], stream[estimate.less]
     better = float(np.median(within_limit(more if pair.lever.healthy > 0 else less, pair.lever)))
     return {
@@ -95,7 +125,6 @@ def _facts(estimate: Estimate, verdict: Verdict) -> dict[str, Any]:
         "direction": pair.direction,
         "contrast": contrast(pair.lever, more.mean(), less.mean(), Units()),
         **_interval(estimate),
-        "probability": min(round(verdict.probability, 3), 0.999),
         "nights": len(more) + len(less),
         "lever": pair.lever.key,
         "healthy": pair.lever.healthy,
@@ -113,9 +142,8 @@ def _not_recorded(table: DayTable, pair: Hypothesis) -> list[str]:
     ]
 
 
-def _contexts(table: DayTable, estimate: Estimate, nights: Floats, good: float) -> list[dict[str, Any]]:
+def _contexts(estimate: Estimate, nights: Floats, varied: list[Context]) -> list[dict[str, Any]]:
     """The effect in each context's merged strata. One stratum means that the context made no difference."""
-    pair = estimate.hypothesis
     return [
         {
             "name": context.name,
@@ -131,17 +159,17 @@ def _contexts(table: DayTable, estimate: Estimate, nights: Floats, good: float) 
             ],
             "average": _rounded(average_effect(strata)),
         }
-        for context in contexts(table, pair.outcome, good)
-        if context.metric != pair.lever.habit and np.count_nonzero(np.bincount(context.levels + 1)[1:]) > 1
+        for context in varied
+        if context.metric != estimate.hypothesis.lever.habit
         if (strata := stratify(nights, estimate.more, estimate.less, context, CONTEXT_LEVEL))
     ]
 
 
-def _next_night(table: DayTable, estimate: Estimate) -> dict[str, Any]:
+def _next_night(table: DayTable, estimate: Estimate, expected: float) -> dict[str, Any]:
     """The forecast for the night after the last day, on either side of the habit."""
     outcome = metric(estimate.hypothesis.outcome)
     share = estimate.more.sum() / (estimate.more | estimate.less).sum()
-    sides = expect_next_night(table, outcome.name) + estimate.effect * np.array([1 - share, -share])
+    sides = expected + estimate.effect * np.array([1 - share, -share])
     more, less = sides.clip(outcome.low, outcome.high)
     return {"date": str(table.dates[-1] + 1), "more": _rounded(more), "less": _rounded(less)}
 
@@ -151,8 +179,8 @@ def _interval(estimate: Estimate) -> dict[str, float]:
     return {name: _rounded(estimate.effect + end) for name, end in ends.items()}
 
 
-def _nights(table: DayTable, nights: Floats, rows: Flags) -> dict[str, list[Any]]:
-    return {"dates": table.dates[rows].astype(str).tolist(), "values": nights[rows].round(2).tolist()}
+def _nights(nights: Floats, rows: Flags) -> dict[str, list[Any]]:
+    return {"days": np.flatnonzero(rows).tolist(), "values": nights[rows].round(2).tolist()}
 
 
 def _rounded(value: float | np.floating) -> float:

@@ -62,14 +62,11 @@ def adjusted_nights(table: DayTable, design: Design, estimate: Estimate) -> Floa
     """The outcome with all else evened out. Its means on the two sides differ by the effect."""
     outcome, exposure = estimate.hypothesis.outcome, estimate.exposure
     known = ~np.isnan(design.outcomes[outcome])
-    fit = design.fit(outcome)
-    others = np.delete(fit.columns[known], exposure.inseparable, axis=1)
-    values = tamed(table.columns[outcome][known])
-    gram = others.T @ others + np.diag(np.delete(fit.penalties, exposure.inseparable))
-    unexplained = values - estimate.effect * _sides(estimate.more, estimate.less)[known]
-    background = others @ np.linalg.solve(gram, others.T @ unexplained)
-    adjusted = np.full(len(table), np.nan)
-    adjusted[known] = values - background + background.mean()
+    adjusted = np.zeros(len(table))
+    adjusted[known] = tamed(table.columns[outcome][known])
+    unexplained = adjusted - estimate.effect * _sides(estimate.more, estimate.less)
+    background = design.fits[outcome].explained(unexplained, exposure.inseparable)
+    adjusted = np.where(known, adjusted - background + background[known].mean(), np.nan)
     return adjusted.clip(metric(outcome).low, metric(outcome).high)
 
 
@@ -108,7 +105,7 @@ def _test(
 ) -> Iterator[Estimate]:
     """All of one outcome's levers at once. Nights without the outcome are zeros, and so count for nothing."""
     outcome = pairs[0].outcome
-    known, fit = ~np.isnan(design.outcomes[outcome]), design.fit(outcome)
+    known, fit = ~np.isnan(design.outcomes[outcome]), design.fits[outcome]
     if (freedom := fit.freedom - 1) < FEWEST_A_SIDE:
         return
     more, less = np.array([[exposure.more, exposure.less] for exposure in exposures]).swapaxes(0, 1) & known

@@ -5,42 +5,30 @@ where exercise works, a little of it leaks into steps, and pooling would find th
 practice's mean effects say how much to take back.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from math import fsum, sqrt
+from collections.abc import Mapping
 
-from insights.methods.rules.summary import Summary, pool_name
+import numpy as np
+
+from devices.daytable import Floats
+from insights.methods.rules.evidence import Evidence
 
 DOUBT = 120  # nights' worth of belief in no effect, so that a small practice corrects little
 ROUNDS = 10
 
 
-def mean_effects(summaries: Sequence[Summary]) -> dict[str, float]:
+def mean_effects(evidence: Evidence) -> dict[str, float]:
     """Each pool's mean size of effect, in the safe direction, net of what the others leak into it."""
-    scores, information = defaultdict(list), defaultdict(list)
-    leaked: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for summary in summaries:
-        for key, entry in summary.items():
-            name, root = pool_name(summary, key), sqrt(entry["information"][0])
-            scores[name].append(root * entry["z"][0])
-            information[name].append(root**2)
-            for companion, leak in _leaks(summary, key):
-                leaked[name][companion].append(root * leak)
-    totals = {name: (fsum(scores[name]), fsum(information[name]) + DOUBT) for name in sorted(scores)}
-    links = {name: [(other, fsum(parts)) for other, parts in leaked[name].items()] for name in totals}
-    means = dict.fromkeys(totals, 0.0)
+    roots, means = np.sqrt(evidence.information[:, 0]), np.zeros(len(evidence.names))
+    pools = evidence.rows_by_pool()
     for _ in range(ROUNDS):
-        for name, (score, weight) in totals.items():
-            means[name] = (score - fsum(link * means[other] for other, link in links[name])) / weight
-    return {name: round(mean, 4) for name, mean in means.items()}
+        for rows in pools.values():
+            net = evidence.z[rows, 0] - np.vecdot(evidence.leaks[rows], means[evidence.companions[rows]])
+            root = roots[rows]
+            means[evidence.pools[rows[0]]] = root @ net / (root @ root + DOUBT)
+    return dict(sorted(zip(evidence.names, means.round(4).tolist(), strict=True)))
 
 
-def corrected_z(summary: Summary, key: str, means: Mapping[str, float]) -> list[float]:
-    shift = fsum(leak * means.get(companion, 0) for companion, leak in _leaks(summary, key))
-    return [z - shift for z in summary[key]["z"]]
-
-
-def _leaks(summary: Summary, key: str) -> Iterator[tuple[str, float]]:
-    outcome = key[key.rindex(":") :]
-    for lever, leak in summary[key]["leaks"].items():
-        yield pool_name(summary, lever + outcome), leak
+def corrected_z(evidence: Evidence, means: Mapping[str, float]) -> Floats:
+    by_number = np.array([means.get(name, 0.0) for name in evidence.names])
+    z: Floats = evidence.z - np.vecdot(evidence.leaks, by_number[evidence.companions])[:, None]
+    return z

@@ -4,7 +4,6 @@ A hypothesis holds for a share of members. Where it holds, it has one of a few s
 of shares over hypotheses, and of shapes and sizes over effects, is learnt by EM from weak defaults.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,8 +12,9 @@ import numpy as np
 from devices.daytable import Floats
 from insights.catalogue.hypotheses import hypotheses
 from insights.methods.rules.effects import SHAPES
+from insights.methods.rules.evidence import gather
 from insights.methods.rules.leaks import corrected_z, mean_effects
-from insights.methods.rules.summary import Summary, pool_name
+from insights.methods.rules.summary import Summary
 
 Prior = dict[str, Any]
 
@@ -38,15 +38,10 @@ _KNOWN = {pair.key for pair in hypotheses({}) if pair.outcome in pair.lever.know
 
 def fit_prior(summaries: Iterable[Summary]) -> Prior:
     """What the practice's summaries say together, as plain JSON. Their order does not matter."""
-    summaries = list(summaries)
-    means = mean_effects(summaries)
-    gathered = defaultdict(list)
-    for summary in summaries:
-        for key, entry in summary.items():
-            row = (*corrected_z(summary, key, means), *entry["information"], entry["slope"])
-            gathered[pool_name(summary, key)].append(row)
-    pools = {name: np.array(sorted(gathered[name])) for name in sorted(gathered)}
-    ratios = {name: likelihood_ratios(rows[:, :SHAPES], rows[:, SHAPES:-1]) for name, rows in pools.items()}
+    evidence = gather(summaries)
+    means, pools = mean_effects(evidence), evidence.rows_by_pool()
+    z = corrected_z(evidence, means)
+    ratios = {name: likelihood_ratios(z[rows], evidence.information[rows]) for name, rows in pools.items()}
     shares, shapes, sizes = USUAL_SHARES, USUAL_SHAPES, USUAL_SIZES
     for _ in range(ROUNDS):
         kinds = np.outer(shapes, sizes).ravel()
@@ -64,7 +59,7 @@ def fit_prior(summaries: Iterable[Summary]) -> Prior:
         factors = ratios[name] @ kinds
         belief, weights = _update(expected_shares(name, shares), factors)
         chances.append(factors * weights)
-        slope = float(f"{rows[:, -1].mean():.3g}") if len(rows) >= FEWEST_TO_SHOW else None
+        slope = float(f"{evidence.slopes[rows].mean():.3g}") if len(rows) >= FEWEST_TO_SHOW else None
         described[name] = {"belief": belief.round(5).tolist(), "members": len(rows), "slope": slope}
     return {
         "shares": shares.round(7).tolist(),
@@ -81,14 +76,13 @@ def probabilities(summary: Summary, prior: Prior) -> Floats:
     A pool's belief already counts the member, so their evidence does not move it a second time. For a
     newcomer that errs on the side of doubt until the next fit.
     """
-    z = np.array([corrected_z(summary, key, prior["means"]) for key in summary])
-    information = np.array([entry["information"] for entry in summary.values()])
-    factors = likelihood_ratios(z, information) @ prior["kinds"]
+    evidence = gather([summary])
+    factors = likelihood_ratios(corrected_z(evidence, prior["means"]), evidence.information) @ prior["kinds"]
     beliefs = [
         prior["pools"][name]["belief"]
-        if (name := pool_name(summary, key)) in prior["pools"]
+        if name in prior["pools"]
         else _update(expected_shares(name, np.array(prior["shares"])), factors[at : at + 1])[0]
-        for at, key in enumerate(summary)
+        for at, name in enumerate(evidence.names)
     ]
     odds = np.outer(factors, SHARES / (1 - SHARES))
     return np.asarray(np.average(odds / (1 + odds), axis=1, weights=np.array(beliefs)))

@@ -41,18 +41,28 @@ class Fit:
         crossed = np.empty((sets, shared + count, len(self.penalties)))
         crossed[:, :shared] = targets @ self.columns
         crossed[:, shared:] = (doses.reshape(sets * count, -1) @ self.columns).reshape(sets, count, -1)
-        slopes = (crossed.reshape(-1, len(self.inverse)) @ self.inverse).reshape(crossed.shape)
-        for size in set(map(len, left_out)) - {0}:
-            rows = [at for at, dropped in enumerate(left_out) if len(dropped) == size]
-            out = np.array([left_out[at] for at in rows])
-            pivots = np.linalg.solve(self.inverse[out[:, :, None], out[:, None]], self.inverse[out])
-            slopes[rows] -= np.take_along_axis(slopes[rows], out[:, None], axis=2) @ pivots
+        slopes = self._slopes(crossed, left_out)
         products = np.empty((sets, shared + count, shared + count))
         products[:, :shared, :shared] = targets @ targets.T
         products[:, shared:, :shared] = doses @ targets.T
         products[:, :shared, shared:] = products[:, shared:, :shared].mT
         products[:, shared:, shared:] = doses @ doses.mT
         return products - crossed @ slopes.mT, slopes[:, shared:]
+
+    def explained(self, target: Floats, left_out: list[int]) -> Floats:
+        """What the columns, less those left out, make of a row of days."""
+        fitted: Floats = self.columns @ self._slopes((target @ self.columns)[None, None], [left_out])[0, 0]
+        return fitted
+
+    def _slopes(self, crossed: Floats, left_out: list[list[int]]) -> Floats:
+        """For each set of rows. Leaving columns out is a small correction to the one inverse."""
+        slopes = (crossed.reshape(-1, len(self.inverse)) @ self.inverse).reshape(crossed.shape)
+        for size in set(map(len, left_out)) - {0}:
+            rows = [at for at, dropped in enumerate(left_out) if len(dropped) == size]
+            out = np.array([left_out[at] for at in rows])
+            pivots = np.linalg.solve(self.inverse[out[:, :, None], out[:, None]], self.inverse[out])
+            slopes[rows] -= np.take_along_axis(slopes[rows], out[:, None], axis=2) @ pivots
+        return slopes
 
 
 def fit(terms: Sequence[Term], outcome: Floats) -> Fit:

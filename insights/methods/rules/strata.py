@@ -1,7 +1,8 @@
 """The paper's test: Welch's in each stratum of a context, merging strata that do not differ."""
 
-from dataclasses import dataclass
 from itertools import pairwise
+from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtr
@@ -13,57 +14,71 @@ from insights.methods.rules.streams import Flags
 FEWEST_A_SIDE = 5
 
 
-@dataclass(frozen=True)
-class Stratum:
+class Sample(NamedTuple):
+    """Nights as sums, which add up when strata merge."""
+
+    nights: int
+    total: float
+    squares: float
+
+    def joined(self, other: "Sample") -> "Sample":
+        return Sample(self.nights + other.nights, self.total + other.total, self.squares + other.squares)
+
+    @property
+    def variance_of_mean(self) -> float:
+        return (max(self.squares - self.total**2 / self.nights, 0) / (self.nights - 1) + 1e-12) / self.nights
+
+
+class Stratum(NamedTuple):
     first: int  # the context's bins that it spans
     last: int
-    treated: Floats  # the outcome on nights with the event
-    baseline: Floats
+    treated: Sample  # the outcome on nights with the event
+    baseline: Sample
 
     @property
     def nights(self) -> int:
-        return len(self.treated) + len(self.baseline)
+        return self.treated.nights + self.baseline.nights
 
     @property
     def testable(self) -> bool:
-        return min(len(self.treated), len(self.baseline)) >= FEWEST_A_SIDE
+        return self.treated.nights >= FEWEST_A_SIDE <= self.baseline.nights
 
     @property
     def effect(self) -> float:
-        return float(self.treated.mean() - self.baseline.mean())
+        return self.treated.total / self.treated.nights - self.baseline.total / self.baseline.nights
 
     @property
     def p(self) -> float:
         return welch(self.effect, self.treated, self.baseline)
 
 
-def welch(difference: float, *samples: Floats) -> float:
+def welch(difference: float, *samples: Sample) -> float:
     """The two-sided p of a sum or difference of the samples' means, by Welch and Satterthwaite."""
-    sizes = np.array([len(sample) for sample in samples])
-    variances = np.array([sample.var(ddof=1) + 1e-12 for sample in samples]) / sizes
-    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    return float(2 * stdtr(freedom, -abs(difference) / np.sqrt(variances.sum())))
+    variance = doubt = 0.0
+    for sample in samples:
+        part = sample.variance_of_mean
+        variance, doubt = variance + part, doubt + part**2 / (sample.nights - 1)
+    return 2 * float(stdtr(variance**2 / doubt, -abs(difference) / sqrt(variance)))
 
 
 def stratify(
     outcome: Floats, treated: Flags, baseline: Flags, context: Context, level: float
 ) -> list[Stratum]:
     """Merge neighbouring bins, the most alike first, until all that are left differ at p < `level`."""
-    known = ~np.isnan(outcome)
-    strata = [
-        Stratum(at, at, outcome[inside & treated], outcome[inside & baseline])
-        for at in range(context.levels.max() + 1)
-        for inside in [known & (context.levels == at)]
-    ]
+    rows = (treated | baseline) & (context.levels >= 0) & ~np.isnan(outcome)
+    values, cells = outcome[rows], (2 * context.levels + baseline)[rows]
+    values = values - values[:1]  # so that a high level costs the squares no precision
+    sums = (np.bincount(cells, part, 2 * context.bins).tolist() for part in (None, values, values * values))
+    samples = list(map(Sample, *sums))
+    strata = [Stratum(at, at, samples[2 * at], samples[2 * at + 1]) for at in range(context.bins)]
     while len(strata) > 1:
-        alike = [_likeness(*pair) for pair in pairwise(strata)]
-        if max(alike) < level:
+        alike = [_likeness(a, b) for a, b in pairwise(strata)]
+        if (most := max(alike)) < level:
             break
-        at = int(np.argmax(alike))
+        at = alike.index(most)
         a, b = strata[at : at + 2]
-        strata[at : at + 2] = [
-            Stratum(a.first, b.last, np.append(a.treated, b.treated), np.append(a.baseline, b.baseline))
-        ]
+        joined = Stratum(a.first, b.last, a.treated.joined(b.treated), a.baseline.joined(b.baseline))
+        strata[at : at + 2] = [joined]
     return [stratum for stratum in strata if stratum.testable]
 
 

@@ -10,7 +10,7 @@ from accounts.services.members import set_consent
 from cairn.privacy.pooling import refit_pooled
 from coaching.selectors.practice import failed_mining
 from insights.models import Finding, Mined, Prior
-from insights.services import mining
+from insights.services import mining, priors, study
 from tests.practice import give_days, join, patterned_days
 
 
@@ -35,14 +35,14 @@ def judged():
 
 
 def failing_for(member, monkeypatch, fault):
-    judge = mining._rules
+    judge = study._rules
 
     def rules(whose, *given):
         if whose == member:
             raise fault
         return judge(whose, *given)
 
-    monkeypatch.setattr(mining, "_rules", rules)
+    monkeypatch.setattr(study, "_rules", rules)
 
 
 def test_a_task_takes_one_batch_with_new_days_first_and_rings_for_the_rest(members, monkeypatch):
@@ -53,12 +53,13 @@ def test_a_task_takes_one_batch_with_new_days_first_and_rings_for_the_rest(membe
     mining.mine_changed()
     assert judged() == {"a", "b", "c"} and rung == ["insights.tasks.mine_changed"]
     mining.mine_changed()
-    assert judged() == {"a", "b", "c", "mia", "noa"} and len(rung) == 1
+    mining.mine_changed()
+    assert judged() == {"a", "b", "c", "mia", "noa"} and len(rung) == 2
 
 
 def test_the_night_summarises_only_those_with_new_days_and_leaves_mine_nothing_to_do(members, monkeypatch):
-    studied, refresh = [], mining.refresh_bedtime_estimates
-    monkeypatch.setattr(mining, "refresh_bedtime_estimates", lambda m: studied.append(m) or refresh(m))
+    studied, refresh = [], study.refresh_bedtime_estimates
+    monkeypatch.setattr(study, "refresh_bedtime_estimates", lambda m: studied.append(m) or refresh(m))
     night()
     assert sorted(member.handle for member in studied) == ["a", "b", "c"]
     before = set(Finding.objects.values_list("pk", "version", "standing"))
@@ -76,31 +77,31 @@ def test_the_prior_waits_for_a_summary_that_another_worker_holds(members, monkey
 
 
 def test_a_slow_fit_does_not_bring_back_someone_who_left_the_pool_meanwhile(mined, monkeypatch):
-    fit, without = mining.fit_prior, []
+    fit, without = priors.fit_prior, []
 
     def overtaken(summaries):
         data = fit(summaries)
-        monkeypatch.setattr(mining, "fit_prior", fit)
+        monkeypatch.setattr(priors, "fit_prior", fit)
         set_consent(member=mined.member, coach=None, kinds=EVERYTHING, pooling=False, coach_may_upload=False)
         refit_pooled()
         without.append(Prior.objects.latest("pk").data)
         assert without != [data]
         return data
 
-    monkeypatch.setattr(mining, "fit_prior", overtaken)
+    monkeypatch.setattr(priors, "fit_prior", overtaken)
     night()
     assert [prior.data for prior in Prior.objects.all() if prior.data] == without
 
 
 def test_a_fit_is_not_stored_with_someone_who_withdrew_while_it_ran(mined, monkeypatch):
-    fit = mining.fit_prior
+    fit = priors.fit_prior
 
     def withdrawn_from(summaries):
         data = fit(summaries)
         set_consent(member=mined.member, coach=None, kinds=EVERYTHING, pooling=False, coach_may_upload=False)
         return data
 
-    monkeypatch.setattr(mining, "fit_prior", withdrawn_from)
+    monkeypatch.setattr(priors, "fit_prior", withdrawn_from)
     mining.mine_practice()
     assert Prior.objects.latest("pk").data == fit([Mined.objects.get(member=mined.other_member).summary])
 

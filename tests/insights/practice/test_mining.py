@@ -1,3 +1,4 @@
+import shutil
 from datetime import timedelta
 
 from django.db import connection
@@ -7,9 +8,10 @@ from accounts.kinds import EVERYTHING, Kind
 from cairn.logs import Discreet
 from devices.services.imports import undo
 from insights.models import Finding, Prior
-from insights.services import mining
-from insights.services.mining import mine_changed, mine_member, mine_practice
-from tests.practice import LAST_DAY, give_days, patterned_days, share
+from insights.services import study
+from insights.services.mining import WORTH_A_PROCESS, mine_changed, mine_member, mine_practice
+from insights.services.priors import last_prior, refit
+from tests.practice import LAST_DAY, give_days, join, patterned_days, share
 
 
 def standing(member):
@@ -79,14 +81,14 @@ def test_one_members_fault_stops_nobody_else_and_keeps_their_data_out_of_the_log
 ):
     for member in (practice.member, practice.other_member):
         give_days(member, patterned_days())
-    recent_table, weight = mining.recent_table, "81.7 kg"
+    recent_table, weight = study.recent_table, "81.7 kg"
 
     def broken_for_mia(member, **options):
         if member == practice.member:
             raise ValueError(weight)
         return recent_table(member, **options)
 
-    monkeypatch.setattr(mining, "recent_table", broken_for_mia)
+    monkeypatch.setattr(study, "recent_table", broken_for_mia)
     assert mine_practice().failed == ["mia"]
     assert standing(practice.other_member)
     logged = Discreet().formatException(caplog.records[0].exc_info)
@@ -94,7 +96,37 @@ def test_one_members_fault_stops_nobody_else_and_keeps_their_data_out_of_the_log
 
 
 def test_findings_from_days_that_were_taken_back_meanwhile_are_not_stored(practice, monkeypatch):
-    batch, draft_insights = give_days(practice.member, patterned_days()), mining.draft_insights
-    monkeypatch.setattr(mining, "draft_insights", lambda *given: undo(batch) or draft_insights(*given))
+    batch, draft_insights = give_days(practice.member, patterned_days()), study.draft_insights
+    monkeypatch.setattr(study, "draft_insights", lambda *given: undo(batch) or draft_insights(*given))
     mine_member(practice.member)
     assert not Finding.objects.exists()
+
+
+def test_a_new_prior_gives_the_same_rules_without_reading_the_days(mined, monkeypatch):
+    def rules():
+        return list(mined.member.findings.filter(type="rule", standing=True).values("key", "version"))
+
+    before = rules()
+    for number in range(5):
+        give_days(join(f"M{number}", mined.coach), patterned_days(seed=number))
+    mine_changed()
+    refit()
+    with monkeypatch.context() as patch:
+        patch.setattr(study, "recent_table", None)
+        study.judge_member(mined.member.pk, last_prior())
+    judged = rules()
+    assert mined.finding("rule").evidence["practice"]["members"] == 6
+    mine_member(mined.member)
+    assert before != judged == rules()
+
+
+def test_mining_in_two_processes_finds_what_one_does(installation):
+    found, members = [], 2 * WORTH_A_PROCESS
+    installation.run("migrate")
+    installation.run("shell", "-c", f"from benchmarks.population import *; populate({members}, 30)")
+    fresh = shutil.copytree(installation.folder / "data", installation.folder / "copy")
+    for processes, folder in ((1, installation.folder / "data"), (2, fresh)):
+        installation.env["CAIRN_DATA_DIR"] = str(folder)
+        installation.run("mine", f"--processes={processes}")
+        found.append(installation.run("export_data", "rules").stdout)
+    assert found[0] == found[1] and found[0].count("\n") > 50

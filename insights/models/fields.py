@@ -1,0 +1,17 @@
+from typing import Any
+
+import orjson
+from django.db import models
+
+
+class OpaqueJSONField(models.JSONField):
+    """JSON that no query looks into, kept as text: long lists of numbers are slow to turn into jsonb."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> Any:
+        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+    def from_db_value(self, value: str | None, expression: Any, connection: Any) -> Any:
+        return value and orjson.loads(value)

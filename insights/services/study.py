@@ -1,0 +1,86 @@
+"""Mining one member: their insights and summary from their days, and their rules from a prior."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import Member
+from devices.daytable import DayTable
+from devices.selectors import recent_table
+from insights.catalogue.choices import SHIPPED
+from insights.catalogue.entries import OWN_TAGS
+from insights.catalogue.hypotheses import hypotheses
+from insights.drafts import Draft
+from insights.methods.psvi import draft_insights
+from insights.methods.rules import draft_rules, judge, summarise, with_verdict
+from insights.methods.rules.summary import Summary
+from insights.models import Finding, Mined, Prior
+from insights.selectors import current_choices
+from insights.services.bedtime import refresh_bedtime_estimates
+from insights.services.findings import as_finding, replace_findings, standing_drafts, standing_keys
+from insights.services.routines import with_kinds_of_day
+
+METHOD_VERSION = 1  # raise it when the methods or the catalogue change, and every member is mined afresh
+INSIGHT, RULE = Finding.Type.INSIGHT, Finding.Type.RULE
+
+
+def study_member(pk: int, prior: Prior | None) -> None:
+    """Score the member's insights and store their summary. Given a prior, judge their rules too."""
+    member = Member.objects.select_related("consent").get(pk=pk)
+    refresh_bedtime_estimates(member)
+    choices = current_choices()
+    table = recent_table(member, kinds=member.analysed_kinds)
+    levers = member.tag_levers.values_list("tag", "healthy")
+    tags = dict(levers) if choices.get(OWN_TAGS, SHIPPED).enabled else {}
+    summary = summarise(table, hypotheses(choices, tags))
+    insights = draft_insights(with_kinds_of_day(member, table), choices, standing_keys(member, INSIGHT))
+    findings = [as_finding(member, INSIGHT, draft, table.dates[-1].item()) for draft in insights]
+    if prior:
+        findings += _rules(member, summary, prior, lambda: table, {})
+    mined = {
+        "revision": member.revision,
+        "method_version": METHOD_VERSION,
+        "summary": summary,
+        "prior": prior,
+    }
+    _save(member, [INSIGHT, RULE] if prior else [INSIGHT], findings, mined)
+
+
+def judge_member(pk: int, prior: Prior) -> None:
+    """Judge the stored summary against a new prior."""
+    member = Member.objects.select_related("consent", "mined").get(pk=pk)
+    mined = member.mined
+    if mined.revision != member.revision:  # new days came in since the summary
+        return study_member(pk, prior)
+    # Once the summary has been judged against any prior, the standing rules are from these same days.
+    drafted = standing_drafts(member, RULE) if mined.prior_id else {}
+    days = partial(recent_table, member, kinds=member.analysed_kinds)
+    return _save(member, [RULE], _rules(member, mined.summary, prior, days, drafted), {"prior": prior})
+
+
+def _rules(
+    member: Member,
+    summary: Summary,
+    prior: Prior,
+    days: Callable[[], DayTable],
+    drafted: dict[str, tuple[Draft, date]],
+) -> list[Finding]:
+    """The days are read only for a rule that is not among those already drafted from them."""
+    verdicts = judge(summary, prior.data, drafted.keys() or standing_keys(member, RULE))
+    rules = [(with_verdict(drafted[v.key][0], v), drafted[v.key][1]) for v in verdicts if v.key in drafted]
+    if new := [verdict for verdict in verdicts if verdict.key not in drafted]:
+        table = days()
+        rules += [(draft, table.dates[-1].item()) for draft in draft_rules(table, new)]
+    return [as_finding(member, RULE, draft, until) for draft, until in rules]
+
+
+@transaction.atomic
+def _save(member: Member, types: Sequence[str], findings: list[Finding], mined: dict[str, Any]) -> None:
+    # If the member changed while this was worked out, it is stale and they are still owed a run.
+    if Member.objects.select_for_update().filter(pk=member.pk, revision=member.revision).exists():
+        if not Mined.objects.filter(pk=member.pk).update(**mined):
+            Mined.objects.create(member=member, **mined)
+        replace_findings(member, types, findings)
