@@ -2,9 +2,8 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
-from django.urls import reverse
 
-from accounts.mail import try_email
+from accounts.services.password_resets import ask_for_reset
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -18,8 +17,4 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, template, *args, **kwargs)
 
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
-        # A failure stays off the page: it would show that the address has an account.
-        path = reverse(
-            "account_reset_password_from_key", kwargs={"uidb36": context["uid"], "key": context["key"]}
-        )
-        try_email(to=email, template="accounts/password_reset.txt", path=path)
+        ask_for_reset(user=user)

@@ -47,7 +47,7 @@ class InviteForm(forms.Form):
         required=False,
         empty_label="None",
         label="Imported history",
-        help_text="Whoever accepts the invitation will see this history as their own.",
+        help_text="Whoever accepts will see this history as their own. Their coach is shown who gave it.",
     )
 
 
@@ -136,7 +136,8 @@ class ConsentForm(forms.Form):
     pooling = forms.BooleanField(
         required=False,
         label="Let my statistics help the rest of the practice",
-        help_text="Only summary statistics are pooled, never your days. Nobody else can see them.",
+        help_text="Cairn pools summary statistics, and learns kinds of day from everyone's steps. "
+        "No other member can see either.",
     )
 
     def __init__(self, data: Any, *, member: Member) -> None:

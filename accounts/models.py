@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.leases import Leased
@@ -51,6 +52,10 @@ class Member(models.Model):
         return ZoneInfo(self.timezone)
 
     @property
+    def has_history(self) -> bool:
+        return self.days.exists() or self.imports.exists()
+
+    @property
     def analysed_kinds(self) -> Kind:
         """What mining may read. History that nobody has claimed has no coach to see its findings."""
         return Kind(self.consent.kinds) if hasattr(self, "consent") else EVERYTHING
@@ -79,11 +84,36 @@ class Invitation(models.Model):
     email = models.EmailField(blank=True)  # empty only for the first lead, who types their own
     name = models.CharField(max_length=100, blank=True)
     member = models.ForeignKey(Member, null=True, on_delete=models.CASCADE, related_name="invitations")
+    by = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")  # who made the link
     expires_at = models.DateTimeField()
 
     @property
     def expired(self) -> bool:
         return self.expires_at <= timezone.now()
+
+
+class Claim(models.Model):
+    """An invitation gave data that the practice already held to a login. Only a lead vouched for that."""
+
+    member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="claims")
+    given_by = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    email = models.EmailField()
+    date = models.DateField()
+
+    def __str__(self) -> str:
+        to = f"their own address, {self.email}," if self.is_self_given else self.email
+        when = date_format(self.date)
+        return f"{self.given_by} gave the imported history “{self.member.handle}” to {to} on {when}."
+
+    @property
+    def is_self_given(self) -> bool:
+        return self.given_by_id == self.member.user_id
+
+
+class PasswordReset(Leased):
+    """Someone is owed an email with a link. The link is made as it is sent, so it is never stored."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
 
 
 class Access(models.Model):

@@ -1,6 +1,7 @@
 """Who may see whom."""
 
 from typing import TypeVar
+from unicodedata import combining, normalize
 
 from django.db.models import F, Model, Q, QuerySet
 
@@ -20,11 +21,25 @@ def in_the_pool() -> set[tuple[int, int | None]]:
     return set(active_members().exclude(consent__pooling=False).values_list("pk", "consent__kinds"))
 
 
+def coached() -> QuerySet[Member]:
+    """Members who have agreed to share with the coach to whom they are assigned."""
+    return active_members().filter(consent__coach=F("coach")).select_related("consent")
+
+
 def coached_by(coach: User) -> QuerySet[Member]:
-    """Members who are assigned to this coach and have agreed to share with them."""
-    if not coach.is_coach:
-        return Member.objects.none()
-    return active_members().filter(coach=coach, consent__coach=coach).select_related("consent")
+    return coached().filter(coach=coach) if coach.is_coach else Member.objects.none()
+
+
+def not_sharing(coach: User) -> QuerySet[Member]:
+    return coach.coached.exclude(consent__coach=coach)
+
+
+def called(search: str, among: QuerySet[Member]) -> Q:
+    """Whose name holds these letters, in any case and with any accents, so that "zoe" finds Zoë."""
+    letters = _plain(search.replace("\0", ""))
+    # The databases agree on case only in ASCII, and neither knows accents.
+    others = among.filter(name__regex="[^ -~]").order_by().values_list("pk", "name")
+    return Q(name__icontains=letters) | Q(pk__in=[pk for pk, name in others if letters in _plain(name)])
 
 
 def coach_of(member: Member) -> User | None:
@@ -50,6 +65,10 @@ def coaches() -> QuerySet[User]:
     return User.objects.filter(is_coach=True, is_active=True).order_by("name")
 
 
+def leads() -> QuerySet[User]:
+    return User.objects.filter(is_lead=True, is_active=True)
+
+
 def unclaimed_histories() -> QuerySet[Member]:
     """Imported members with no login, and no invitation that would give them one."""
     return (
@@ -62,3 +81,7 @@ def unclaimed_histories() -> QuerySet[Member]:
 def within_consent(rows: QuerySet[Row]) -> QuerySet[Row]:
     """Of rows with a `member` and a mask of `kinds`, those made only from data that the member shares."""
     return rows.filter(kinds=F("kinds").bitand(F("member__consent__kinds")))
+
+
+def _plain(text: str) -> str:
+    return "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))

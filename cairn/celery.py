@@ -12,6 +12,7 @@ from django.conf import settings
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cairn.settings")
 
 SWEEP_SECONDS = {
+    "accounts.tasks.send_password_resets": 30,
     "devices.tasks.read_uploads": 5,
     "devices.tasks.catch_up_days": 60,
     "devices.tasks.clear_abandoned_uploads": 3600,
@@ -19,6 +20,7 @@ SWEEP_SECONDS = {
     "devices.tasks.tag_shifts": 600,
     "insights.tasks.mine_changed": 3,
     "coaching.tasks.refresh_summaries": 5,
+    "coaching.tasks.rank_members": 5,
     "coaching.tasks.send_deliveries": 5,
     "coaching.tasks.tell_of_lost_connections": 60,
     "coaching.tasks.send_reminders": 300,
@@ -29,7 +31,11 @@ SWEEP_SECONDS = {
     "cairn.nightly.run_nightly": 300,
 }
 # Email never waits behind a long import, nor behind a home that does not answer. The rest is on "celery".
-OWN_QUEUES = {"coaching.tasks.send_deliveries": "deliveries", "coaching.tasks.run_bedrooms": "bedrooms"}
+OWN_QUEUES = {
+    "accounts.tasks.send_password_resets": "deliveries",
+    "coaching.tasks.send_deliveries": "deliveries",
+    "coaching.tasks.run_bedrooms": "bedrooms",
+}
 
 app = Celery("cairn", include=["cairn.pulse", *sorted({task.rpartition(".")[0] for task in SWEEP_SECONDS})])
 app.set_default()

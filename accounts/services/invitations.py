@@ -16,7 +16,7 @@ from accounts.invitees import Invitee
 from accounts.mail import try_email
 from accounts.models import Invitation, Member, Role, User
 from accounts.refusal import Refused
-from accounts.selectors import unclaimed_histories
+from accounts.selectors import leads, unclaimed_histories
 from accounts.services.members import assign_coach, free_handle, member_named
 
 VALID_FOR = timedelta(days=14)
@@ -33,6 +33,11 @@ class Sent:
     def link(self) -> str:
         return f"{settings.PUBLIC_URL}{self.path}"
 
+    @property
+    def is_withheld(self) -> bool:
+        """Whoever holds this link can read the history, so the lead gets it only if no email could go."""
+        return bool(self.emailed and self.invitation.member and self.invitation.member.has_history)
+
 
 def invitation_for(token: str) -> Invitation | None:
     valid = Invitation.objects.filter(token_hash=_hash(token), expires_at__gt=timezone.now())
@@ -41,17 +46,17 @@ def invitation_for(token: str) -> Invitation | None:
 
 def invite_first_lead() -> str | None:
     """The path of a new link while the practice has no lead. Earlier links stop working."""
-    if User.objects.filter(is_lead=True, is_active=True).exists():
+    if leads().exists():
         return None
     Invitation.objects.filter(email="").delete()
-    return _issue(Invitation(role=Role.LEAD))
+    return _issue(Invitation(role=Role.LEAD), by=None)
 
 
 def invite(
     *, by: User, role: str, name: str, email: str, coach: User | None = None, history: Member | None = None
 ) -> Sent:
     """`history` is an imported member with no login, whom this person will become."""
-    return _send(*_prepare(role, name, email, coach, history), by)
+    return _send(*_prepare(by, role, name, email, coach, history))
 
 
 def invite_members(*, by: User, invitees: Sequence[Invitee], coach: User | None) -> list[Sent]:
@@ -61,27 +66,27 @@ def invite_members(*, by: User, invitees: Sequence[Invitee], coach: User | None)
         for invitee in invitees:
             try:
                 history = member_named(invitee.history) if invitee.history else None
-                prepared.append(_prepare(Role.MEMBER, invitee.name, invitee.email, coach, history))
+                prepared.append(_prepare(by, Role.MEMBER, invitee.name, invitee.email, coach, history))
             except Refused as refusal:
                 raise Refused(f"Line {invitee.line}: {refusal}") from None
     # A server that is down takes its whole timeout each time, and the page with the links would never come.
     deadline = time.monotonic() + SENDING_SECONDS
     for invitation, path in prepared:
         in_time = time.monotonic() < deadline
-        sent.append(_send(invitation, path, by) if in_time else Sent(invitation, path, emailed=False))
+        sent.append(_send(invitation, path) if in_time else Sent(invitation, path, emailed=False))
     return sent
 
 
 def invite_again(*, by: User, invitation: Invitation) -> Sent:
-    return _send(invitation, _issue(invitation), by)
+    return _send(invitation, _issue(invitation, by))
 
 
 @transaction.atomic
 def cancel(*, invitation: Invitation) -> None:
     invitation.delete()
     # The member that it made goes too, unless anything was ever imported for them.
-    if invitation.member_id:
-        Member.objects.filter(pk=invitation.member_id, user=None, revision=0).delete()
+    if (member := invitation.member) and not member.has_history:
+        Member.objects.filter(pk=member.pk, user=None).delete()
 
 
 @transaction.atomic
@@ -96,11 +101,13 @@ def accept(*, invitation: Invitation, user: User) -> None:
     if member := invitation.member:
         member.user, member.name = user, user.name
         member.save(update_fields=["user", "name"])
+        if invitation.by and member.has_history:
+            member.claims.create(given_by=invitation.by, email=user.email, date=timezone.localdate())
 
 
 @transaction.atomic
 def _prepare(
-    role: str, name: str, email: str, coach: User | None, history: Member | None
+    by: User, role: str, name: str, email: str, coach: User | None, history: Member | None
 ) -> tuple[Invitation, str]:
     email = email.lower()
     if Invitation.objects.filter(email=email, role=role).exists():
@@ -111,6 +118,8 @@ def _prepare(
             raise Refused(f"{email} is already a member.")
         if history and not unclaimed_histories().select_for_update().filter(pk=history.pk).exists():
             raise Refused(f"The history {history.handle} is already someone's, or is archived.")
+        if history and email == by.email and leads().exclude(pk=by.pk).exists():
+            raise Refused("Ask another lead to give you this history, since you will see its health data.")
         member = history or Member.objects.create(handle=free_handle(name))
         member.name = name
         member.save(update_fields=["name"])
@@ -118,20 +127,20 @@ def _prepare(
     elif history:
         raise Refused("Only a member can claim a history.")
     invitation = Invitation(role=role, name=name, email=email, member=member)
-    return invitation, _issue(invitation)
+    return invitation, _issue(invitation, by)
 
 
-def _issue(invitation: Invitation) -> str:
+def _issue(invitation: Invitation, by: User | None) -> str:
     token = secrets.token_urlsafe(32)
-    invitation.token_hash = _hash(token)
+    invitation.token_hash, invitation.by = _hash(token), by
     invitation.expires_at = timezone.now() + VALID_FOR
     invitation.save()
     return reverse("join", args=[token])
 
 
-def _send(invitation: Invitation, path: str, by: User) -> Sent:
+def _send(invitation: Invitation, path: str) -> Sent:
     emailed = try_email(
-        to=invitation.email, template="accounts/invitation.txt", path=path, invitation=invitation, by=by
+        to=invitation.email, template="accounts/invitation.txt", path=path, invitation=invitation
     )
     return Sent(invitation, path, emailed)
 

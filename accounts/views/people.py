@@ -20,6 +20,7 @@ def people(request: HttpRequest) -> HttpResponse:
     search, archived = request.GET.get("q", "").replace("\0", "").strip(), "archived" in request.GET
     named = Q(name__icontains=search) | Q(handle__icontains=search) | Q(user__email__icontains=search)
     listed = Member.objects.filter(named, archived_at__isnull=not archived).select_related("user", "consent")
+    listed = listed.prefetch_related("claims__given_by")
     context = {
         "staff": staff.order_by("name"),
         "coaches": list(coaches()),

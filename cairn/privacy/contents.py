@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import Model, QuerySet
 
-from accounts.models import Access, Consent, Invitation, Member
+from accounts.models import Access, Claim, Consent, Invitation, Member
 from coaching.models import Recommendation, Review, caseload, home, messages, outbox, rankings, trials
 from coaching.models.advice import Restriction
 from coaching.models.estimates import ScoreChoices
@@ -51,6 +51,7 @@ TABLES = (
     Table("consent", Consent, "coach__name kinds pooling coach_may_upload changed_at"),
     Table("screening_consent", ScreeningOptIn, "coach__name at"),
     Table("who_looked", Access, "date viewer__name what"),
+    Table("history_given", Claim, "date given_by__name email"),
     Table(
         "intake",
         caseload.Intake,

@@ -2,10 +2,11 @@ from datetime import date
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 
 from accounts.access import as_user
-from accounts.models import Member
-from accounts.selectors import kinds_shown
+from accounts.models import Claim, Member, User
+from accounts.selectors import coached_by, kinds_shown
 from coaching.models.caseload import CM_PER_INCH
 from coaching.selectors.calendar import weeks_of_nights
 from coaching.selectors.summaries import TREND_DAYS, TRENDED, Shared
@@ -13,6 +14,7 @@ from devices.metrics import metric
 
 register = template.Library()
 
+CLAIMS_LISTED = 20
 SPARK_WIDTH, SPARK_HEIGHT = 104, 24
 # A line spans at least this share of its level, so that a steady fortnight does not look wild.
 SPARK_LEAST_SPAN = 0.4
@@ -26,6 +28,13 @@ def goals_panel(member: Member) -> dict[str, Any]:
 @register.inclusion_tag("coaching/caseload/intake_prompt.html")
 def intake_prompt(member: Member) -> dict[str, Any]:
     return {"wanted": not hasattr(member, "intake") and not member.archived_at}
+
+
+@register.simple_tag
+def unshared_claims(coach: User) -> QuerySet[Claim]:
+    """Whoever took a history that is not theirs would not share it, so these are shown all the same."""
+    claims = Claim.objects.filter(member__coach=coach).exclude(member__in=coached_by(coach))
+    return claims.select_related("member", "given_by").order_by("-pk")[:CLAIMS_LISTED]
 
 
 @register.inclusion_tag("coaching/caseload/calendar.html", takes_context=True)

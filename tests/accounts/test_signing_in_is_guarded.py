@@ -5,6 +5,7 @@ import time_machine
 from django.test import Client
 from django.utils import timezone
 
+from accounts.tasks import send_password_resets
 from tests.practice import PASSWORD
 
 NEW = "a short walk downhill"
@@ -17,7 +18,9 @@ def signs_in(password, email="mia@example.org"):
 
 
 def ask_for_reset(email="mia@example.org"):
-    return Client().post("/password/reset/", {"email": email})
+    answer = Client().post("/password/reset/", {"email": email})
+    send_password_resets()
+    return answer
 
 
 def test_wrong_passwords_lock_one_login_for_a_while(practice):
@@ -43,6 +46,18 @@ def test_a_password_is_reset_by_an_emailed_link_that_works_once(practice, smtp):
 def test_asking_for_a_reset_does_not_tell_who_has_a_login(practice, smtp):
     assert ask_for_reset("nobody@example.org").url == ask_for_reset().url
     assert len(smtp.messages) == 1
+
+
+def test_the_page_never_waits_for_a_reset_email_and_one_outlasts_a_server_that_is_down(practice, smtp):
+    Client().post("/password/reset/", {"email": "mia@example.org"})
+    assert not smtp.messages
+    smtp.stop()
+    send_password_resets()
+    smtp.start()
+    for minutes in (3, 6):
+        with time_machine.travel(timezone.now() + timedelta(minutes=minutes)):
+            send_password_resets()
+        assert len(smtp.to("mia@example.org")) == 1
 
 
 def test_resets_cannot_flood_a_mailbox(practice, mailoutbox):

@@ -13,6 +13,7 @@ from django.urls import reverse
 from accounts.api.limits import PerPerson
 from accounts.models import Member, Policy, User
 from accounts.services.members import archive, assign_coach, set_consent
+from accounts.tasks import send_password_resets
 from devices.models.connections import CoachToken
 from tests.cairn.api.app import App, as_coach, as_member
 from tests.practice import PASSWORD, give_days, patterned_days, signed_in
@@ -156,6 +157,7 @@ def change_password(user):
 
 def reset_password(user):
     (visitor := Client()).post(reverse("account_reset_password"), {"email": user.email})
+    send_password_resets()
     link = re.search(r"/password/reset/\S+", mail.outbox[-1].body)[0]
     visitor.post(visitor.get(link).url, NEW_PASSWORD)
     assert visitor.get("/settings/").status_code == 302  # a reset signs nobody in, so it skips no factor
