@@ -6,7 +6,7 @@ FROM python:3.12-slim
 COPY --from=build /opt/cairn /opt/cairn
 # A new volume takes the owner and mode of the folder that it is mounted on.
 RUN useradd --system --uid 999 cairn && install -d -o cairn -m 700 /data /uploads /backups
-ENV PATH=/opt/cairn/bin:$PATH CAIRN_DATA_DIR=/data HOME=/data OPENBLAS_NUM_THREADS=1
+ENV PATH=/opt/cairn/bin:$PATH CAIRN_DATA_DIR=/data HOME=/data
 USER cairn
 WORKDIR /data
 EXPOSE 8000

@@ -1,0 +1,5 @@
+import os
+
+# One member's matrices are small: threads in the linear algebra only get in each other's way. This is set
+# before numpy loads, however Cairn is started.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

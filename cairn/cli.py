@@ -6,8 +6,6 @@ import sys
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cairn.settings")
-    # One member's matrices are small: threads in the linear algebra only get in each other's way.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line

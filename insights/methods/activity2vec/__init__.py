@@ -1,1 +1,1 @@
-"""activity2vec (Aggarwal, Joty, Fernandez-Luque and Srivastava). docs/routines.md lists each departure."""
+"""activity2vec (Aggarwal, Joty, Fernandez-Luque and Srivastava). docs/methods.md lists each departure."""

@@ -1,4 +1,4 @@
-"""Probabilistic Scoring of Validated Insights (Härmä and Helaoui). docs/insights.md lists each departure."""
+"""Probabilistic Scoring of Validated Insights (Härmä and Helaoui). docs/methods.md lists each departure."""
 
 from collections.abc import Set
 

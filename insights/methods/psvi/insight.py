@@ -3,9 +3,12 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from operator import sub
+from typing import NamedTuple
 
 import numpy as np
 
+from devices.daytable import Floats
 from insights.catalogue.contexts import Form
 from insights.catalogue.families import Family
 from insights.catalogue.families.family import News
@@ -17,9 +20,14 @@ from insights.methods.psvi.series import Mask, View
 _WEEKLY = (42, 56, 70, 91, 126, 182)
 ENDINGS = {"weekday": _WEEKLY, "context": _WEEKLY, "period": (7, 14), "benchmark": (14, 28)}
 ODDS_OF_LASTING = 30
-RECENT = slice(-91, None)
+RECENT = 91  # days
 # A device's bias cancels when members are compared with themselves, but not against a guideline.
 TRUST_AGAINST_GUIDELINE = 0.85
+
+
+class Gap(NamedTuple):
+    effect: float  # positive where it agrees with the insight
+    error: float  # the standard error
 
 
 @dataclass(frozen=True)
@@ -64,12 +72,9 @@ class Insight:
     @cached_property
     def lasting(self) -> float:
         """The chance that it still holds, against its having ended some weeks ago."""
-        a, b = self.contrast.a, self.contrast.peers
         log_odds_ended = -50.0
         for days in ENDINGS[self.family.kind]:
-            early, late = slice(None, -days), slice(-days, None)
-            was, was_error = self.gap(a, b, early, early)
-            now, error = self._gap_since(late)
+            (was, was_error), (now, error) = self._before_and_in_last(days)
             if was > now and math.isfinite(error + was_error):
                 misfit_if_steady = (was - now) ** 2 / (was_error**2 + error**2)
                 log_odds_ended = max(log_odds_ended, (misfit_if_steady - (now / error) ** 2) / 2)
@@ -78,36 +83,53 @@ class Insight:
     @cached_property
     def recent(self) -> float:
         """The share of its effect that the latest 13 weeks show: none, if they hold too few of its days."""
-        return self._gap_since(RECENT)[0] / abs(self.effect)
-
-    def _gap_since(self, late: slice) -> tuple[float, float]:
-        of_b = slice(None) if self.contrast.form is Form.PERIOD else late
-        return self.gap(self.contrast.a, self.contrast.peers, late, of_b)
+        return self._before_and_in_last(RECENT)[1].effect / abs(self.effect)
 
     @cached_property
     def borrowed(self) -> bool:
         """Whether one weekday on the other side makes it. Quiet Mondays do not make a busy weekend."""
         if self.contrast.form not in (Form.DAYS, Form.WEEKEND):
             return False
-        a, peers = self.contrast.a, self.contrast.peers
-        cycle = np.arange(len(a)) % 7
-        return any(self.gap(a, peers & (cycle != day))[0] < abs(self.effect) / 2 for day in range(7))
+        count_a, total_a, count, total = self._running[-1].tolist()
+        cycle = np.arange(len(self.contrast.a)) % 7
+        by_weekday = (np.bincount(cycle, row * self.contrast.peers, 7).tolist() for row in self._tallies)
+        return any(
+            self._gap(count_a, total_a, count - its_count, total - its_total).effect < abs(self.effect) / 2
+            for its_count, its_total in zip(*by_weekday, strict=True)
+        )
 
     @property
     def confidence(self) -> float:
         return self.coverage * (1 - self.chance) * self.size * self.lasting
 
-    def gap(
-        self, a: Mask, b: Mask, of_a: slice = slice(None), of_b: slice = slice(None)
-    ) -> tuple[float, float]:
-        """The effect between other days than its own, positive where it agrees, with its standard error."""
-        known, signal = self.view.known[:, self.column], self.view.signal[:, self.column]
-        effect = share = 0.0
-        sides = [(1, a, of_a)] if self.family.kind == "benchmark" else [(1, a, of_a), (-1, b, of_b)]
-        for sign, days, part in sides:
-            count = float(known[part] @ days[part])
-            if count < 3:
-                return 0.0, math.inf
-            effect += sign * float(signal[part] @ days[part]) / count
-            share += 1 / count
-        return self.sign * effect, self.spread * math.sqrt(share)
+    def gap(self, a: Mask, b: Mask) -> Gap:
+        """The effect between other days than its own."""
+        return self._gap(*(self._tallies @ a).tolist(), *(self._tallies @ b).tolist())
+
+    @cached_property
+    def _tallies(self) -> Floats:
+        """For each day, whether it is known and its signal. Their sums over some days give those days' mean."""
+        return np.array([self.view.known[:, self.column], self.view.signal[:, self.column]])
+
+    @cached_property
+    def _running(self) -> Floats:
+        """For each day, the tallies of side a and then of its peers, summed up to that day."""
+        return (
+            np.concatenate([self._tallies * self.contrast.a, self._tallies * self.contrast.peers]).cumsum(1).T
+        )
+
+    def _before_and_in_last(self, days: int) -> tuple[Gap, Gap]:
+        whole = self._running[-1].tolist()
+        early = self._running[-1 - days].tolist() if days < len(self._running) else [0.0] * 4
+        late = list(map(sub, whole, early))
+        if self.contrast.form is Form.PERIOD:  # its other side lies wholly in the past
+            late[2:] = whole[2:]
+        return self._gap(*early), self._gap(*late)
+
+    def _gap(self, count_a: float, total_a: float, count_b: float, total_b: float) -> Gap:
+        if self.family.kind == "benchmark":  # the guideline is exact, and is already taken off the signal
+            count_b, total_b = math.inf, 0
+        if count_a < 3 or count_b < 3:
+            return Gap(0.0, math.inf)
+        effect = total_a / count_a - total_b / count_b
+        return Gap(self.sign * effect, self.spread * math.sqrt(1 / count_a + 1 / count_b))

@@ -14,6 +14,7 @@ from insights.methods.psvi.scoring import TO_ENTER
 
 STANDING_ADVANTAGE = 100  # so that near-equal wordings of one pattern do not take turns from night to night
 CLEAR_T = 3.3
+_OF_DAYS = (Form.DAYS, Form.WEEKEND)
 _PLACE = {name: place for place, name in enumerate(MEASUREMENTS)}
 
 
@@ -29,11 +30,11 @@ def one_per_pattern(insights: list[Insight], standing: Set[str]) -> list[Insight
             insight.key,
         )
 
-    firm = list(filter(TO_ENTER.passes, insights))
-    own = [insight for insight in insights if not any(_explains(other, insight) for other in firm)]
+    firm = [insight for insight in insights if insight.contrast.form in _OF_DAYS and TO_ENTER.passes(insight)]
     taken: list[Insight] = []
-    for insight in sorted(own, key=precedence):
-        if not any(_repeats(insight, other) for other in taken):
+    for insight in sorted(insights, key=precedence):
+        repeated = any(_repeats(insight, other) for other in taken)
+        if not (repeated or any(_explains(other, insight) for other in firm)):
             taken.append(insight)
     return taken
 
@@ -42,7 +43,7 @@ def _explains(one: Insight, other: Insight) -> bool:
     """A weekend may look the stronger only because it is set against days that include quiet Mondays."""
     return (
         one.measurement is other.measurement
-        and {one.contrast.form, other.contrast.form} <= {Form.DAYS, Form.WEEKEND}
+        and other.contrast.form in _OF_DAYS
         and not _overlap(one, other)
         and _holds_without(one, other)
         and not _holds_without(other, one)

@@ -18,10 +18,10 @@ _USUAL = (_FREE_DAYS.sum(axis=0) == 2) & (_FREE_DAYS * np.roll(_FREE_DAYS, 1, ax
 
 def weekend(streams: Floats, weekdays: Floats) -> Floats:
     """The member's own weekend: the days of the week on which the streams, together, differ most."""
-    candidates = weekdays @ _FREE_DAYS
-    centred = candidates - candidates.mean(axis=0)
-    contrast = ((centred.T @ or_zero(streams)) ** 2).sum(axis=1) / (centred**2).sum(axis=0)
-    free: Floats = candidates[:, (contrast + TWO_IN_A_ROW * _USUAL).argmax()]
+    counts = weekdays.sum(axis=0)
+    centred = _FREE_DAYS - counts @ _FREE_DAYS / len(weekdays)
+    contrast = ((centred.T @ (weekdays.T @ or_zero(streams))) ** 2).sum(axis=1) / (counts @ centred**2)
+    free: Floats = weekdays @ _FREE_DAYS[:, (contrast + TWO_IN_A_ROW * _USUAL).argmax()]
     return free
 
 

@@ -7,11 +7,13 @@ show that it is needed.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.linalg import lapack
 
 from devices.daytable import Floats
-from insights.methods.rules.streams import or_zero
+from insights.methods.rules.streams import Flags, or_zero
 
 FREE = 1e-3
 TRUST = 0.6  # how many coefficients the expected variance weighs as much as
@@ -22,6 +24,14 @@ class Term:
     columns: Floats  # a row for each day
     penalties: Floats | float
     together: bool = True  # whether its columns matter as one, like the weekdays, or each alone, like habits
+
+    @cached_property
+    def expected(self) -> Floats:
+        return np.full(self.columns.shape[1], self.penalties)
+
+    @cached_property
+    def opens_group(self) -> Flags:
+        return np.arange(self.columns.shape[1]) * self.together == 0
 
 
 @dataclass(frozen=True)
@@ -68,18 +78,27 @@ class Fit:
 def fit(terms: Sequence[Term], outcome: Floats) -> Fit:
     """Rescale each term's penalties by MacKay's evidence update. Unknown nights are left out."""
     known = ~np.isnan(outcome)
-    columns, values = np.hstack([term.columns for term in terms]), or_zero(outcome)
+    columns, values = np.concatenate([term.columns for term in terms], axis=1), or_zero(outcome)
     columns[~known] = 0
-    expected = np.concatenate([np.full(term.columns.shape[1], term.penalties) for term in terms])
-    opens_group = [at == 0 or not term.together for term in terms for at in range(term.columns.shape[1])]
-    groups = np.array(opens_group).cumsum()
+    expected = np.concatenate([term.expected for term in terms])
+    groups = np.concatenate([term.opens_group for term in terms]).cumsum()
     gram, crossed = columns.T @ columns, columns.T @ values
     free = expected <= FREE
     freedom = int(np.count_nonzero(known) - np.count_nonzero(free & (gram.diagonal() > 0)))
-    inverse = np.linalg.inv(gram + np.diag(expected))
-    slopes = inverse @ crossed
+    root = _root_of_inverse(gram, expected)
+    slopes = root @ (crossed @ root)
     noise = (values @ values - slopes @ crossed + 1e-9) / max(freedom, 1)
     seen = np.bincount(groups, expected * slopes**2 / noise)
-    room = np.bincount(groups, 1 - expected * inverse.diagonal())
+    room = np.bincount(groups, 1 - expected * np.vecdot(root, root))
     penalties = np.where(free, FREE, expected * ((TRUST + room) / (TRUST + seen))[groups])
-    return Fit(columns, penalties, np.linalg.inv(gram + np.diag(penalties)), freedom)
+    root = _root_of_inverse(gram, penalties)
+    return Fit(columns, penalties, root @ root.T, freedom)
+
+
+def _root_of_inverse(gram: Floats, penalties: Floats) -> Floats:
+    """R, where R R' is the penalised matrix's inverse. At this size it takes a third of `inv`'s time."""
+    factor, failed = lapack.dpotrf((gram + np.diag(penalties)).T, overwrite_a=1)
+    if failed:
+        raise np.linalg.LinAlgError("The penalised Gram matrix is not positive definite.")
+    root: Floats = lapack.dtrtri(factor, overwrite_c=1)[0]
+    return root

@@ -58,15 +58,18 @@ def _block(streams: Floats, habits: int) -> Roster:
     period, start, length, place = _blocks()
     # Summed over a block, these are its generalised least squares scores under AR(1) noise.
     weighted = fresh - echo * yesterday(fresh[::-1])[::-1]
-    padded = np.pad(weighted - weighted.mean(axis=0), ((0, max(BLOCK_PERIODS)), (0, 0))).astype(np.float32)
+    padded = np.zeros((days + max(BLOCK_PERIODS), len(echo)), np.float32)
+    padded[:days] = weighted - weighted.mean(axis=0)
     folded = [
         np.einsum("cps->ps", padded[: -(-days // p) * p].reshape(-1, p, len(echo))) for p in BLOCK_PERIODS
     ]
     running = np.vstack([part for part in folded for _ in range(2)]).cumsum(axis=0).T.copy()
     sums = running.take(place + length, axis=1) - running.take(place, axis=1)
     on = length / period
-    variances = np.column_stack([(1 - echo) ** 2, echo]) @ np.array([on * (1 - on), 2 / period])
-    squares = sums**2 / variances.astype(np.float32)
+    variances = np.array([(1 - echo) ** 2, echo], np.float32).T @ np.array(
+        [on * (1 - on), 2 / period], np.float32
+    )
+    squares = np.square(sums, out=sums) / variances
     both = squares[:habits].max(axis=0) * squares[habits:].max(axis=0) * (2 * period <= days)
     best = both.argmax()
     if both[best] < BLOCK_BAR**2:

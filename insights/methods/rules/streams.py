@@ -87,8 +87,9 @@ def _unit(values: Floats) -> Floats:
 
 def cuts(values: Floats) -> Floats:
     """The thresholds that leave nearest to a half, a quarter and three quarters of the values above them."""
-    levels, counts = np.unique(values, return_counts=True)
-    above = 1 - counts.cumsum()[:-1] / len(values)
+    ordered = np.sort(values)
+    lasts = (ordered[1:] > ordered[:-1]).nonzero()[0]  # of each value but the highest
+    levels, above = ordered[lasts], 1 - (lasts + 1) / len(values)
     nearest: Floats = levels[np.abs(above - np.array([[0.5], [0.25], [0.75]])).argmin(axis=1)]
     if levels[0] == 0 and 0.25 <= above[0] <= 0.75:
         nearest[0] = 0  # some against none is the plainer story
