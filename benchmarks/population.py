@@ -2,15 +2,21 @@
 
 from datetime import timedelta
 
+import numpy as np
 import orjson
 from django.db import transaction
+from django.test import Client
 from django.utils import timezone
 
 from accounts.kinds import EVERYTHING
 from accounts.models import Consent, Member, User
 from cairn.simulation import made_up_member
 from devices import bulk
+from devices.events import Daily
 from devices.models import Day
+from devices.records import Point, midnight, series_record, to_record
+from devices.selectors import rows_of
+from devices.services.imports import begin_import, store
 from insights.services.catalogue import accept_catalogue
 
 
@@ -25,7 +31,7 @@ def populate(members: int, days: int, caseload: int = 200, seed: int = 1) -> Non
         accept_catalogue(lead=lead)
     yesterday = timezone.localdate() - timedelta(1)
     for number in range(Member.objects.count(), members):
-        history = made_up_member(number, days, yesterday, seed)
+        history = made_up_member(number, days, yesterday, seed) if days else {}
         with transaction.atomic():
             pk = _join(number, number // caseload).pk
             rows = [
@@ -34,6 +40,36 @@ def populate(members: int, days: int, caseload: int = 200, seed: int = 1) -> Non
                 if values
             ]
             bulk.insert(Day, ("member_id", "date", "values", "sources"), rows)
+
+
+def give_minute_steps(days: int) -> None:
+    """Give every member a phone's minute steps for their latest days, imported as any file's would be."""
+    yesterday = timezone.localdate() - timedelta(1)
+    dates = [yesterday - timedelta(back) for back in range(days)]
+    for member in Member.objects.all():
+        random = np.random.default_rng(member.pk)
+        records = [
+            to_record("spreadsheet", Daily(row.date, row.values)) for row in rows_of(member.days.all())
+        ]
+        for day in dates:
+            minutes = np.flatnonzero(random.random(16 * 60) < 0.25) + 7 * 60
+            counts = random.integers(1, 80, len(minutes))
+            points = (
+                Point(midnight(day) + 60 * minute, 60, count, 0)
+                for minute, count in zip(minutes.tolist(), counts.tolist(), strict=True)
+            )
+            records.append(series_record("apple_health", "steps", "phone", day, points))
+        store(begin_import(member=member, name="export.zip"), records)
+
+
+def sign_in(emails: list[str]) -> list[str]:
+    """A session's cookie for each."""
+    cookies = []
+    for email in emails:
+        client = Client()
+        client.force_login(User.objects.get(email=email))
+        cookies.append(client.session.session_key or "")
+    return cookies
 
 
 def _join(number: int, team: int) -> Member:

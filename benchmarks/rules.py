@@ -1,14 +1,9 @@
 """N-of-1 rules on cohorts with known effects, beside what an analyst would run, then on real people."""
 
 import importlib.util
-import runpy
-import time
-import timeit
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,10 +26,9 @@ from benchmarks.rule_trials import (
     ever_offered,
     mine,
     mine_alone,
+    peers,
 )
 from cairn.simulation import Cohort, World, simulate
-from insights.catalogue.hypotheses import hypotheses
-from insights.methods.rules import summarise
 
 SEEDS = range(100, 105)
 COLUMNS = ["member", "habit", "outcome", "direction"]
@@ -68,7 +62,6 @@ def run() -> Iterator[Figure]:
     )
     yield from _nothing_to_find()
     yield from _over_time()
-    yield _speed()
     yield from real_people()
 
 
@@ -100,7 +93,7 @@ def _against_peers(
         sample = (
             [_some(c, PCMCI_MEMBERS) for c in cohorts] if peer == "pcmci" and len(cohorts) > 1 else cohorts
         )
-        theirs, wrong = _score([_peers()[peer](as_frame(cohort.tables)) for cohort in sample], sample)
+        theirs, wrong = _score([peers()[peer](as_frame(cohort.tables)) for cohort in sample], sample)
         measured = f"{found / theirs:.2f}× its {theirs:.1%} found ({wrong:.1%} false)"
         yield Figure(f"  against {peer}", measured, f"{multiple}×", found >= multiple * theirs)
 
@@ -146,31 +139,13 @@ def _over_time() -> Iterator[Figure]:
         yield Figure(f"a new practice of 40, patchy logging, by day {day}", measured)
 
 
-def _speed() -> Figure:
-    tables, tested = simulate(replace(PLAIN, days=365), SEEDS[0]).tables, hypotheses({})
-    frame = as_frame(tables)
-    jobs = (
-        lambda: [summarise(table, tested) for table in tables.values()],
-        lambda: _peers()["regression"](frame),
-    )
-    rounds = [[timeit.timeit(job, timer=time.process_time, number=1) for job in jobs] for _ in range(7)]
-    ours, theirs = 1000 * np.min(rounds, axis=0) / len(tables)
-    measured = f"{ours:.1f} ms, {theirs / ours:.1f}× as fast as regression"
-    return Figure("the statistics of a member-year", measured, "2×", bool(theirs >= 2 * ours))
-
-
 def _score(claimed: Sequence[pd.DataFrame], cohorts: Sequence[Cohort]) -> tuple[float, float]:
     """The mean share of true effects found, and of claims that are false."""
     scores = pd.DataFrame(
-        _peers()["score"](own, pd.DataFrame(list(cohort.truth), columns=COLUMNS), len(cohort.tables))
+        peers()["score"](own, pd.DataFrame(list(cohort.truth), columns=COLUMNS), len(cohort.tables))
         for own, cohort in zip(claimed, cohorts, strict=True)
     )
     return float(scores["found"].mean()), float(scores["false_share"].mean())
-
-
-@cache
-def _peers() -> dict[str, Any]:
-    return runpy.run_path(str(reference("tools", "rule_peers.py")))
 
 
 def _cohorts(world: World) -> list[Cohort]:

@@ -108,7 +108,7 @@ class Insight:
 
     @cached_property
     def _tallies(self) -> Floats:
-        """For each day, whether it is known and its signal. Their sums over some days give those days' mean."""
+        """For each day, whether it is known and its signal. Summed over some days, they give the mean."""
         return np.array([self.view.known[:, self.column], self.view.signal[:, self.column]])
 
     @cached_property

@@ -31,7 +31,7 @@ class Term:
 
     @cached_property
     def opens_group(self) -> Flags:
-        return np.arange(self.columns.shape[1]) * self.together == 0
+        return np.equal(np.arange(self.columns.shape[1]) * self.together, 0)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import shutil
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -112,7 +113,7 @@ def test_a_new_prior_gives_the_same_rules_without_reading_the_days(mined, monkey
     mine_changed()
     refit()
     with monkeypatch.context() as patch:
-        patch.setattr(study, "recent_table", None)
+        patch.setattr(study, "recent_table", lambda *_, **__: pytest.fail("The days were read."))
         study.judge_member(mined.member.pk, last_prior())
     judged = rules()
     assert mined.finding("rule").evidence["practice"]["members"] == 6

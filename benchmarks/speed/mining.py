@@ -1,0 +1,82 @@
+"""The nightly job through its command, beside what an analyst would run, and as members and days grow."""
+
+import time
+import timeit
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.cost import Cost, growth
+from benchmarks.figures import Figure
+from benchmarks.practice import empty_practice
+from benchmarks.rule_trials import PLAIN, Tables, as_frame, peers
+from cairn.simulation import simulate
+from insights.catalogue.hypotheses import hypotheses
+from insights.methods.rules import summarise
+
+MEMBERS, DAYS, SEED = 60, 365, 2027
+PEERS_MEMBERS = 6  # they are slow, and treat each member alone
+POPULATE = "benchmarks.population:populate"
+
+
+def run() -> Iterator[Figure]:
+    tables = simulate(replace(PLAIN, members=MEMBERS, days=DAYS), SEED).tables
+    yield _whole_job(tables)
+    yield _statistics(tables)
+    usual, more_members = _mined(MEMBERS, DAYS), _mined(10 * MEMBERS, DAYS)
+    for case, cost in usual.items():
+        yield growth(f"{case}, {MEMBERS} members with 31 metrics", cost, more_members[case])
+    for days, short, long in (
+        (DAYS // 10, _mined(MEMBERS, DAYS // 10), usual),
+        (DAYS, usual, _mined(MEMBERS, 10 * DAYS)),
+    ):
+        yield growth(f"mine, {days} days", short["mine"], long["mine"])
+    yield growth("mine, 6 members with a year of minute steps", _with_minutes(6), _with_minutes(60))
+
+
+def _whole_job(tables: Tables) -> Figure:
+    """Ours is one process from its start, with insights, rules and their evidence stored."""
+    with empty_practice() as practice:
+        as_frame(tables).to_csv(practice.folder / "days.csv", index=False)
+        practice.run("import_data", "--create", practice.folder / "days.csv")
+        ours = practice.cost("mine", "--processes=1").seconds / len(tables)
+        rules = len(practice.export("rules"))
+    sample = as_frame(dict(list(tables.items())[:PEERS_MEMBERS]))
+    peers()["apriori"](sample)  # so that its imports are not timed
+    jobs = [peers()[name] for name in ("stratified_welch", "apriori")]
+    theirs = timeit.timeit(lambda: [job(sample) for job in jobs], number=1) / PEERS_MEMBERS
+    measured = (
+        f"{1000 * ours:.0f} ms against {1000 * theirs:.0f} ms for stratified Welch and Apriori, "
+        f"{theirs / ours:.1f}× as fast, with {rules} rules stored"
+    )
+    return Figure("the whole job, for a member-year", measured, "10×", theirs >= 10 * ours and rules > 0)
+
+
+def _statistics(tables: Tables) -> Figure:
+    tested, frame = hypotheses({}), as_frame(tables)
+    jobs = (
+        lambda: [summarise(table, tested) for table in tables.values()],
+        lambda: peers()["regression"](frame),
+    )
+    rounds = [[timeit.timeit(job, timer=time.process_time, number=1) for job in jobs] for _ in range(7)]
+    ours, theirs = 1000 * np.min(rounds, axis=0) / len(tables)
+    measured = f"{ours:.1f} ms against {theirs:.1f} ms for regression, {theirs / ours:.1f}× as fast"
+    return Figure("the statistics of 54 pairs, for a member-year", measured, "2×", bool(theirs >= 2 * ours))
+
+
+def _mined(members: int, days: int) -> dict[str, Cost]:
+    with empty_practice() as practice:
+        practice.call(POPULATE, members, days)
+        return {
+            "mine": practice.cost("mine", "--processes=1"),
+            "mine with nothing new": practice.cost("mine"),
+            "mine --member": practice.cost("mine", "--member=m0"),
+        }
+
+
+def _with_minutes(members: int) -> Cost:
+    with empty_practice() as practice:
+        practice.call(POPULATE, members, DAYS)
+        practice.call("benchmarks.population:give_minute_steps", DAYS)
+        return practice.cost("mine", "--processes=1")
