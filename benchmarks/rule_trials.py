@@ -1,11 +1,15 @@
 """Mining without a database, for the trials that need hundreds of runs. The tests use it too."""
 
+import runpy
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.figures import reference
 from cairn.simulation import World
 from cairn.simulation.cohorts import Effect
 from devices.daytable import DayTable, day_table
@@ -30,6 +34,12 @@ PRIVATE = World(shared_pairs=0, private_chance=0.13)
 NOTHING = World(days=120, shared_pairs=0, private_chance=0)
 ECHOES = replace(NOTHING, echo=0.7, weekend_pull=0, company=0, drift=0, reverse=0)
 PATCHY = World(members=40, days=60, unlogged=0.4, unworn=0.15)
+
+
+@cache
+def peers() -> dict[str, Any]:
+    """What an analyst would run instead, and the function that scores claims."""
+    return runpy.run_path(str(reference("tools", "rule_peers.py")))
 
 
 def mine(tables: Tables, before: Rules | None = None) -> Rules:
