@@ -9,6 +9,7 @@ from accounts.kinds import EVERYTHING, LABELS, Kind
 from accounts.models import Member, Role, User
 from accounts.selectors import coaches, unclaimed_histories
 from accounts.services.members import set_consent
+from accounts.watched import note_change
 
 
 class NameField(forms.CharField):
@@ -118,6 +119,7 @@ class PreferencesForm(forms.Form):
 
     def save(self, member: Member) -> None:
         Member.objects.filter(pk=member.pk).update(**self.cleaned_data)
+        note_change([member.pk])  # their date may be another now
 
 
 class ConsentForm(forms.Form):

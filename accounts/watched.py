@@ -43,13 +43,13 @@ class Watched(models.Model):
     MEMBER: ClassVar[str] = "member_id"  # the path to the member's id
     WATCHED: ClassVar[frozenset[str]] = frozenset()  # the fields whose updates matter, if not all
 
-    objects: ClassVar[models.Manager[Self]] = WatchedRows.as_manager()  # type: ignore[assignment]
+    objects: ClassVar[models.Manager[Self]] = WatchedRows.as_manager()
 
     class Meta:
         abstract = True
 
     @transaction.atomic(savepoint=False)
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         note_change([self.whose()])
         super().save(**options)
 

@@ -1,6 +1,16 @@
 from celery import shared_task
 
-from coaching.services import bedroom, deliveries, digests, lost_connections, reminders, summaries, trials
+from coaching.services import (
+    bedroom,
+    deliveries,
+    digests,
+    lost_connections,
+    rankings,
+    reminders,
+    summaries,
+    trials,
+)
+from coaching.services.turns import TURN_SECONDS
 
 
 @shared_task
@@ -14,8 +24,13 @@ def send_digests() -> None:
 
 
 @shared_task
+def rank_members() -> None:
+    rankings.rank_everyone(TURN_SECONDS)
+
+
+@shared_task
 def refresh_summaries() -> None:
-    summaries.refresh_summaries()
+    summaries.refresh_summaries(TURN_SECONDS)
 
 
 @shared_task

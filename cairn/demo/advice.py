@@ -1,7 +1,6 @@
 from cairn.demo.people import People
 from coaching.selectors.cards import cards
-from coaching.selectors.queue import in_review_order
-from coaching.selectors.triage import triage
+from coaching.selectors.triage import State, triage_one
 from coaching.services.advice import write_own
 from coaching.services.restrictions import rule_out
 from coaching.services.reviews import approve
@@ -13,7 +12,8 @@ ADVISED = 6  # members who already have a recommendation
 def give_advice(people: People) -> None:
     for member in people.members[:ADVISED]:
         assert member.coach
-        for card in cards(in_review_order(triage(member.coach, member))[:1]):
+        entries = triage_one(member.coach, member)
+        for card in cards([entry.pk for entry in entries if (entry.state, entry.place) == (State.QUEUED, 0)]):
             finding, account = card.finding, card.account
             approve(
                 finding=finding,

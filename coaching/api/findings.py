@@ -1,10 +1,9 @@
 """Only a coach comes here: a member gets a finding as a recommendation, or not at all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,8 +12,11 @@ from rest_framework.response import Response
 from accounts.access import log_access
 from accounts.api.endpoint import Endpoint, IdField, Shape
 from accounts.selectors import coached_by
+from coaching.models.rankings import Triaged
 from coaching.selectors.cards import Card, cards
-from coaching.selectors.triage import Entry, State, triage
+from coaching.selectors.queue import afresh, still_so, triaged
+from coaching.selectors.triage import Entry, State, triage_one
+from coaching.services.rankings import catch_up
 from insights.models import Finding
 from insights.selectors import findings_for
 
@@ -46,7 +48,7 @@ class FindingSerializer(Shape):
 
 
 class FindingFilter(Shape):
-    member = IdField(required=False)
+    member = IdField(source="ranking", required=False)
     type = serializers.ChoiceField(Finding.Type.values, required=False)
     state = serializers.ChoiceField(State.choices, default=State.QUEUED.value)
 
@@ -70,26 +72,25 @@ class Findings(FindingEndpoint):
     def get(self, request: Request) -> Response:
         """By default, the coach's queue. It comes by id, because each review changes the ranks."""
         coach, wanted = self.caller.as_coach(), self.query(FindingFilter)
-        member = get_object_or_404(coached_by(coach), pk=wanted["member"]) if "member" in wanted else None
-        entries = {
-            entry.pk: entry
-            for entry in triage(coach, member)
-            if entry.state == wanted["state"] and entry.type == wanted.get("type", entry.type)
-        }
+        members = coached_by(coach)
+        if "ranking" in wanted and not (members := members.filter(pk=wanted["ranking"])).exists():
+            raise Http404
+        catch_up(members)
 
-        def show(page: Sequence[Mapping[str, int]]) -> Any:
-            shown = cards([row["pk"] for row in page])
+        def show(page: Sequence[Triaged]) -> Any:
+            entries = afresh(coach, page)
+            shown = cards(still_so(page, entries))
             log_access(viewer=coach, members=[card.finding.member for card in shown], what="findings")
             return FindingSerializer([_row(card, entries[card.finding.pk]) for card in shown], many=True).data
 
-        return self.page(Finding.objects.filter(pk__in=entries).values("pk"), show)
+        return self.page(triaged(coach).filter(**wanted), show)
 
 
 class OneFinding(FindingEndpoint):
     @extend_schema(operation_id="get_finding", responses=FindingSerializer)
     def get(self, request: Request, pk: int) -> Response:
         card = self.card(pk)
-        for entry in triage(self.caller.as_coach(), card.finding.member):
+        for entry in triage_one(self.caller.as_coach(), card.finding.member):
             if entry.pk == pk:
                 return Response(FindingSerializer(_row(card, entry)).data)
         raise Http404
@@ -97,4 +98,4 @@ class OneFinding(FindingEndpoint):
 
 def _row(card: Card, entry: Entry) -> dict[str, Any]:
     waiting = entry.state in (State.QUEUED, State.LATER)
-    return {"card": card, "entry": entry, "rank": entry.rank[0] + 1 if waiting else None}
+    return {"card": card, "entry": entry, "rank": entry.place + 1 if waiting else None}

@@ -1,7 +1,8 @@
 """Who needs a coach today, and why.
 
 Each module in `reasons/` finds one kind of reason. It has `reasons(caseload: Caseload) -> Iterable[Reason]`,
-which makes a fixed number of queries however many members there are.
+which makes a fixed number of queries however many members there are. The order that they give is stored until
+the member's midnight, so a reason may read only rows that are `Watched`, and come or go only with their date.
 """
 
 import importlib
@@ -16,11 +17,11 @@ from types import ModuleType
 from django.utils import timezone
 
 from accounts.models import Member, User
-from accounts.selectors import coached_by
 from coaching.attention import reasons as folder
 from coaching.attention.reason import Caseload, Reason, Weight
 from coaching.models.caseload import Case
 from coaching.selectors.summaries import Shared, summaries_for
+from coaching.selectors.triage import Entry, triage
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Standing:
     today: date
     summary: Shared | None
     case: Case | None
+    findings: list[Entry]
     reasons: list[Reason]  # the weightiest first
     news: list[Reason]  # those of them that the coach has not seen
 
@@ -38,6 +40,11 @@ class Standing:
     def pressing(self) -> bool:
         """Nearly everyone has findings to review each week, so those alone do not single a member out."""
         return any(reason.weight > Weight.ROUTINE for reason in self.news)
+
+    @property
+    def urgency(self) -> str:
+        """The weightiest news decides, then the next. It is text so that the database can sort by it."""
+        return "".join(f"{reason.weight:03}" for reason in self.news)
 
     @property
     def group(self) -> str:
@@ -48,22 +55,19 @@ class Standing:
         return " ".join(mark for reason in self.reasons for mark in reason.marks)
 
 
-def needs_me(coach: User) -> list[Standing]:
-    """The members with more than routine news, most pressing first."""
-    return [standing for standing in standings(coach, coached_by(coach)) if standing.pressing]
-
-
 def standings(coach: User, members: Iterable[Member]) -> list[Standing]:
     """For members who are `coached_by` this coach, most pressing first."""
     by_id = {member.pk: member for member in members}
     cases = {case.member_id: case for case in Case.objects.filter(coach=coach, member__in=by_id)}
-    caseload = Caseload(coach, timezone.now(), by_id, summaries_for(coach, by_id), cases)
+    caseload = Caseload(
+        coach, timezone.now(), by_id, summaries_for(coach, by_id), cases, triage(coach, by_id)
+    )
     found = defaultdict(list)
     for module in _modules():
         for reason in module.reasons(caseload):
             found[reason.member_id].append(reason)
     everyone = (_standing(caseload, pk, found[pk]) for pk in by_id)
-    return sorted(everyone, key=lambda standing: [reason.weight for reason in standing.news], reverse=True)
+    return sorted(everyone, key=lambda standing: standing.urgency, reverse=True)
 
 
 def _standing(caseload: Caseload, pk: int, reasons: list[Reason]) -> Standing:
@@ -71,7 +75,8 @@ def _standing(caseload: Caseload, pk: int, reasons: list[Reason]) -> Standing:
     seen = set(case.seen if case else ())
     reasons.sort(key=lambda reason: -reason.weight)
     news = [reason for reason in reasons if not seen.issuperset(reason.marks)]
-    return Standing(caseload.members[pk], caseload.today(pk), caseload.summaries.get(pk), case, reasons, news)
+    member, summary = caseload.members[pk], caseload.summaries.get(pk)
+    return Standing(member, caseload.today(pk), summary, case, caseload.findings[pk], reasons, news)
 
 
 @cache

@@ -5,6 +5,7 @@ from enum import IntEnum
 from accounts.models import Member, User
 from coaching.models.caseload import Case
 from coaching.selectors.summaries import Shared
+from coaching.selectors.triage import Entry
 
 
 class Weight(IntEnum):
@@ -42,11 +43,7 @@ class Caseload:
     members: dict[int, Member]
     summaries: dict[int, Shared]  # missing until the sweep has made one
     cases: dict[int, Case]
-
-    @property
-    def only_member(self) -> Member | None:
-        """On one member's page, this spares a selector the rest of the coach's members."""
-        return next(iter(self.members.values())) if len(self.members) == 1 else None
+    findings: dict[int, list[Entry]]
 
     def today(self, member_id: int) -> date:
         return self.now.astimezone(self.members[member_id].zone).date()

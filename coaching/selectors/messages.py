@@ -4,10 +4,12 @@ A member reads all of their own. A coach reads what passed between the member an
 they coach that member with consent: a former coach reads nothing, and a new one starts on an empty page.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from accounts.models import Member, User
 from accounts.selectors import coached_by, within_consent
@@ -62,10 +64,10 @@ def messages_of(coach: User) -> QuerySet[Message]:
     return Message.objects.filter(coach=coach, member__in=coached_by(coach))
 
 
-def unanswered(coach: User) -> dict[int, datetime]:
-    """By member, when the oldest message that still awaits a reply was sent."""
+def unanswered(coach: User) -> QuerySet[Message, Any]:
+    """Pairs of a member's id and `since` when they have awaited a reply. The longest wait is first."""
     waiting = messages_of(coach).filter(awaits_reply=True)
-    return dict(waiting.order_by().values_list("member").annotate(Min("sent_at")))
+    return waiting.values_list("member").annotate(since=Min("sent_at")).order_by("since")
 
 
 def unread_for_coach(coach: User) -> int:
@@ -76,15 +78,29 @@ def unread_for_member(member: Member) -> int:
     return Side(member).unread().count()
 
 
-def inbox(coach: User) -> list[InboxRow]:
-    """Whoever has waited longest comes first, and then the latest conversations."""
-    by_member = messages_of(coach).order_by().values("member")
-    unread = Count("pk", filter=Q(from_member=True, read_at=None))
-    counts = dict(by_member.annotate(last=Max("pk"), unread=unread).values_list("last", "unread"))
-    latest = Message.objects.filter(pk__in=counts).select_related("member").order_by("-pk")
-    since = unanswered(coach)
-    rows = [InboxRow(message, counts[message.pk], since.get(message.member_id)) for message in latest]
-    return sorted(rows, key=lambda row: (not row.waiting_since, row.waiting_since or 0))
+def conversations(coach: User) -> QuerySet[Message, Any]:
+    """For `inbox_rows`. Whoever has waited longest comes first, and then the latest conversations."""
+    counted = (
+        messages_of(coach)
+        .values("member")
+        .annotate(
+            last=Max("pk"),
+            unread=Count("pk", filter=Q(from_member=True, read_at=None)),
+            since=Min("sent_at", filter=Q(awaits_reply=True)),
+        )
+    )
+    return counted.order_by(F("since").asc(nulls_last=True), "-last")
+
+
+def inbox_rows(some: Sequence[dict[str, Any]]) -> list[InboxRow]:
+    latest = Message.objects.select_related("member").in_bulk([row["last"] for row in some])
+    return [
+        InboxRow(latest[row["last"]], row["unread"], row["since"]) for row in some if row["last"] in latest
+    ]
+
+
+def never_written(coach: User) -> QuerySet[Member]:
+    return coached_by(coach).exclude(Exists(Message.objects.filter(coach=coach, member=OuterRef("pk"))))
 
 
 def reply_hours(coach: User) -> str:

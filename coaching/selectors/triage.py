@@ -1,22 +1,23 @@
 """Where each of a coach's findings stands: in the queue, or why not. It reads no evidence, so it is quick."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Q, TextChoices, TextField
+from django.db.models import Q, TextChoices, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import Member, User
-from accounts.selectors import coached_by
-from coaching.models.advice import Recommendation, Restriction, Review
+from coaching.models.advice import Restriction, Review
+from coaching.models.rankings import Usefulness
 from coaching.selectors.restrictions import covered_by
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.topics import Message, message_of
-from insights.methods.psvi.ranking import usefulness, varied_order
+from insights.methods.psvi.ranking import varied_order
 from insights.models import Finding
 from insights.selectors import findings_for
 
@@ -43,9 +44,10 @@ class Entry:
     family: str
     topic: str  # as mining groups it, which keeps a member's top few unlike each other
     priority: float
+    worth: float  # its priority, weighed by how useful the practice has found its family
     message: Message
     state: State = State.REPEATS
-    rank: tuple[int, float] = (0, 0)  # its place among the member's cards, then minus its worth
+    place: int = 0  # among the member's cards, if it is one
     metrics: tuple[str, ...] = ()
 
 
@@ -57,31 +59,47 @@ class Decided(NamedTuple):
     asleep: bool
 
 
-def triage(coach: User, member: Member | None = None) -> list[Entry]:
-    """Every standing finding that the coach may see, of one member or of all."""
-    members = coached_by(coach).filter(pk=member.pk) if member else coached_by(coach)
-    now, useful = timezone.now(), _usefulness()
-    entries, restricted = defaultdict(list), defaultdict(list)
+def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[Entry]]:
+    """For each of these members, every standing finding that the coach may see, by id."""
+    now, useful = timezone.now(), Usefulness.objects.values_list("by_family", flat=True).last() or {}
+    entries: dict[int, list[Entry]] = {pk: [] for pk in member_ids}
     decided: dict[int, dict[Message, list[Decided]]] = defaultdict(lambda: defaultdict(list))
+    restricted = defaultdict(list)
 
-    findings = findings_for(coach).filter(member=member) if member else findings_for(coach)
+    findings = findings_for(coach).filter(member__in=member_ids)
     subject = Coalesce(KT("facts__habit"), KT("facts__measurement"), output_field=TextField())
     light = findings.values_list("pk", "member", "type", "family", "topic", "priority", subject)
     for pk, owner, type, family, topic, priority, about in sorted(light):
-        entries[owner].append(Entry(pk, owner, type, family, topic, priority, message_of(family, about)))
-    reviews = Review.objects.filter(finding__member__in=members).annotate(
+        worth = priority * useful.get(family, 1)
+        entries[owner].append(
+            Entry(pk, owner, type, family, topic, priority, worth, message_of(family, about))
+        )
+    reviews = Review.objects.filter(finding__member__in=member_ids).annotate(
         this_week=Q(at__gt=now - WEEK), old=Q(at__lt=now - OLD_NEWS), asleep=Q(until__gt=now)
     )
     for owner, topic, good_news, *review in reviews.values_list(
         "finding__member", "topic", "good_news", *Decided._fields
     ):
         decided[owner][Message(topic, good_news)].append(Decided(*review))
-    for owner, topic in Restriction.objects.filter(member__in=members).values_list("member", "topic"):
+    for owner, topic in Restriction.objects.filter(member__in=member_ids).values_list("member", "topic"):
         restricted[owner].append(topic)
 
     for owner, theirs in entries.items():
         _sort_out(theirs, decided[owner], covered_by(restricted[owner]), useful)
-    return [entry for theirs in entries.values() for entry in theirs]
+    return entries
+
+
+def triage_one(coach: User, member: Member) -> list[Entry]:
+    return triage(coach, [member.pk])[member.pk]
+
+
+def next_changes(member_ids: Collection[int], now: datetime) -> defaultdict[int, list[datetime]]:
+    """By member, the moments at which time alone may change their triage."""
+    moments: defaultdict[int, list[datetime]] = defaultdict(list)
+    reviews = Review.objects.filter(finding__member__in=member_ids)
+    for owner, at, until in reviews.values_list("finding__member", "at", "until"):
+        moments[owner] += [moment for moment in (at + WEEK, at + OLD_NEWS, until) if moment and moment >= now]
+    return moments
 
 
 def _sort_out(
@@ -91,13 +109,9 @@ def _sort_out(
     useful: dict[str, float],
 ) -> None:
     """Give one member's entries their states: one card for each message, and a few cards a week."""
-
-    def worth(entry: Entry) -> float:
-        return entry.priority * useful.get(entry.family, 1)
-
     speakers: dict[Message, Entry] = {}
     # A rule speaks for its topic before an insight, since it says what the habit goes with.
-    for entry in sorted(entries, key=lambda entry: (entry.type != Finding.Type.RULE, -worth(entry))):
+    for entry in sorted(entries, key=lambda entry: (entry.type != Finding.Type.RULE, -entry.worth)):
         if held := _held_back(entry, decided[entry.message], closed):
             entry.state = held
         else:
@@ -108,7 +122,7 @@ def _sort_out(
     room = PER_WEEK - sum(review.this_week for reviews in decided.values() for review in reviews)
     for place, entry in enumerate(ordered):
         entry.state = State.QUEUED if place < room else State.LATER
-        entry.rank = (place, -worth(entry))
+        entry.place = place
 
 
 def _held_back(entry: Entry, reviews: list[Decided], closed: frozenset[str]) -> State | None:
@@ -122,16 +136,3 @@ def _held_back(entry: Entry, reviews: list[Decided], closed: frozenset[str]) -> 
     if any(not (lately and r.old and r.decision == Review.Decision.APPROVED) for r in settled):
         return State.REPEATS
     return State.SNOOZED if any(review.asleep for review in reviews) else None
-
-
-def _usefulness() -> dict[str, float]:
-    """By family, from what coaches decided and what members answered across the practice."""
-    liked: Counter[str] = Counter()
-    disliked: Counter[str] = Counter()
-    reviews = Review.objects.exclude(decision=Review.Decision.SNOOZED)
-    feedback = reviews.values_list("finding__family", "decision", "recommendation__response")
-    for family, decision, response, count in feedback.annotate(Count("pk")):
-        (liked if decision == Review.Decision.APPROVED else disliked)[family] += count
-        if response:
-            (disliked if response == Recommendation.Response.DECLINED else liked)[family] += count
-    return usefulness(liked, disliked)

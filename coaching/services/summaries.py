@@ -2,16 +2,18 @@
 
 import logging
 from dataclasses import asdict
+from math import inf
 from typing import Any
 
 import numpy as np
-from django.db.models import F
+from django.db.models import F, Q
 
 from accounts.models import Member
 from accounts.selectors import active_members
 from coaching.models.caseload import Summary
 from coaching.selectors.summaries import TREND_DAYS, TRENDED, VERSION, Shared
 from coaching.services.intake import warn_coach
+from coaching.services.turns import for_a_turn
 from devices.daytable import DayTable
 from devices.selectors import counted_days, rows_of, table_of
 from devices.sources import OWN, RECALLED
@@ -26,10 +28,11 @@ DAYS = 120
 TYPED = (OWN, RECALLED)
 
 
-def refresh_summaries() -> None:
+def refresh_summaries(seconds: float = inf) -> None:
     """This needs no lease: the work is brief, and a summary of an older revision is simply owed again."""
-    fresh = Summary.objects.filter(revision=F("member__revision"), version=VERSION)
-    for member in active_members().exclude(pk__in=fresh.values("pk")).select_related("consent"):
+    behind = Q(summary=None) | ~Q(summary__revision=F("revision"), summary__version=VERSION)
+    owed = active_members().filter(behind).select_related("consent").order_by("pk")
+    for member in for_a_turn(owed, seconds):
         try:
             warn_coach(member)  # agreeing to share with a coach also raises the revision
             _refresh(member)

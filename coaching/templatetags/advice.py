@@ -12,7 +12,7 @@ from coaching.selectors.cards import cards
 from coaching.selectors.queue import faded, sent_by_coaches
 from coaching.selectors.receipts import progress
 from coaching.selectors.restrictions import closed_topics, named_by
-from coaching.selectors.triage import State, triage
+from coaching.selectors.triage import State, triage_one
 
 register = template.Library()
 
@@ -20,7 +20,7 @@ register = template.Library()
 @register.inclusion_tag("coaching/review/findings_panel.html", takes_context=True)
 def findings_panel(context: RequestContext, member: Member) -> dict[str, Any]:
     entries = sorted(
-        triage(as_coach(context.request), member), key=lambda entry: (entry.rank, -entry.priority)
+        triage_one(as_coach(context.request), member), key=lambda entry: (entry.place, -entry.priority)
     )
     states = {entry.pk: entry.state for entry in entries}
     told = cards(list(states))

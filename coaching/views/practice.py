@@ -11,9 +11,11 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_lead
+from accounts.selectors import coached
 from coaching.selectors.outbox import failed_deliveries
 from coaching.selectors.practice import failed_imports, failed_mining, family_records, loads
 from coaching.services import deliveries
+from coaching.services.rankings import catch_up
 from coaching.services.retries import can_retry, retry_imports, retry_mining
 
 LISTED = 20  # of each kind of failed job
@@ -26,6 +28,7 @@ JOBS: dict[str, tuple[Callable[[], QuerySet[Any]], Callable[[QuerySet[Any]], int
 
 def practice(request: HttpRequest) -> HttpResponse:
     as_lead(request)
+    catch_up(coached())
     context = {
         "loads": loads(),
         "records": family_records(),

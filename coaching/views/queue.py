@@ -10,14 +10,16 @@ from django.utils import timezone
 from accounts.access import as_coach, log_access
 from accounts.models import User
 from accounts.refusal import Refused
+from accounts.selectors import coached_by
 from coaching.forms.review import ReviewForm
 from coaching.forms.sending import TargetInput
 from coaching.models import Review
 from coaching.selectors.cards import Card, cards
 from coaching.selectors.cautions import OpenAdvice
-from coaching.selectors.queue import faded, in_review_order, sent_by_coaches
-from coaching.selectors.triage import PER_WEEK, Entry, State, triage
+from coaching.selectors.queue import afresh, backlog, faded, in_review_order, sent_by_coaches, still_so
+from coaching.selectors.triage import PER_WEEK, Entry, State, triage_one
 from coaching.services.advice import UNDO_WINDOW, NamesRuledOutTopic
+from coaching.services.rankings import catch_up
 from devices.selectors import units_of
 from insights.selectors import acceptance, findings_for
 
@@ -26,16 +28,17 @@ PAGE = 20
 
 def queue(request: HttpRequest) -> HttpResponse:
     coach = as_coach(request)
-    entries = triage(coach)
-    waiting = in_review_order(entries)
-    shown, weakened = cards(waiting[:PAGE]), faded(coach).defer("chart", "basis")[:PAGE]
+    catch_up(coached_by(coach))
+    first, waiting = list(in_review_order(coach)[:PAGE]), backlog(coach)
+    entries = afresh(coach, first)
+    shown, weakened = cards(still_so(first, entries)), faded(coach).defer("chart", "basis")[:PAGE]
     members = [*(card.finding.member for card in shown), *(advice.member for advice in weakened)]
     log_access(viewer=coach, members=members, what="findings")
     context = {
-        "rows": _rows(coach, shown, entries),
-        "waiting": len(waiting),
-        "more": len(waiting) - len(shown),
-        "later": sum(entry.state == State.LATER for entry in entries),
+        "rows": _rows(coach, shown, list(entries.values())),
+        "waiting": waiting.queued,
+        "more": waiting.queued - len(shown),
+        "later": waiting.later,
         "per_week": PER_WEEK,
         "faded": weakened,
         "accepted": acceptance(),
@@ -57,7 +60,7 @@ def finding(request: HttpRequest, pk: int) -> HttpResponse:
         except Refused as error:
             refusal = error
             form.add_error(None, str(error))
-    entries = triage(coach, member)
+    entries = triage_one(coach, member)
     (row,) = _rows(coach, shown, entries)
     sent = sent_by_coaches(coach).filter(review__finding=pk).first()
     row |= {

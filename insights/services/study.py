@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import Member
+from accounts.watched import note_change
 from devices.daytable import DayTable
 from devices.selectors import recent_table
 from insights.catalogue.choices import SHIPPED
@@ -84,3 +85,4 @@ def _save(member: Member, types: Sequence[str], findings: list[Finding], mined: 
         if not Mined.objects.filter(pk=member.pk).update(**mined):
             Mined.objects.create(member=member, **mined)
         replace_findings(member, types, findings)
+        note_change([member.pk])

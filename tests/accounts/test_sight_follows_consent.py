@@ -9,9 +9,9 @@ from accounts.selectors import coached_by
 from accounts.services.members import archive, assign_coach, set_consent
 from accounts.services.staff import set_roles
 from coaching.models.outbox import Notice
-from coaching.selectors.queue import unreviewed
 from insights.models import Mined
 from insights.services.mining import mine_changed, mine_practice
+from tests.coaching.lists import unreviewed
 from tests.practice import give_days, join, patterned_days, share, signed_in
 
 

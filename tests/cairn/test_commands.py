@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import Member, User
-from coaching.selectors.queue import unreviewed
+from tests.coaching.lists import unreviewed
 from tests.reference import reference
 
 pytestmark = pytest.mark.django_db
@@ -110,7 +110,7 @@ def test_the_demo_fills_an_empty_practice_with_findings_and_says_how_to_sign_in(
     settings.DATA_DIR = tmp_path
     said = run("demo")
     assert Member.objects.count() >= 30
-    assert all(unreviewed(coach).count() >= 10 for coach in User.objects.filter(is_coach=True))
+    assert all(len(unreviewed(coach)) >= 10 for coach in User.objects.filter(is_coach=True))
     assert client.login(email="maya@demo.example", password=said.split()[-1])
     assert run("demo") == said
 

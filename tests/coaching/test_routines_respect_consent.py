@@ -5,13 +5,13 @@ import pytest
 from django.urls import reverse
 
 from accounts.kinds import EVERYTHING, Kind
-from coaching.attention import needs_me
 from devices.services.imports import undo
 from insights.models.routines import Routine, RoutineModel
 from insights.selectors import account_of
 from insights.services import routines
 from insights.services.mining import mine_practice
 from insights.services.routines import refresh_routine, train_routines
+from tests.coaching.lists import needs_me
 from tests.insights.routines.made_up import day_with, give_minutes, minutes
 from tests.practice import LAST_DAY, give_days, share, signed_in
 

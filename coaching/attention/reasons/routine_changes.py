@@ -15,8 +15,11 @@ STILL_NEWS = timedelta(days=21)
 
 def reasons(caseload: Caseload) -> Iterator[Reason]:
     sharing = [pk for pk, member in caseload.members.items() if Kind.ACTIVITY in member.analysed_kinds]
-    recent = Routine.objects.filter(member__in=sharing, change_noticed__gte=caseload.now.date() - STILL_NEWS)
-    for pk, since, differences in recent.values_list("member", "changed_since", "differences"):
-        assert since
-        path = reverse("member_routine", args=[pk])
-        yield Reason(pk, Weight.UNUSUAL, change_text(since, differences), (f"routine:{since}",), path)
+    changed = Routine.objects.filter(member__in=sharing).exclude(change_noticed=None)
+    for pk, noticed, since, differences in changed.values_list(
+        "member", "change_noticed", "changed_since", "differences"
+    ):
+        assert noticed and since
+        if caseload.today(pk) - noticed <= STILL_NEWS:
+            path = reverse("member_routine", args=[pk])
+            yield Reason(pk, Weight.UNUSUAL, change_text(since, differences), (f"routine:{since}",), path)

@@ -1,45 +1,49 @@
 """Who needs me today."""
 
-from unicodedata import combining, normalize
-
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_coach, log_access, open_coached
-from accounts.selectors import coached_by
+from accounts.selectors import called, coached_by, not_sharing
 from coaching.attention import standings
 from coaching.forms.caseload import SeenForm
 from coaching.models.caseload import Case
+from coaching.selectors.caseload import groups_of, headcount, most_pressing_first
+from coaching.services.rankings import catch_up
 
 PER_PAGE = 50
 
 
 def members(request: HttpRequest) -> HttpResponse:
     coach = as_coach(request)
-    everyone = standings(coach, coached_by(coach))
+    catch_up(coached_by(coach))
     search, group = request.GET.get("q", "").strip(), request.GET.get("group", "")
-    chosen = [
-        standing
-        for standing in everyone
-        if _plain(search) in _plain(standing.member.name) and group in ("", standing.group)
-    ]
-    page = Paginator(chosen, PER_PAGE).get_page(request.GET.get("page"))
-    log_access(viewer=coach, members=[standing.member for standing in page], what="summary")
+    chosen, count = most_pressing_first(coach), headcount(coach)
+    if search:
+        chosen = chosen.filter(called(search, among=chosen))
+    if group:
+        chosen = chosen.filter(cases__coach=coach, cases__group=group.replace("\0", ""))
+    pages = Paginator(chosen.values_list("pk", flat=True), PER_PAGE)
+    if not (search or group):
+        pages.count = count.members
+    page = pages.get_page(request.GET.get("page"))
+    shown = standings(coach, coached_by(coach).filter(pk__in=list(page)))
+    log_access(viewer=coach, members=[standing.member for standing in shown], what="summary")
     context = {
         "page": page,
         "sections": {
-            "Needs you": [standing for standing in page if standing.pressing],
-            "When you have time": [standing for standing in page if standing.news and not standing.pressing],
-            "Nothing new": [standing for standing in page if not standing.news],
+            "Needs you": [standing for standing in shown if standing.pressing],
+            "When you have time": [standing for standing in shown if standing.news and not standing.pressing],
+            "Nothing new": [standing for standing in shown if not standing.news],
         },
-        "total": len(everyone),
-        "pressing": sum(standing.pressing for standing in everyone),
+        "total": count.members,
+        "pressing": count.pressing,
         "search": search,
         "group": group,
-        "groups": sorted({standing.group for standing in everyone} - {""}),
-        "not_sharing": coach.coached.exclude(pk__in=coached_by(coach)),
+        "groups": groups_of(coach),
+        "not_sharing": not_sharing(coach),
     }
     return render(request, "coaching/caseload/members.html", context)
 
@@ -55,8 +59,3 @@ def seen(request: HttpRequest, member_id: int) -> HttpResponse:
     if "HX-Request" not in request.headers:
         return redirect("members")
     return render(request, "coaching/caseload/row.html", {"standing": standings(coach, [member])[0]})
-
-
-def _plain(text: str) -> str:
-    """Without case or accents, so that "zoe" finds Zoë."""
-    return "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))

@@ -19,8 +19,8 @@ def conversation(request: HttpRequest) -> HttpResponse:
 
 def member_messages(request: HttpRequest, member_id: int) -> HttpResponse:
     coach, member = as_coach(request), open_coached(request, member_id, "messages")
-    waiting = {pk: since for pk, since in unanswered(coach).items() if pk != member.pk}
-    longest = coached_by(coach).filter(pk=min(waiting, key=waiting.__getitem__, default=0)).first()
+    waiting = unanswered(coach).exclude(member=member)[:1]
+    longest = coached_by(coach).filter(pk__in=[pk for pk, _ in waiting]).first()
     return _page(request, Side(member, coach), "coaching/messages/member.html", next_waiting=longest)
 
 

@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import as_coach, as_lead, log_access
-from accounts.selectors import coached_by
 from coaching.forms.messages import ReplyHoursForm, UrgentHelpForm
 from coaching.models.messages import ReplyHours, UrgentHelp
 from coaching.selectors import messages as selectors
 
 PAGE = 50
+OTHERS = 200  # members to start a conversation with; past these, the list of members has a search
 
 
 def inbox(request: HttpRequest) -> HttpResponse:
@@ -22,11 +22,11 @@ def inbox(request: HttpRequest) -> HttpResponse:
         form.save()
         messages.success(request, "Your reply hours are saved.")
         return redirect("inbox")
-    rows = selectors.inbox(coach)
-    page = Paginator(rows, PAGE).get_page(request.GET.get("page"))
-    log_access(viewer=coach, members=[row.latest.member for row in page], what="messages")
-    others = coached_by(coach).exclude(pk__in=[row.latest.member_id for row in rows])
-    return render(request, "coaching/messages/inbox.html", {"page": page, "form": form, "others": others})
+    page = Paginator(selectors.conversations(coach), PAGE).get_page(request.GET.get("page"))
+    rows, others = selectors.inbox_rows(list(page)), list(selectors.never_written(coach)[: OTHERS + 1])
+    log_access(viewer=coach, members=[row.latest.member for row in rows], what="messages")
+    context = {"page": page, "rows": rows, "form": form, "others": others[:OTHERS], "more": others[OTHERS:]}
+    return render(request, "coaching/messages/inbox.html", context)
 
 
 def urgent_help(request: HttpRequest) -> HttpResponse:

@@ -2,11 +2,11 @@ import pytest
 
 from accounts.models import Member
 from accounts.services.members import assign_coach
-from coaching.attention import needs_me
 from coaching.models.caseload import Intake
 from coaching.models.outbox import Notice
 from coaching.services.deliveries import send_deliveries
 from coaching.services.summaries import refresh_summaries
+from tests.coaching.lists import needs_me
 from tests.practice import share, signed_in
 
 

@@ -7,17 +7,23 @@ from accounts.services.members import assign_coach
 from coaching.models import Recommendation
 from coaching.models.outbox import Delivery
 from coaching.selectors.practice import Record, failed_imports, failed_mining, family_records, loads
+from coaching.services.rankings import rank_everyone
 from coaching.services.notices import notify
 from coaching.services.reviews import reject
 from devices.models import Import
 from devices.services import uploads
-from insights.services import mining
+from insights.services import mining, study
 from tests.coaching.review.desk import later, queued
 from tests.practice import give_days, join, patterned_days, share, signed_in
 
 
 def fail(*args, **kwargs):
     raise RuntimeError
+
+
+def ranked_loads():
+    rank_everyone()
+    return loads()
 
 
 def upload(member, text, settings):
@@ -50,10 +56,10 @@ def test_a_family_is_named_only_once_three_members_have_had_it(mined):
 
 
 def test_each_coach_has_a_load_and_the_age_of_their_queue(mined):
-    cleo, fern, otto = loads()
+    cleo, fern, otto = ranked_loads()
     assert [(load.assigned, load.sharing) for load in (cleo, fern, otto)] == [(1, 1), (0, 0), (1, 1)]
-    assert cleo.findings and cleo.oldest_finding in mined.member.findings.values_list("found_at", flat=True)
-    assert (otto.findings, otto.oldest_finding) == (0, None)
+    assert cleo.cards and cleo.oldest_card in mined.member.findings.values_list("found_at", flat=True)
+    assert (otto.cards, otto.oldest_card) == (0, None)
 
 
 def test_a_card_that_the_weekly_cap_held_back_is_only_as_old_as_its_place(desk):
@@ -61,8 +67,8 @@ def test_a_card_that_the_weekly_cap_held_back_is_only_as_old_as_its_place(desk):
         for card in queued(desk):
             reject(finding=card.finding, coach=desk.coach, reason="known")
     with later(days=10):
-        cleo = loads()[0]
-        assert cleo.findings and round((timezone.now() - cleo.oldest_finding) / timedelta(days=1)) == 1
+        cleo = ranked_loads()[0]
+        assert cleo.cards and round((timezone.now() - cleo.oldest_card) / timedelta(days=1)) == 1
 
 
 def test_a_new_coach_does_not_inherit_the_age_of_a_queue(desk):
@@ -70,7 +76,7 @@ def test_a_new_coach_does_not_inherit_the_age_of_a_queue(desk):
         assign_coach(member=desk.member, coach=desk.other_coach)
         share(desk.member)
     with later(days=32):
-        assert round((timezone.now() - loads()[2].oldest_finding) / timedelta(days=1)) == 2
+        assert round((timezone.now() - ranked_loads()[2].oldest_card) / timedelta(days=1)) == 2
 
 
 def test_an_import_that_cairn_failed_on_is_retried_and_a_bad_file_is_not(
@@ -93,7 +99,7 @@ def test_an_import_that_cairn_failed_on_is_retried_and_a_bad_file_is_not(
 def test_failed_mining_is_listed_and_retried(practice, lead, monkeypatch):
     give_days(practice.member, patterned_days())
     with monkeypatch.context() as patch:
-        patch.setattr(mining, "summarise", fail)
+        patch.setattr(study, "summarise", fail)
         mining.mine_changed()
     assert practice.member in [mined.member for mined in failed_mining()]
     assert "Mia" in lead.get("/practice/").text

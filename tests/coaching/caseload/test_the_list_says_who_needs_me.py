@@ -6,13 +6,13 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member
-from coaching.attention import needs_me
 from coaching.models.caseload import Case
 from coaching.selectors.messages import Side
 from coaching.services.intake import save_intake
 from coaching.services.messages import send_message
 from coaching.services.summaries import refresh_summaries
 from devices.services.imports import correct_day
+from tests.coaching.lists import needs_me
 from tests.practice import LAST_DAY, give_days, join, share, signed_in
 
 pytestmark = pytest.mark.usefixtures("clock")

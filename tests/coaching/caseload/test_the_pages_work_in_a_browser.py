@@ -3,13 +3,13 @@ import re
 from playwright.sync_api import expect
 
 from accounts.models import Member
-from coaching.attention import needs_me
 from coaching.models.caseload import Case
 from coaching.selectors.messages import Side
 from coaching.services.advice import write_own
 from coaching.services.intake import save_intake
 from coaching.services.messages import send_message
 from coaching.services.summaries import refresh_summaries
+from tests.coaching.lists import needs_me
 from tests.practice import give_days, join, patterned_days
 from tests.real_parts import sign_in
 

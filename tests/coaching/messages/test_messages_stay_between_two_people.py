@@ -5,7 +5,14 @@ from accounts.kinds import Kind
 from accounts.services.members import assign_coach
 from coaching.models.messages import MESSAGE_LENGTH, Message
 from coaching.models.outbox import Notice
-from coaching.selectors.messages import Side, inbox, unanswered, unread_for_coach, unread_for_member
+from coaching.selectors.messages import (
+    Side,
+    conversations,
+    inbox_rows,
+    unanswered,
+    unread_for_coach,
+    unread_for_member,
+)
 from coaching.services.messages import send_message
 from tests.coaching.messages.conftest import berlin, recommend
 from tests.practice import join, share, signed_in
@@ -25,7 +32,7 @@ def test_a_message_is_unread_then_read_then_answered(practice, clock):
     page = coach.get(theirs(practice))
     assert "&lt;b&gt;Is 5 &lt; 6?&lt;/b&gt;" in page.text
     assert unread_for_coach(practice.coach) == 0 and "· Read" in member.get(MINE).text
-    assert unanswered(practice.coach) == {practice.member.pk: berlin("2026-07-01 12:00")}
+    assert dict(unanswered(practice.coach)) == {practice.member.pk: berlin("2026-07-01 12:00")}
     assert practice.member.accesses.filter(viewer=practice.coach, what="messages").exists()
 
     coach.post(theirs(practice), {"text": "Yes", "seen": page.context["thread"].seen})
@@ -38,7 +45,7 @@ def test_a_coach_settles_only_what_was_on_their_page(practice, clock):
     late = send_message(side=Side(practice.member), text="One more thing")
     coach = signed_in(practice.coach)
     coach.post(theirs(practice), {"text": "You are welcome", "seen": first.pk})
-    assert unanswered(practice.coach) == {practice.member.pk: berlin("2026-07-01 12:05")}
+    assert dict(unanswered(practice.coach)) == {practice.member.pk: berlin("2026-07-01 12:05")}
     coach.post(theirs(practice), {"do": "settle", "seen": late.pk})
     assert not unanswered(practice.coach)
 
@@ -123,7 +130,12 @@ def test_the_inbox_puts_the_longest_wait_first_in_a_fixed_number_of_queries(prac
             coach.get("/inbox/")
         counts.append(len(queries))
     send_message(side=Side(practice.member, practice.coach), text="Hello")
-    assert [row.latest.member.name for row in inbox(practice.coach)] == ["Ada", "Bo", "Cy", "Mia"]
+    assert [row.latest.member.name for row in inbox_rows(conversations(practice.coach))] == [
+        "Ada",
+        "Bo",
+        "Cy",
+        "Mia",
+    ]
     assert len(set(counts)) == 1
 
 

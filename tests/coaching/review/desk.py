@@ -9,11 +9,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from coaching.selectors.cards import cards
-from coaching.selectors.queue import in_review_order
-from coaching.selectors.triage import triage
 from insights.models import Finding
 from insights.services.catalogue import accept_catalogue
 from insights.services.mining import mine_practice
+from tests.coaching.lists import unreviewed
 from tests.practice import LAST_DAY, give_days, join, signed_in
 
 
@@ -49,7 +48,7 @@ def desk(practice):
 
 
 def queued(practice):
-    return cards(in_review_order(triage(practice.coach)))
+    return cards(unreviewed(practice.coach))
 
 
 def topics(practice):

@@ -4,7 +4,6 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from coaching.models import Review
-from coaching.selectors.queue import unreviewed
 from coaching.services.reviews import reject, snooze, undo
 from insights.catalogue.levers import LEVERS
 from insights.catalogue.measurements import MEASUREMENTS
@@ -33,7 +32,7 @@ def all_that_ever_comes(practice):
 
 
 def test_three_cards_come_at_once_and_clearing_them_brings_no_more_that_week(desk):
-    assert len(queued(desk)) == unreviewed(desk.coach).count() == 3
+    assert len(queued(desk)) == 3
     assert len(clear(desk)) == 3
     with later(days=6, hours=23):
         assert not queued(desk)

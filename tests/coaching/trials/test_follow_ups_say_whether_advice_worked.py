@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 
 from accounts.kinds import EVERYTHING, Kind
-from coaching.attention import needs_me
 from coaching.models.trials import FollowUp
 from coaching.selectors.gate import open_advice
 from coaching.selectors.trials import questions
 from coaching.selectors.what_works import follow_up_counts
 from coaching.services.advice import withdraw, write_own
 from insights.catalogue.guidelines import GUIDELINES
+from tests.coaching.lists import needs_me
 from tests.coaching.trials.story import START, advise, go_to, live, plan, read
 from tests.practice import give_days, join, share, signed_in
 

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from accounts.services.members import archive, assign_coach, restore
-from coaching.attention import needs_me
 from coaching.models.outbox import Notice
 from coaching.services.lost_connections import tell_of_lost_connections
 from devices.connections import oauth
@@ -14,6 +13,7 @@ from devices.connections.feed import packed
 from devices.connections.sync import sync_connections
 from devices.connections.vendors import VENDORS, set_keys
 from devices.models.connections import Connection, VendorKeys
+from tests.coaching.lists import needs_me
 from tests.devices.connections.phones import values
 from tests.devices.connections.stand_in import CLIENT_ID, CLIENT_SECRET, Reply, on
 from tests.practice import LAST_DAY, give_days, login, share, signed_in

@@ -1,0 +1,109 @@
+"""Store where each member stands on their coach's lists. A list catches up, and so does a sweep."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from math import inf
+
+from django.db import transaction
+from django.db.models import Case, QuerySet, When
+from django.utils import timezone
+
+from accounts.models import Member, User
+from accounts.selectors import coached
+from coaching.attention import Standing, standings
+from coaching.models.rankings import Ranking, Triaged
+from coaching.selectors.queue import queued_at
+from coaching.selectors.rankings import UNCHANGED, basis, owed_ranking
+from coaching.selectors.triage import Entry, State, next_changes
+from coaching.services.turns import for_a_turn
+from coaching.services.usefulness import refit_usefulness
+from devices import bulk
+
+BATCH = 250  # members; a list waits for this many, so an ordinary caseload is never out of order
+FEW = 20  # what it waits for when more than a batch is owed
+TRIAGED = ("finding_id", "ranking_id", "type", "state", "place", "worth")
+
+
+def catch_up(members: QuerySet[Member]) -> None:
+    """Before a list of these members, who must all be coached, is read."""
+    owed = _owed(members, BATCH + 1)
+    _rank(owed if len(owed) <= BATCH else owed[:FEW])
+
+
+def rank_everyone(seconds: float = inf) -> None:
+    owed = _owed(coached())
+    for start in for_a_turn(range(0, len(owed), BATCH), seconds):
+        _rank(owed[start : start + BATCH])
+
+
+def _owed(members: QuerySet[Member], most: int | None = None) -> list[int]:
+    """First those to whom something has happened, then those whom time or the practice has overtaken."""
+
+    def look() -> list[int]:
+        owed = owed_ranking(members).order_by(Case(When(UNCHANGED, then=1), default=0), "coach_id", "pk")
+        return list(owed.values_list("pk", flat=True)[:most])
+
+    owed = look()
+    return look() if owed and refit_usefulness() else owed  # an opinion always changes a member
+
+
+def _rank(member_ids: Sequence[int]) -> None:
+    if not member_ids:
+        return
+    # Versions are read before the rows that they stand for, so a change in between leaves the member owed.
+    made_from, now = basis(), timezone.now()
+    members = coached().filter(pk__in=member_ids).select_related("coach").order_by("coach_id")
+    found: list[Standing] = []
+    for coach, theirs in groupby(members, lambda member: member.coach):
+        assert isinstance(coach, User)
+        found += standings(coach, theirs)
+    entries = [entry for standing in found for entry in standing.findings]
+    waited = queued_at([entry.pk for entry in entries if entry.state == State.QUEUED])
+    changes = next_changes(member_ids, now)
+    rankings = [
+        Ranking(
+            member_id=(pk := standing.member.pk),
+            coach_id=standing.member.coach_id,
+            kinds=standing.member.consent.kinds,
+            revision=standing.member.revision,
+            changes=standing.member.changes,
+            basis=made_from,
+            since=now,
+            until=min([_midnight(standing.member, now), *changes[pk]]),
+            urgency=standing.urgency,
+            pressing=standing.pressing,
+            queued=sum(entry.state == State.QUEUED for entry in standing.findings),
+            later=sum(entry.state == State.LATER for entry in standing.findings),
+            queued_at=waited.get(pk),
+        )
+        for standing in found
+    ]
+    _store(rankings, entries)
+
+
+def _midnight(member: Member, now: datetime) -> datetime:
+    tomorrow = now.astimezone(member.zone).date() + timedelta(1)
+    return datetime.combine(tomorrow, datetime.min.time(), member.zone).astimezone(UTC)
+
+
+@transaction.atomic
+def _store(rankings: list[Ranking], entries: list[Entry]) -> None:
+    """A member whom someone else holds is left owed, so that no page waits for them."""
+    free = Member.objects.filter(pk__in=[ranking.pk for ranking in rankings]).order_by()
+    held = set(free.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    Ranking.objects.bulk_create(
+        [ranking for ranking in rankings if ranking.pk in held],
+        update_conflicts=True,
+        unique_fields=["member"],
+        update_fields=[field.name for field in Ranking._meta.fields if not field.primary_key],
+    )
+    wanted = {_row(entry) for entry in entries if entry.member_id in held}
+    stored = set(Triaged.objects.filter(ranking__in=held).values_list(*TRIAGED))
+    Triaged.objects.filter(pk__in=[pk for pk, *_ in stored - wanted]).delete()
+    bulk.insert(Triaged, TRIAGED, sorted(wanted - stored))
+
+
+def _row(entry: Entry) -> tuple[int, int, str, str, int, float]:
+    place, worth = (entry.place, entry.worth) if entry.state == State.QUEUED else (0, 0)
+    return entry.pk, entry.member_id, entry.type, entry.state.value, place, worth
