@@ -4,7 +4,6 @@ import pytest
 import time_machine
 
 from tests.coaching.review.desk import desk  # noqa: F401
-from tests.coaching.review.desk import desk  # noqa: F401
 from tests.practice import LAST_DAY
 
 

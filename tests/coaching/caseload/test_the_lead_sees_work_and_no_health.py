@@ -7,8 +7,8 @@ from accounts.services.members import assign_coach
 from coaching.models import Recommendation
 from coaching.models.outbox import Delivery
 from coaching.selectors.practice import Record, failed_imports, failed_mining, family_records, loads
-from coaching.services.rankings import rank_everyone
 from coaching.services.notices import notify
+from coaching.services.rankings import rank_everyone
 from coaching.services.reviews import reject
 from devices.models import Import
 from devices.services import uploads
