@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
                 ),
                 ("habits", models.JSONField(default=coaching.models.my_day.usual_habits)),
                 ("remind", models.BooleanField(default=False)),
+                ("look_at", models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
