@@ -11,6 +11,8 @@ from accounts.selectors import coaches, unclaimed_histories
 from accounts.services.members import set_consent
 from accounts.watched import note_change
 
+HISTORIES_LISTED = 200
+
 
 class NameField(forms.CharField):
     """One line, so that it is safe in an email's subject."""
@@ -50,6 +52,18 @@ class InviteForm(forms.Form):
         label="Imported history",
         help_text="Whoever accepts will see this history as their own. Their coach is shown who gave it.",
     )
+
+    def __init__(self, data: Any, *, history: str) -> None:
+        super().__init__(data, initial={"history": history})
+        field: Any = self.fields["history"]
+        listed = list(unclaimed_histories()[: HISTORIES_LISTED + 1])
+        if not (listed or self.is_bound):
+            del self.fields["history"]
+        elif len(listed) > HISTORIES_LISTED:
+            chosen = str(self["history"].value())
+            listed = list(unclaimed_histories().filter(pk=chosen)) if chosen.isdecimal() else []
+            field.widget.choices = [("", field.empty_label), *((each.pk, each.handle) for each in listed)]
+            field.help_text += " To choose one, find it under People and press “Invite its owner”."
 
 
 class InviteManyForm(forms.Form):

@@ -2,14 +2,15 @@
 
 import logging
 import time
+from datetime import timedelta
 from typing import Any
 
 from celery import Task, beat
 from celery.signals import task_prerun
 from django.db import Error, close_old_connections
 
-from cairn.celery import OWN_QUEUES
-from cairn.health import WORKERS, note_alive
+from cairn.celery import OWN_QUEUES, SWEEP_SECONDS
+from cairn.health import SILENT_SECONDS, WORKERS, note_alive
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +20,13 @@ _next_due: dict[str, float] = {}
 
 class Scheduler(beat.Scheduler):
     """It keeps no file, which a kill could damage and a second beat would find locked."""
+
+    def setup_schedule(self) -> None:
+        """The frequent sweeps ring at once, or `/health/` would fail until each had waited out its period."""
+        super().setup_schedule()
+        for name, entry in self.schedule.items():
+            if SWEEP_SECONDS.get(name, SILENT_SECONDS) < SILENT_SECONDS:
+                entry.last_run_at -= timedelta(seconds=SWEEP_SECONDS[name])
 
     def apply_async(self, *args: Any, **kwargs: Any) -> Any:
         sent = super().apply_async(*args, **kwargs)

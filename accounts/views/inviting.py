@@ -14,9 +14,7 @@ from accounts.services import invitations
 
 def invite(request: HttpRequest) -> HttpResponse:
     lead = as_lead(request)
-    form = InviteForm(request.POST or None, initial={"history": request.GET.get("history")})
-    if not (form.is_bound or unclaimed_histories().exists()):
-        del form.fields["history"]
+    form = InviteForm(request.POST or None, history=request.GET.get("history", ""))
     if form.is_valid():
         try:
             return _show_link(request, invitations.invite(by=lead, **form.cleaned_data))

@@ -2,35 +2,42 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_lead
 from accounts.models import Invitation, Member, User
-from accounts.selectors import coaches
+from accounts.selectors import called, coaches
 from accounts.services import members
 from accounts.services.staff import set_roles
+
+PER_PAGE = 50
 
 
 def people(request: HttpRequest) -> HttpResponse:
     as_lead(request)
     staff = User.objects.filter(Q(is_lead=True) | Q(is_coach=True)).annotate(load=Count("coached"))
     search, archived = request.GET.get("q", "").replace("\0", "").strip(), "archived" in request.GET
-    named = Q(name__icontains=search) | Q(handle__icontains=search) | Q(user__email__icontains=search)
-    listed = Member.objects.filter(named, archived_at__isnull=not archived).select_related("user", "consent")
-    listed = listed.prefetch_related("claims__given_by")
+    listed = Member.objects.filter(archived_at__isnull=not archived)
+    invitations = Invitation.objects.exclude(email="").order_by("expires_at", "pk")
+    if search:
+        addressed = Q(handle__icontains=search) | Q(user__email__icontains=search)
+        listed = listed.filter(called(search, among=listed) | addressed)
+        invitations = invitations.filter(Q(name__icontains=search) | Q(email__icontains=search))
+    page = Paginator(listed.values_list("pk", flat=True), PER_PAGE).get_page(request.GET.get("page"))
+    shown = Member.objects.filter(pk__in=list(page)).select_related("user", "consent")
+    invited = Exists(Invitation.objects.filter(member=OuterRef("pk")))
     context = {
         "staff": staff.order_by("name"),
         "coaches": list(coaches()),
-        "page": Paginator(listed.annotate(invited=Count("invitations")).order_by("name", "pk"), 50).get_page(
-            request.GET.get("page")
-        ),
+        "page": page,
+        "members": shown.annotate(invited=invited).prefetch_related("claims__given_by"),
         "search": search,
         "archived": archived,
         "archived_count": Member.objects.exclude(archived_at=None).count(),
-        "invitations": Invitation.objects.exclude(email="").order_by("expires_at"),
+        "invitations": Paginator(invitations, PER_PAGE).page(1),
     }
     return render(request, "accounts/people.html", context)
 

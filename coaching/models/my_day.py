@@ -32,3 +32,4 @@ class CheckInSettings(models.Model):
     )
     habits = models.JSONField(default=usual_habits)  # asked about each morning
     remind = models.BooleanField(default=False)
+    look_at = models.DateTimeField(null=True)  # until then, the sweep need not ask if a reminder is due
