@@ -16,8 +16,8 @@ from devices.charts import Chart
 from devices.metrics import is_tag, metric
 from devices.selectors import units_of
 from devices.units import Units
+from insights.catalogue.amounts import lever_amount
 from insights.catalogue.levers import Lever, lever_of
-from insights.methods.rules.drafting import lever_amount
 from insights.methods.trials.effect import Verdict
 from insights.methods.trials.follow_up import HISTORY
 from insights.pictures import chart_of

@@ -17,9 +17,9 @@ from coaching.selectors.quiet import next_good_hour
 from coaching.selectors.restrictions import closed_topics, named_by
 from coaching.services.notices import announce
 from devices.selectors import units_of
+from insights.catalogue.amounts import lever_amount
 from insights.catalogue.guidelines import Guideline
 from insights.catalogue.topics import topic_of
-from insights.methods.rules.drafting import lever_amount
 from insights.targets import Target
 from insights.telling.targets import aim, contradiction, retargeted
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from devices.metrics import is_tag, metric
 from devices.units import Units
+from insights.catalogue.amounts import contrast
 from insights.catalogue.levers import BETTER, Lever
 from insights.drafts import Table
 from insights.methods.rules.contexts import BINS
-from insights.methods.rules.drafting import contrast
 
 Json = Mapping[str, Any]
 

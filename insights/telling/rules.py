@@ -7,12 +7,12 @@ from typing import Any
 from devices.metrics import Unit, is_tag, metric
 from devices.units import Units
 from insights.catalogue import levers
+from insights.catalogue.amounts import lever_amount
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import Lever, Reading, lever_of
 from insights.drafts import Account, Group, Picture, dates_from
 from insights.methods.rules.contexts import GOOD
-from insights.methods.rules.drafting import lever_amount
 from insights.targets import rule_target
 from insights.telling.rule_evidence import other_outcomes, statistics, tables, why_sure
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from devices.metrics import Unit, is_tag, metric
 from devices.units import Units
+from insights.catalogue.amounts import lever_amount
 from insights.catalogue.levers import Lever, Reading
-from insights.methods.rules.drafting import lever_amount
 from insights.targets import Target
 
 _NUMBER = r"(?<![\d.,:])(\d{1,3}(?:,\d{3})+|\d{1,6}(?:\.\d{1,3})?)[ -]?"

@@ -9,8 +9,8 @@ import numpy as np
 from devices.daytable import DayTable, Floats
 from devices.metrics import in_order, is_tag, metric
 from devices.units import Units
+from insights.catalogue.amounts import contrast
 from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable
-from insights.catalogue.levers import Lever, Reading
 from insights.drafts import Draft
 from insights.methods.rules.contexts import Context, contexts, good_night
 from insights.methods.rules.design import Design, build_design
@@ -61,21 +61,6 @@ def with_verdict(draft: Draft, verdict: Verdict) -> Draft:
         facts=draft.facts | {"probability": probability},
         evidence=draft.evidence | {"practice": practice},
     )
-
-
-def lever_amount(lever: Lever, value: float, units: Units) -> str:
-    if lever.reading is Reading.OFF_USUAL:
-        return units.difference(lever.habit, value)
-    return units.amount(lever.habit, value)
-
-
-def contrast(lever: Lever, more: float, less: float, units: Units) -> str:
-    """The change of habit that an effect is for, from less of it to more."""
-    if is_tag(lever.habit):
-        return f"days with “{metric(lever.habit).label.lower()}” against days without"
-    suffix = {Reading.WEEK_BEFORE: " in the week before", Reading.OFF_USUAL: " from the usual time"}
-    amounts = (lever_amount(lever, value, units) + suffix.get(lever.reading, "") for value in (more, less))
-    return " against ".join(amounts)
 
 
 def _outcome(table: DayTable, name: str) -> Outcome:

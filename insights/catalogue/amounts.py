@@ -1,0 +1,20 @@
+"""An amount of a lever's habit, in words."""
+
+from devices.metrics import is_tag, metric
+from devices.units import Units
+from insights.catalogue.levers import Lever, Reading
+
+
+def lever_amount(lever: Lever, value: float, units: Units) -> str:
+    if lever.reading is Reading.OFF_USUAL:
+        return units.difference(lever.habit, value)
+    return units.amount(lever.habit, value)
+
+
+def contrast(lever: Lever, more: float, less: float, units: Units) -> str:
+    """The change of habit that an effect is for, from less of it to more."""
+    if is_tag(lever.habit):
+        return f"days with “{metric(lever.habit).label.lower()}” against days without"
+    suffix = {Reading.WEEK_BEFORE: " in the week before", Reading.OFF_USUAL: " from the usual time"}
+    amounts = (lever_amount(lever, value, units) + suffix.get(lever.reading, "") for value in (more, less))
+    return " against ".join(amounts)
