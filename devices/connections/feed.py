@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Max, Min, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Member
@@ -90,7 +90,7 @@ def _change(connection: Connection, among: Q, wanted: Wanted) -> int:
     with transaction.atomic():
         Connection.objects.select_for_update().get(pk=connection.pk)
         if changed := _rewrite(connection, among, wanted):
-            zeros = _rewrite(connection, Q(key__endswith=f"|{REST_DAY}"), lambda _: _rest_days(connection))
+            zeros = _mark_rest_days(connection, (min(changed.values()), max(changed.values())))
             dates, ledger = (changed | zeros).values(), note_change(connection.member)
             Import.objects.filter(pk=connection.batch_id).update(
                 position=ledger.events_version, created_at=timezone.now()
@@ -117,17 +117,18 @@ def _rewrite(connection: Connection, among: Q, wanted: Wanted) -> dict[str, date
     return {record.key: record.date for record in gone | new}
 
 
-def _rest_days(connection: Connection) -> Iterable[Record]:
+def _mark_rest_days(connection: Connection, changed: Span) -> dict[str, date]:
     """As for a file: a day with steps and no workout, between the first workout and the last, had none."""
     events = _events(connection)
-    edges = events.filter(key__startswith=WORKOUT).aggregate(first=Min("date"), last=Max("date"))
-    if not edges["first"]:
-        return []
+    trained = events.filter(key__startswith=WORKOUT).order_by("date").values_list("date", flat=True)
+    # A change bears on no date beyond the nearest workout on each side of it.
+    before, after = trained.filter(date__lt=changed[0]).last(), trained.filter(date__gt=changed[1]).first()
+    near = Q(date__range=(before or date.min, after or date.max))
     counted = Q(key__startswith=f"{SERIES}|steps ") | Q(key__startswith=DAILY, data__contains='"steps"')
-    zeros = none_recorded(
-        "exercise_minutes", events.filter(counted).values_list("date", flat=True), edges.values()
-    )
-    return (to_record(connection.source, replace(zero, device=REST_DAY)) for zero in zeros)
+    worn = events.filter(near, counted).values_list("date", flat=True)
+    zeros = none_recorded("exercise_minutes", worn, trained.filter(near))
+    records = [to_record(connection.source, replace(zero, device=REST_DAY)) for zero in zeros]
+    return _rewrite(connection, near & Q(key__endswith=f"|{REST_DAY}"), lambda _: records)
 
 
 def _events(connection: Connection) -> QuerySet[Event]:

@@ -43,8 +43,11 @@ def _over(older: Record, newer: Record) -> Record:
         return records.to_record(newer.source, Daily(newer.date, values, device))
     if kind == records.SERIES:
         (points,) = timeline([older, newer]).series[name].values()
-        if name in COUNTED and _is_behind(points, records.points_of(older)):
-            return older
+        if name in COUNTED:
+            before = records.points_of(older)
+            points = _with_whole_edge(points, min(records.points_of(newer)), before)
+            if _is_behind(points, before):
+                return older
         return records.series_record(newer.source, name, device, newer.date, points)
     return newer
 
@@ -74,6 +77,12 @@ def _fullness(sleep: Sleep) -> tuple[int, float]:
     minutes = sleep.values.get("sleep_minutes", 0) + sleep.values.get("awake_minutes", 0)
     worth = STAGED_WORTH if "deep_minutes" in sleep.values else 1
     return round(minutes * worth), (sleep.end - sleep.start).total_seconds()
+
+
+def _with_whole_edge(points: list[Point], edge: Point, older: list[Point]) -> list[Point]:
+    """A push's window can open inside its first minute or hour, and then holds only the rest of that."""
+    whole = max([edge, *(point for point in older if point[:2] == edge[:2])])
+    return [whole if point == edge else point for point in points]
 
 
 def _is_behind(points: list[Point], older: list[Point]) -> bool:

@@ -230,3 +230,23 @@ def test_after_any_pushes_the_days_are_those_of_a_full_rebuild(member, pushes):
         whole = merge(stored_records(member).values(), order={})
         assert {day.date: day.values for day in member.days.all()} == {d: m.values for d, m in whole.items()}
         transaction.set_rollback(True)
+
+
+def test_a_push_that_starts_inside_a_minute_takes_nothing_from_it(member):
+    phone = Phone(member, IPHONE)
+    phone.send(quantities("step_count", "count", {"04 08:59": 70, "04 09:00": 100}))
+    phone.send(quantities("step_count", "count", {"04 09:00": 10, "04 09:01": 95}))
+    assert values(member, "steps") == {"2026-03-04": 70 + 100 + 95}
+
+
+@pytest.mark.parametrize("order", list(permutations(("02", "05", "09"))))
+def test_days_between_workouts_are_rest_days_in_any_order_of_pushes(member, order):
+    phone = Phone(member, IPHONE)
+    for day in order:
+        run = {"name": "Run", "start": march(f"{day} 17:00"), "end": march(f"{day} 17:30")}
+        phone.send({"data": {"workouts": [run]}})
+        phone.send(
+            quantities("step_count", "count", {f"{int(day) + shift:02} 09:00": 50 for shift in (-1, 1)})
+        )
+    by_day = {day[-2:]: minutes for day, minutes in values(member, "exercise_minutes").items()}
+    assert by_day == {"02": 30, "03": 0, "04": 0, "05": 30, "06": 0, "08": 0, "09": 30}
