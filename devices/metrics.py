@@ -128,6 +128,7 @@ def kinds_of(names: Iterable[str]) -> Kind:
     return kinds
 
 
+@lru_cache(maxsize=2**16)  # a big import rounds the same few values millions of times
 def rounded(name: str, value: float) -> float:
     """As a Day holds it: steps, floors and clock times whole, the rest to two decimals."""
     if name in _CLOCKS:

@@ -75,12 +75,8 @@ class Block:
 
 
 def blocks(origin: Origin, sessions: list[Sleep]) -> Iterator[Block]:
-    real = [
-        session
-        for session in sessions
-        if _length(session) >= FALSE_START and session.values.get("sleep_minutes") != 0
-    ]
-    false_starts = [session for session in sessions if session not in real]
+    real = [session for session in sessions if not _is_false_start(session)]
+    false_starts = list(filter(_is_false_start, sessions))
     groups: list[list[Sleep]] = []
     for session in _without_overlaps(real):
         if groups and _continues(groups[-1], session):
@@ -91,6 +87,10 @@ def blocks(origin: Origin, sessions: list[Sleep]) -> Iterator[Block]:
         yield Block(
             origin, group, [s for s in false_starts if group[0].start - BREAK <= s.start <= group[-1].end]
         )
+
+
+def _is_false_start(session: Sleep) -> bool:
+    return _length(session) < FALSE_START or session.values.get("sleep_minutes") == 0
 
 
 def _without_overlaps(sessions: list[Sleep]) -> list[Sleep]:

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from devices.metrics import Metric, Unit, metric
 from devices.reading import dates, measures, numbers
+from devices.reading.coded import Coded, Indices
 from devices.reading.date_order import HALF_CONVERTED, half_converted, possible_orders
 from devices.reading.report import Ambiguous, Unreadable
 from devices.reading.source import Context
@@ -38,8 +39,8 @@ class Origin:
     """The table that a column is part of."""
 
     name: str
-    rows: Sequence[int]  # each row's number in the file
-    columns: Sequence[Sequence[str]]
+    rows: Indices  # each row's number in the file
+    columns: Sequence[Coded[str]]
     context: Context
 
     def place(self, index: int) -> str:
@@ -50,33 +51,33 @@ class Origin:
 
     @cached_property
     def decimal_mark(self) -> str:
-        texts = {text for column in self.columns for text in set(column) if len(text) < LONGEST_CELL}
+        texts = {text for column in self.columns for text in column.distinct if len(text) < LONGEST_CELL}
         return numbers.proven_mark(map(numbers.readings, texts))
 
 
 @dataclass(frozen=True)
 class Cells:
     name: str
-    texts: Sequence[str]
+    texts: Coded[str]
     origin: Origin
 
     @cached_property
     def filled(self) -> dict[str, str]:
         """Each different text that is not a spelling of 'missing', with its `plain` form."""
-        return {text: cleaned for text in dict.fromkeys(self.texts) if (cleaned := plain(text))}
+        return {text: cleaned for text in self.texts.distinct if (cleaned := plain(text))}
 
-    def values(self, name: str, unit: str = "", *, zero_is_missing: bool = False) -> list[float | None]:
+    def values(self, name: str, unit: str = "", *, zero_is_missing: bool = False) -> Coded[float | None]:
         """Values of the metric `name`, in its own unit. Impossible ones are skipped.
 
         Bare numbers are in `unit` ('s', 'h', 'lb', 'f', ...), or else in the one that the header ends with.
         """
         return self._values(metric(name), unit, zero_is_missing)
 
-    def minutes(self, unit: str = "") -> list[float | None]:
+    def minutes(self, unit: str = "") -> Coded[float | None]:
         """Lengths of time that are no metric, such as that of a timer left running for days."""
         return self._values(replace(metric("exercise_minutes"), label=self.name, high=10**7), unit, False)
 
-    def _values(self, entry: Metric, unit: str, zero_is_missing: bool) -> list[float | None]:
+    def _values(self, entry: Metric, unit: str, zero_is_missing: bool) -> Coded[float | None]:
         if entry.unit is Unit.CLOCK:
             found, wanted = self._clocks(), "a time of day"
         elif entry.unit is Unit.YES_NO:
@@ -91,24 +92,23 @@ class Cells:
         faults |= {text: impossible for text, value in found.items() if not entry.allows(value)}
         return self._spread(found, faults)
 
-    def yes_no(self) -> list[float | None]:
+    def yes_no(self) -> Coded[float | None]:
         return self.values("tag:")
 
-    def dates(self) -> list[date | None]:
+    def dates(self) -> Coded[date | None]:
         """Every row needs one, so an empty cell is reported too."""
         return self._dated(datetime.date, required=True)
 
-    def moments(self, zone: tzinfo | None, *, required: bool = True) -> list[datetime | None]:
+    def moments(self, zone: tzinfo | None, *, required: bool = True) -> Coded[datetime | None]:
         """Dates with times. Those that give no offset of their own are in `zone`."""
         return self._dated(lambda at: at if at.tzinfo else at.replace(tzinfo=zone), required)
 
-    def _spread(self, found: Mapping[str, T], faults: Mapping[str, str]) -> list[T | None]:
+    def _spread(self, found: Mapping[str, T], faults: Mapping[str, str]) -> Coded[T | None]:
         if faults:
             found = {text: value for text, value in found.items() if text not in faults}
-            for index, text in enumerate(self.texts):
-                if text in faults:
-                    self.origin.skip(index, faults[text], text)
-        return list(map(found.get, self.texts))
+            for index in self.texts.where(faults.get):
+                self.origin.skip(index, faults[self.texts[index]], self.texts[index])
+        return self.texts.map(found.get)
 
     def _ask(self, text: str, question: str, options: dict[str, str]) -> Ambiguous:
         place = self.origin.place(self.texts.index(text))
@@ -118,7 +118,7 @@ class Cells:
         )
         return Ambiguous(message, question=question, options=options)
 
-    def _dated(self, finish: Callable[[datetime], T], required: bool) -> list[T | None]:
+    def _dated(self, finish: Callable[[datetime], T], required: bool) -> Coded[T | None]:
         spellings = {text: dates.readings(cleaned) for text, cleaned in self.filled.items()}
         if half_converted(spellings):
             raise Unreadable(HALF_CONVERTED.format(place=self.origin.name, column=self.name))
@@ -133,7 +133,7 @@ class Cells:
                 found[text] = finish(meanings.popitem()[1])
         faults = {text: f"“{self.name}” is not a date" for text in self.filled if text not in found}
         if required:
-            faults |= dict.fromkeys(set(self.texts) - self.filled.keys(), f"“{self.name}” is empty")
+            faults |= dict.fromkeys(self.texts.distinct - self.filled.keys(), f"“{self.name}” is empty")
         return self._spread(found, faults)
 
     def _clocks(self) -> dict[str, float]:

@@ -1,15 +1,17 @@
 """Rows out of CSV text, whatever its separator and line ends."""
 
 import csv
+import io
 import re
-from collections.abc import Iterator, Sequence
-from sys import intern
+from collections import deque
+from collections.abc import Iterator
 
 from devices.reading.report import Unreadable
 from devices.reading.source import File
 
 SEPARATORS = ",;\t|"
-MAX_BYTES = 256 * 2**20
+MAX_BYTES = 2**30
+CHUNK = 2**18
 SAVE_AS_UTF8 = (
     "{} is not UTF-8 text. Open it in your spreadsheet program and save it as “CSV UTF-8” or as xlsx."
 )
@@ -19,19 +21,25 @@ Row = tuple[str, ...]
 csv.field_size_limit(2**20)  # some vendors put a day's samples, as JSON, in one cell
 
 
-def read_text(file: File) -> str:
-    with file.open() as stream:
-        data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise Unreadable(f"{file.name} is over {MAX_BYTES >> 20} MB, the limit for a table. Split it up.")
-    try:
-        return data.decode("utf-8-sig").replace("\0", "\ufffd")  # PostgreSQL stores no NUL
-    except UnicodeDecodeError:
-        raise Unreadable(SAVE_AS_UTF8.format(file.name)) from None
+def read_lines(file: File) -> Iterator[str]:
+    """Each line with a plain line end, which the last lacks if the file has none there."""
+    if file.size > MAX_BYTES:
+        raise Unreadable(f"{file.name} is over {MAX_BYTES >> 30} GB, the limit for a table. Split it up.")
+    with io.TextIOWrapper(file.open(), "utf-8-sig", newline="\n") as text:
+        try:
+            while piece := text.read(CHUNK) + text.readline():
+                *ended, last = split_lines(piece.replace("\0", "\ufffd"))  # PostgreSQL stores no NUL
+                yield from (line + "\n" for line in ended)
+                if last:
+                    yield last
+        except UnicodeDecodeError:
+            raise Unreadable(SAVE_AS_UTF8.format(file.name)) from None
 
 
 def split_lines(text: str) -> list[str]:
     """The last line is empty if the text ends with a line end."""
+    if "\r" not in text:
+        return text.split("\n")
     return re.split(r"\r\r\n|\r\n|\r|\n", text)  # Sleep Cycle has ended its lines with CR CR LF
 
 
@@ -56,21 +64,40 @@ def _unwrapped(cells: list[str], separator: str) -> list[str]:
     return cells
 
 
-def split_rows(lines: Sequence[str], start: int, separator: str) -> Iterator[tuple[int, Row | None]]:
-    """Each row from index `start` on, with the number of its first line. None marks an unclosed quote.
+class Rows:
+    """The rows in the lines below a header, each with the number of its first line.
 
-    Reading starts again on the line after such a quote, which would otherwise swallow the rows below it.
+    None marks an unclosed quote. Reading starts again on the line after such a quote, which would otherwise
+    swallow the rows below it.
     """
-    while start < len(lines):
-        first = start
-        rest = (lines[index] + "\n" for index in range(first, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                stripped = map(str.strip, _unwrapped(cells, separator))
-                yield start + 1, tuple(map(intern, stripped))  # most cells of a big file repeat
-                start = first + reader.line_num
-        except csv.Error:
-            closed = lines[start].count('"') % 2 == 0
-            yield start + 1, (closed and _split(lines[start], separator)) or None
-            start += 1
+
+    def __init__(self, lines: Iterator[str], first: int, separator: str) -> None:
+        self._lines, self._number, self._separator = lines, first, separator
+        self._taken: list[str] = []  # the lines of the row that is being read
+        self._again: deque[str] = deque()
+        self.unended = 0  # the number of a last line that has no line end, and so may have been cut off
+
+    def __iter__(self) -> Iterator[tuple[int, Row | None]]:
+        separator, taken = self._separator, self._taken
+        while True:
+            try:
+                for cells in csv.reader(
+                    self._feed(), delimiter=separator, skipinitialspace=True, strict=True
+                ):
+                    yield self._number, tuple(map(str.strip, _unwrapped(cells, separator)))
+                    self._number += len(taken)
+                    taken.clear()
+                return
+            except csv.Error:
+                closed = taken[0].count('"') % 2 == 0
+                yield self._number, (closed and _split(taken[0], separator)) or None
+                self._number += 1
+                self._again.extendleft(reversed(taken[1:]))
+                taken.clear()
+
+    def _feed(self) -> Iterator[str]:
+        while line := self._again.popleft() if self._again else next(self._lines, ""):
+            if line[-1] != "\n":
+                self.unended = self._number + len(self._taken)
+            self._taken.append(line)
+            yield line

@@ -27,7 +27,10 @@ def load_entries(file: File) -> list[Entry]:
     if file.size > MAX_JSON_BYTES:
         raise Unreadable(f"{file.name} is over {MAX_JSON_BYTES // MB} MB, the limit for a JSON file.")
     with file.open() as stream:
-        found = orjson.loads(stream.read().removeprefix(BOM))
+        try:
+            found = orjson.loads(stream.read().removeprefix(BOM))
+        except orjson.JSONDecodeError:
+            raise Unreadable("it is cut off, or is not valid JSON") from None
     return found if isinstance(found, list) else [found]
 
 

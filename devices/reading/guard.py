@@ -33,7 +33,8 @@ class Guard:
                 event = replace(event, values=self._possible(event.values, day))
             case Daily():
                 day = event.date
-                event = Daily(day, self._possible(event.values, day), event.device)
+                if (possible := self._possible(event.values, day)) is not event.values:
+                    event = Daily(day, possible, event.device)
                 right = bool(event.values)
         if not EARLIEST <= day <= self._latest:
             self._skip("The date is in the future" if day > self._latest else "The date is before 1990", day)
@@ -41,7 +42,11 @@ class Guard:
         return event if right else None
 
     def _possible(self, values: dict[str, float], day: date) -> dict[str, float]:
-        return {name: value for name, value in values.items() if self._allows(name, value, day)}
+        for name, value in values.items():
+            entry = metric(name)
+            if not entry.low <= value <= entry.high:  # seldom, so most values are not copied
+                return {name: value for name, value in values.items() if self._allows(name, value, day)}
+        return values
 
     def _allows(self, name: str, value: float, day: date) -> bool:
         entry = metric(name)

@@ -43,7 +43,9 @@ class Packer:
         self._records[record.key] = record
 
     def records(self) -> Iterator[Record]:
+        """Hands them over, and is then empty."""
         yield from self._records.values()
+        self._records.clear()
         while self._series:
             (name, device, day), flat = self._series.popitem()
             yield series_record(self._source, name, device, day, _distinct(name, flat))

@@ -32,9 +32,10 @@ class _Metered(io.BufferedIOBase):
         self._stream, self._add = stream, add
 
     def read(self, size: int | None = -1) -> bytes:
-        data = self._stream.read(-1 if size is None else size)
-        self._add(len(data))
-        return data
+        return self._counted(self._stream.read(-1 if size is None else size))
+
+    def readline(self, size: int | None = -1) -> bytes:
+        return self._counted(self._stream.readline(-1 if size is None else size))
 
     def read1(self, size: int = -1) -> bytes:
         return self.read(size)
@@ -51,3 +52,7 @@ class _Metered(io.BufferedIOBase):
     def close(self) -> None:
         self._stream.close()
         super().close()
+
+    def _counted(self, data: bytes) -> bytes:
+        self._add(len(data))
+        return data

@@ -42,7 +42,7 @@ class Context:
 
 @dataclass(frozen=True, slots=True)
 class OfMember:
-    """In a file of many people: the events that follow are this member's. An empty handle ends that."""
+    """In a file of many people: the events that follow are all of this member's."""
 
     handle: str
 

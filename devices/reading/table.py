@@ -7,12 +7,17 @@ for table in read_tables(file, context, HEADER):
     values = by_row(steps=table.column("Steps", "Step count").values("steps"))
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import repeat
+
+import numpy as np
 
 from devices.reading import delimited, workbook
+from devices.reading.body import gather
 from devices.reading.cells import Cells, Origin
+from devices.reading.coded import Indices, coded
 from devices.reading.delimited import Row
 from devices.reading.header import HeaderTest, column_key
 from devices.reading.ragged import misfits
@@ -25,8 +30,10 @@ TOP_ROWS = 50  # how far down a header is looked for, when a file is being recog
 @dataclass(frozen=True)
 class Table:
     header: Row  # as written
-    columns: Sequence[Sequence[str]]
     origin: Origin
+
+    def __len__(self) -> int:
+        return len(self.origin.rows)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -37,27 +44,26 @@ class Table:
         return any(column_key(name) in self.keys for name in names)
 
     def at(self, index: int) -> Cells:
-        return Cells(self.header[index], self.columns[index], self.origin)
+        return Cells(self.header[index], self.origin.columns[index], self.origin)
 
     def column(self, *names: str) -> Cells:
         """The first column with one of these names, best name first. With none, a column of empty cells."""
         for key in map(column_key, names):
             if key in self.keys:
                 return self.at(self.keys.index(key))
-        return Cells(names[0], [""] * len(self.origin.rows), self.origin)
+        return Cells(names[0], coded(repeat("", len(self))), self.origin)
 
-    def only(self, indices: Sequence[int]) -> "Table":
+    def only(self, indices: Indices) -> "Table":
         """The table of just these rows."""
-        columns = [[column[index] for index in indices] for column in self.columns]
-        rows = [self.origin.rows[index] for index in indices]
-        return Table(self.header, columns, replace(self.origin, rows=rows, columns=columns))
+        columns = [column.only(indices) for column in self.origin.columns]
+        return Table(self.header, replace(self.origin, rows=self.origin.rows[indices], columns=columns))
 
     def skip(self, index: int, reason: str, value: str = "") -> None:
         """Report the row at `index` as skipped, by its number in the file."""
         self.origin.skip(index, reason, value)
 
 
-def by_row(**columns: Sequence[float | None]) -> Iterator[dict[str, float]]:
+def by_row(**columns: Iterable[float | None]) -> Iterator[dict[str, float]]:
     """The known values of each row, from columns keyed by metric."""
     for row in zip(*columns.values(), strict=True):
         yield {name: value for name, value in zip(columns, row, strict=True) if value is not None}
@@ -99,12 +105,11 @@ def read_tables(
                 body = enumerate(rows[top + 1 :], top + 2)
                 yield _table(f"{file.name}, sheet {sheet}", rows[top], body, context, section)
         return
-    lines = delimited.split_lines(delimited.read_text(file))
-    for top, line in enumerate(lines):
+    lines = delimited.read_lines(file)
+    for number, line in enumerate(lines, 1):
         for separator, names in delimited.splittings(line):
             if header(_keys(names)):
-                below = delimited.split_rows(lines, top + 1, separator)
-                yield _table(file.name, names, below, context, section, open_line=len(lines))
+                yield _table(file.name, names, delimited.Rows(lines, number + 1, separator), context, section)
                 return
 
 
@@ -118,30 +123,24 @@ def _is_title(row: Row) -> bool:
 
 
 def _table(
-    name: str,
-    header: Row,
-    body: Iterable[tuple[int, Row | None]],
-    context: Context,
-    section: bool,
-    open_line: int = 0,  # the line after the last line end: a row there may have been cut off
+    name: str, header: Row, below: Iterable[tuple[int, Row | None]], context: Context, section: bool
 ) -> Table:
-    numbers, rows = [], []
-    for number, row in body:
-        if row is None:
-            context.report.skip("The row has a quotation mark that is not closed", f"{name}, row {number}")
-        elif any(row) and row != header:
-            if section and _is_title(row):
-                break
-            numbers.append(number)
-            rows.append(row)
+    report = context.report
 
-    if not rows and not section:
-        context.report.note(f"{name} has no rows under its header.")
-    faults = misfits(header, rows, ends_mid_line=numbers[-1:] == [open_line])
+    def rows() -> Iterator[tuple[int, Row]]:
+        for number, row in below:
+            if row is None:
+                report.skip("The row has a quotation mark that is not closed", f"{name}, row {number}")
+            elif any(row) and row != header:
+                if section and _is_title(row):
+                    return
+                yield number, row
+
+    body = gather(name, len(header), rows())
+    table = Table(header, Origin(name, body.numbers, body.columns, context))
+    if not (len(table) or section):
+        report.note(f"{name} has no rows under its header.")
+    faults = misfits(header, body, isinstance(below, delimited.Rows) and below.unended in body.numbers[-1:])
     for index, reason in faults.items():
-        context.report.skip(reason, f"{name}, row {numbers[index]}")
-    padding = ("",) * len(header)
-    rows = [row + padding[len(row) :] for index, row in enumerate(rows) if index not in faults]
-    numbers = [number for index, number in enumerate(numbers) if index not in faults]
-    columns = [[row[index] for row in rows] for index in range(len(header))]
-    return Table(header, columns, Origin(name, numbers, columns, context))
+        table.skip(index, reason)
+    return table.only(np.delete(np.arange(len(table)), list(faults)))

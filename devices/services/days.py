@@ -100,8 +100,9 @@ def set_excluded(*, member: Member, day: date, excluded: bool) -> None:
 
 def adopt_choices(*, member: Member, choices: Choices) -> None:
     """Take over what came with a download. An order of sources that they have chosen here stays."""
-    for kind in choices.source_order.keys() - source_order(ledger_of(member)).keys():
-        reorder_sources(member=member, kind=kind, sources=choices.source_order[kind])
+    for kind, sources in choices.source_order.items():
+        if kind not in source_order(ledger_of(member)):
+            reorder_sources(member=member, kind=kind, sources=sources)
     for day in choices.excluded:
         set_excluded(member=member, day=day, excluded=True)
 

@@ -11,13 +11,21 @@ from accounts.models import Member, User
 from accounts.refusal import Refused
 from devices import bulk
 from devices.events import Daily
-from devices.merging import merge
+from devices.merging import REACH, merge
 from devices.metrics import metric
 from devices.models import Event, Import, Ledger
 from devices.outcomes import coverage
 from devices.records import Record, to_record
-from devices.selectors import stored_records
-from devices.services.days import ledger_of, note_change, rebuild_days, rebuild_span, source_order, write_days
+from devices.selectors import Span, stored_records
+from devices.services.days import (
+    ledger_of,
+    note_change,
+    rebuild_days,
+    rebuild_span,
+    source_order,
+    widened,
+    write_days,
+)
 from devices.sources import OWN
 
 
@@ -28,42 +36,34 @@ def begin_import(*, member: Member, name: str, by: User | None = None) -> Import
 
 
 def store(batch: Import, records: Sequence[Record], notes: Mapping[str, Any] = {}) -> None:
-    """Store the records that are new or changed, finish the import and rebuild the Days."""
+    """Store the records that are new or changed, finish the import and rebuild the Days near them."""
     member = batch.member
     alone = merge(records, order={})
     outcome = {**notes, **coverage(alone)}
-    while True:
+    while True:  # again, if another import or an undo finishes meanwhile
         ledger = ledger_of(member)
-        known = stored_records(member)
-        # A connection may change or delete its own events, so a file keeps its own copy of them.
-        fed = set(member.events.filter(batch__connection__isnull=False).values_list("pk", flat=True))
-        fresh, repeats = _compare(records, {pk: known[pk] for pk in known if pk not in fed})
+        known = stored_records(member, widened(_span_of(records), 2 * REACH))
+        fresh, repeats = _compare(records, _without_connections(member, known))
         outcome |= {"new": len(fresh), "known": len(repeats)}
         _write_events(batch, fresh)
         if not fresh:
             batch.write(state=Import.State.DONE, progress=1, outcome=outcome)
             break
-        # With nothing stored before, these records alone are the member's days.
-        merged = (
-            merge([*known.values(), *fresh], order=source_order(ledger))
-            if known or ledger.source_order
-            else alone
-        )
+        changed, merged = _span_of(fresh), alone  # with nothing stored near them, they alone make the days
+        if known or ledger.source_order:
+            first, last = widened(changed, 2 * REACH)
+            near = (record for record in known.values() if first <= record.date <= last)
+            merged = merge([*near, *fresh], order=source_order(ledger))
         with transaction.atomic():
             as_read = Ledger.objects.filter(pk=ledger.pk, events_version=ledger.events_version)
             ledger.events_version += 1
             if as_read.update(events_version=ledger.events_version):
-                batch.write(
-                    state=Import.State.DONE,
-                    progress=1,
-                    outcome=outcome,
-                    position=ledger.events_version,
-                    repeats=repeats,
-                )
-                write_days(ledger, merged)
+                done = {"state": Import.State.DONE, "progress": 1, "position": ledger.events_version}
+                batch.write(outcome=outcome, repeats=repeats, **done)
+                if ledger.is_one_behind:
+                    write_days(ledger, merged, widened(changed, REACH))
                 break
-        # Another import or an undo finished meanwhile, so what is new has to be worked out again.
-    rebuild_days(member)
+    rebuild_days(member)  # all of them, if an earlier change was never followed
 
 
 def correct_day(*, member: Member, day: date, values: dict[str, float]) -> None:
@@ -108,6 +108,21 @@ def insert_events(batch: Import, records: Sequence[Record]) -> None:
     bulk.insert(Event, ("member_id", "batch_id", "source", "key", "date", "data"), rows)
 
 
+def _span_of(records: Sequence[Record]) -> Span:
+    """With a day to spare, since an older version of a sleep may be dated by another clock."""
+    dates = [record.date for record in records] or [date.today()]
+    return widened((min(dates), max(dates)), 1)
+
+
+def _without_connections(member: Member, known: Mapping[int, Record]) -> dict[int, Record]:
+    """A connection may change or delete its own events, so a file keeps its own copy of them."""
+    if not known:
+        return {}
+    fed = member.events.filter(batch__connection__isnull=False, date__range=_span_of([*known.values()]))
+    ids = set(fed.values_list("pk", flat=True))
+    return {pk: record for pk, record in known.items() if pk not in ids}
+
+
 def _compare(records: Sequence[Record], known: Mapping[int, Record]) -> tuple[list[Record], list[int]]:
     """The records that differ from their newest stored version, and the ids of the versions that do not."""
     newest = {(record.source, record.key): pk for pk, record in known.items()}
@@ -122,10 +137,9 @@ def _compare(records: Sequence[Record], known: Mapping[int, Record]) -> tuple[li
 
 
 def _write_events(batch: Import, records: Sequence[Record]) -> None:
-    with transaction.atomic():
-        batch.write()
-        batch.events.all().delete()  # from an attempt that did not finish
-    for some in bulk.batches(records):
+    for number, some in enumerate(bulk.batches(records) if records else [()]):
         with transaction.atomic():
             batch.write()
+            if not number:
+                batch.events.all().delete()  # from an attempt that did not finish
             insert_events(batch, some)

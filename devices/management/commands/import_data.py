@@ -4,6 +4,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.core.management import CommandError, CommandParser
+from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from accounts.commands import PracticeCommand
@@ -14,8 +15,7 @@ from devices.outcomes import remarks, source_label
 from devices.reading.harvest import harvest
 from devices.reading.report import Ambiguous, Answers, Report, Unreadable
 from devices.reading.source import Context
-from devices.records import Record
-from devices.services.days import adopt_choices
+from devices.services.days import adopt_choices, ledger_of
 from devices.services.imports import begin_import, store
 from devices.sources.spreadsheet.names import meaning
 
@@ -50,7 +50,8 @@ class Command(PracticeCommand):
         zone = options["timezone"]
         if zone:
             check_timezone(zone)
-        members = {each.handle: each for each in Member.objects.all()}
+        concerned = Member.objects.filter(handle=member) if member else Member.objects.all()
+        members = {each.handle: each for each in concerned}
         if member and member not in members and not create:
             raise CommandError(f"There is no member {member!r}. Add --create to make one.")
 
@@ -68,11 +69,11 @@ class Command(PracticeCommand):
         try:
             by_handle = harvest(paths, context)
             if target:
-                parts = [(target, by_handle[""])]
+                owners = {"": target}
             elif "" in by_handle:
                 raise CommandError("Some of this data names no member. Say whose it is with --member.")
             else:
-                parts = [(named(handle), by_handle[handle]) for handle in _valid(by_handle, context.report)]
+                owners = {handle: named(handle) for handle in _valid(by_handle, context.report)}
         except Ambiguous as doubt:
             flag = "--" + doubt.question.replace("_", "-")
             choices = " or ".join(f"{flag} {answer} ({words})" for answer, words in doubt.options.items())
@@ -84,22 +85,24 @@ class Command(PracticeCommand):
         # The report quotes rows, so a member gets it only if nobody else's were read.
         notes = remarks(context.report) if target else {}
         name = ", ".join(path.resolve().name for path in paths)
-        for owner, records in parts if create else self._existing(parts):
-            if not owner.pk:
-                owner.save()
+        for handle, owner in (owners if create else self._existing(owners)).items():
+            with transaction.atomic():
+                if not owner.pk:
+                    owner.save()
+                ledger_of(owner)
+                batch = begin_import(member=owner, name=name)
             adopt_choices(member=owner, choices=context.choices)
-            batch = begin_import(member=owner, name=name)
-            store(batch, records, notes)
+            store(batch, by_handle[handle], notes)
             self.stdout.write(f"{owner.handle}: {_summary(batch.outcome)}")
 
-    def _existing(self, parts: list[tuple[Member, list[Record]]]) -> list[tuple[Member, list[Record]]]:
-        missing = [member.handle for member, _ in parts if not member.pk]
+    def _existing(self, owners: dict[str, Member]) -> dict[str, Member]:
+        missing = [member.handle for member in owners.values() if not member.pk]
         problem = f"These are not members: {', '.join(missing[:20])}. Add --create to make them."
-        if len(missing) == len(parts):
+        if len(missing) == len(owners):
             raise CommandError(problem)
         if missing:
             self.stderr.write(f"Skipped the rows of {len(missing)}. {problem}")
-        return [part for part in parts if part[0].pk]
+        return {handle: member for handle, member in owners.items() if member.pk}
 
     def _warn(self, report: Report) -> None:
         for reason, skipped in report.skipped.items():

@@ -1,13 +1,14 @@
 """One JSON object of lists. Each list is read as the table that it would be in the account export."""
 
-import json
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from devices.events import Event
 from devices.reading.cells import Origin
-from devices.reading.delimited import read_text
-from devices.reading.report import Unreadable
+from devices.reading.coded import coded
+from devices.reading.entries import load_entries
 from devices.reading.source import Context, File
 from devices.reading.table import Table
 from devices.reading.workbook import cell_text
@@ -27,10 +28,7 @@ def claims(file: File) -> bool:
 
 
 def read(file: File, context: Context) -> Iterator[Event]:
-    try:
-        export = json.loads(read_text(file))
-    except (json.JSONDecodeError, RecursionError):
-        raise Unreadable(f"{file.name} is cut off, or is not valid JSON.") from None
+    (export,) = load_entries(file)
     for name, read_table in READERS.items():
         entries = [entry if isinstance(entry, dict) else {} for entry in export.get(name) or ()]
         yield from read_table(table_of(f"{file.name}, {name}", entries, context), context)
@@ -41,5 +39,5 @@ def table_of(name: str, entries: list[dict[str, object]], context: Context) -> T
     header = tuple(
         {key: None for entry in entries for key, value in entry.items() if isinstance(value, plain)}
     )
-    columns = [[cell_text(entry.get(key, "")) for entry in entries] for key in header]
-    return Table(header, columns, Origin(name, range(1, len(entries) + 1), columns, context))
+    columns = [coded(cell_text(entry.get(key, "")) for entry in entries) for key in header]
+    return Table(header, Origin(name, np.arange(len(entries)) + 1, columns, context))

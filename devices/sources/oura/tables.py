@@ -45,8 +45,7 @@ def _nights(table: Table) -> Iterator[dict[str, float]]:
 
 
 def read_sleeps(table: Table, context: Context) -> Iterator[Event]:
-    kinds = table.column("type").texts
-    table = table.only([index for index, kind in enumerate(kinds) if kind.lower() not in NOT_SLEEP])
+    table = table.only(table.column("type").texts.where(lambda kind: kind.lower() not in NOT_SLEEP))
     starts, ends = (table.column(name).moments(context.timezone) for name in ("bedtime_start", "bedtime_end"))
     return sleeps(table, starts, ends, _nights(table))
 

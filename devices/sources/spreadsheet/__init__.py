@@ -1,21 +1,27 @@
 """The member's own table: metric columns by `date` or by `time`, for one person or many."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from devices.events import Event
 from devices.metrics import METRICS
 from devices.reading.source import Context, File, OfMember, Source
-from devices.sources.spreadsheet.entries import Entries
+from devices.sources.spreadsheet.entries import events_of
 from devices.sources.spreadsheet.people import own_rows
 from devices.sources.spreadsheet.recognition import claims, tables
+from devices.sources.spreadsheet.sheets import Sheet, sheet_of
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event | OfMember]:
-    entries = Entries(context)  # one for all files and sheets, so that a date in two of them is noticed
     found = (table for file in files for table in tables(file, context))
+    by_member: defaultdict[str, list[Sheet]] = defaultdict(list)
     for table in own_rows(list(found), context) if context.member else found:
-        entries.add(table)
-    yield from entries.events()
+        if sheet := sheet_of(table, context):
+            for handle in sheet.rows_of:
+                by_member[handle].append(sheet)
+    for handle in sorted(by_member):
+        yield OfMember(handle)
+        yield from events_of(handle, by_member[handle], context.zones.get(handle, context.timezone))
 
 
 SOURCE = Source(

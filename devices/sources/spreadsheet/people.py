@@ -1,7 +1,6 @@
 """One member's part of tables that may hold several people."""
 
-from collections.abc import Sequence
-
+from devices.reading.coded import Coded, coded
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
 from devices.reading.table import Table
@@ -16,7 +15,7 @@ def own_rows(tables: list[Table], context: Context) -> list[Table]:
     A file about one person is the member's, whatever it calls them.
     """
     named = [_handles(table, context) for table in tables]
-    people = set().union(*named) - {""}
+    people = {handle for handles in named for handle in handles.distinct if handle}
     if len(people) < 2:
         return tables
     theirs = {context.member} & people or {p for p in people if p.casefold() == context.member.casefold()}
@@ -25,16 +24,16 @@ def own_rows(tables: list[Table], context: Context) -> list[Table]:
     context.report.note(f"The file holds several people. Only the rows of {context.member} were taken.")
     kept = []
     for table, handles in zip(tables, named, strict=True):
-        if any(handles):
-            for index in (index for index, handle in enumerate(handles) if not handle):
+        if any(handles.distinct):
+            for index in handles.where(lambda handle: not handle):
                 table.skip(index, NAMELESS)
-            table = table.only([index for index, handle in enumerate(handles) if handle in theirs])
+            table = table.only(handles.where(theirs.__contains__))
         kept.append(table)
     return kept
 
 
-def _handles(table: Table, context: Context) -> Sequence[str]:
-    for header, column in zip(table.header, table.columns, strict=True):
+def _handles(table: Table, context: Context) -> Coded[str]:
+    for header, column in zip(table.header, table.origin.columns, strict=True):
         if meaning(header, context.answers.columns) == MEMBER:
             return column
-    return ()
+    return coded(())

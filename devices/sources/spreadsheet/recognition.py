@@ -6,7 +6,7 @@ from statistics import multimode
 
 from devices.reading import dates
 from devices.reading.cells import plain
-from devices.reading.delimited import read_text
+from devices.reading.delimited import read_lines
 from devices.reading.header import HeaderTest, column_key
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File
@@ -44,7 +44,7 @@ def tables(file: File, context: Context) -> Iterator[Table]:
         return read_tables(file, context, header)
     if is_workbook(file):  # a broken file or another encoding is the likelier cause, and these say so
         list(read_sheets(file, max_rows=1))
-    elif not read_text(file).strip():
+    elif not sum(not line.isspace() for line in read_lines(file)):
         raise Unreadable(f"{file.name} is empty.")
     raise Unreadable(f"{file.name} is not an export that Cairn knows, and has no named column of dates.")
 

@@ -1,10 +1,10 @@
 """When each row happened: on one of Cairn's dates, or at a moment."""
 
-from collections.abc import Sequence
 from datetime import date, datetime, time
 
 from devices.metrics import Combine, metric
 from devices.reading.cells import Cells
+from devices.reading.coded import Coded, coded
 from devices.reading.dates import clock
 
 
@@ -15,42 +15,42 @@ def describes_a_night(name: str) -> bool:
 
 
 def row_times(
-    dates: Cells | None, times: Cells | None, members: Sequence[str], has_nights: bool
-) -> Sequence[date | datetime | None]:
+    dates: Cells | None, times: Cells | None, members: Coded[str], has_nights: bool
+) -> Coded[date | datetime | None]:
     """Dates for a table of days. For one of readings, datetimes: naive, unless they have an offset."""
     if dates and (has_nights or not times or not times.filled):
         stamps = dates.moments(None)
-        if not has_nights and _several_a_day(stamps, members):
-            return stamps
-        return [stamp and stamp.date() for stamp in stamps]
+        return stamps if not has_nights and _several_a_day(stamps, members) else stamps.map(_date_of)
     assert times
     if dates and any(map(clock, times.filled.values())):
         return _joined(dates, times)
     stamps = times.moments(None)
-    if all(stamp.time() == time() for stamp in stamps if stamp) and not any(
-        ":" in text for text in times.filled
-    ):
-        return [stamp and stamp.date() for stamp in stamps]
-    return stamps
+    at_midnight = all(stamp.time() == time() for stamp in stamps.distinct if stamp)
+    return stamps.map(_date_of) if at_midnight and not any(":" in text for text in times.filled) else stamps
 
 
-def _several_a_day(stamps: Sequence[datetime | None], members: Sequence[str]) -> bool:
-    if len({stamp.time() for stamp in set(stamps) if stamp}) < 2:
+def _date_of(stamp: datetime | None) -> date | None:
+    return stamp.date() if stamp else None
+
+
+def _several_a_day(stamps: Coded[datetime | None], members: Coded[str]) -> bool:
+    if len({stamp.time() for stamp in stamps.distinct if stamp}) < 2:
         return False
-    moments = {(member, stamp) for member, stamp in zip(members, stamps, strict=True) if stamp}
-    return len({(member, stamp.date()) for member, stamp in moments}) < len(moments)
+    of_each = (set(stamps.pick(rows)) for rows in members.groups().values())
+    return any(len(set(map(_date_of, moments))) < len(moments) for moments in of_each)
 
 
-def _joined(dates: Cells, times: Cells) -> list[date | datetime | None]:
+def _joined(dates: Cells, times: Cells) -> Coded[date | datetime | None]:
     """From a date in one column and a time of day in another. A row with no time is about the whole day."""
     clocks = {text: clock(cleaned) for text, cleaned in times.filled.items()}
-    joined: list[date | datetime | None] = []
-    for index, (day, text) in enumerate(zip(dates.dates(), times.texts, strict=True)):
+
+    def join(pair: tuple[date | None, str]) -> date | datetime | None:
+        day, text = pair
         if not day or text not in clocks:
-            joined.append(day)
-        elif (at := clocks[text]) is not None:
-            joined.append(datetime.combine(day, at))
-        else:
-            times.origin.skip(index, f"“{times.name}” is not a time of day", text)
-            joined.append(None)
-    return joined
+            return day
+        return None if (at := clocks[text]) is None else datetime.combine(day, at)
+
+    pairs = coded(zip(dates.dates(), times.texts, strict=True))
+    for index in pairs.where(lambda pair: pair[0] and not join(pair)):
+        times.origin.skip(index, f"“{times.name}” is not a time of day", times.texts[index])
+    return pairs.map(join)

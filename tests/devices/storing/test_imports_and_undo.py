@@ -10,11 +10,13 @@ from accounts.kinds import Kind
 from accounts.leases import LeaseLost
 from accounts.refusal import Refused
 from devices.events import Daily
+from devices.merging import merge
 from devices.models import Event, Import
 from devices.records import to_record
 from devices.selectors import counted_days, recent_table, rows_of
 from devices.services import days, imports
 from devices.services.imports import begin_import, correct_day, store, undo
+from tests.devices.merging.test_properties import histories
 from tests.practice import give_days
 
 MON, TUE, WED = (date(2026, 3, day) for day in (2, 3, 4))
@@ -141,3 +143,22 @@ def test_mining_reads_the_year_before_the_latest_day_that_counts(member):
     table = recent_table(member, kinds=Kind.ACTIVITY)
     assert list(table.columns) == ["steps"]
     assert table.columns["steps"].tolist() == list(range(365, 0, -1))
+
+
+@settings(max_examples=10, suppress_health_check=list(HealthCheck))
+@given(histories)
+def test_importing_a_few_records_at_a_time_gives_the_days_of_all_together(member, records):
+    with transaction.atomic():
+        for start in range(0, len(records), 2):
+            store(begin_import(member=member, name="part"), records[start : start + 2])
+        found = {row.date: row.values for row in rows_of(counted_days(member))}
+        transaction.set_rollback(True)
+    assert found == {day: merged.values for day, merged in merge(records, order={}).items()}
+
+
+def test_an_import_also_rebuilds_the_far_days_of_a_change_that_was_never_followed(member):
+    give_days(member, walks(mon=100))
+    member.days.all().delete()
+    days.note_change(member)
+    give_days(member, {MON + timedelta(100): {"steps": 7}})
+    assert steps(member) == {MON: 100, MON + timedelta(100): 7}

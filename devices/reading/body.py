@@ -1,0 +1,50 @@
+"""The rows under a header, gathered into columns within limits."""
+
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from devices.reading.coded import Coded, Coder, Indices
+from devices.reading.delimited import Row
+from devices.reading.report import Unreadable
+
+# A year of 10,000 members and 20 metrics has 80 million cells, of which some 50,000 differ.
+MAX_CELLS = 250_000_000
+MAX_DIFFERENT = 6_000_000  # each takes a few hundred bytes while its column is read
+CELLS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Body:
+    numbers: Indices  # of each row in the file
+    lengths: Indices  # of each row as written; in `columns` it is padded or cut to the header's
+    overflowing: list[int]  # the rows that had a value beyond the header's last column
+    columns: list[Coded[str]]
+
+
+def gather(name: str, width: int, rows: Iterator[tuple[int, Row]]) -> Body:
+    numbers, lengths, overflowing = array("I"), array("I"), []
+    coders: list[Coder[str]] = [Coder() for _ in range(width)]
+    while some := list(islice(rows, CELLS_AT_ONCE // width + 1)):
+        fitted = []
+        for number, row in some:
+            numbers.append(number)
+            lengths.append(len(row))
+            if len(row) != width:
+                if any(row[width:]):
+                    overflowing.append(len(numbers) - 1)
+                row = row[:width] + ("",) * (width - len(row))
+            fitted.append(row)
+        for coder, cells in zip(coders, zip(*fitted, strict=True), strict=True):
+            coder.add(cells)
+        if len(numbers) * width > MAX_CELLS:
+            raise Unreadable(f"{name} has over {MAX_CELLS:,} cells, the limit for a table. Split it up.")
+        if sum(len(coder.known) for coder in coders) > MAX_DIFFERENT:
+            raise Unreadable(
+                f"{name} has over {MAX_DIFFERENT:,} different values, the limit for a table. "
+                "Round its numbers, or split it up."
+            )
+    return Body(np.asarray(numbers), np.asarray(lengths), overflowing, [coder.column() for coder in coders])

@@ -1,0 +1,49 @@
+"""Where records wait until a whole upload has been read. A practice's history would not fit in memory."""
+
+import io
+import pickle
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from tempfile import SpooledTemporaryFile
+
+from devices.records import Record
+
+IN_MEMORY_BYTES = 16 * 2**20  # any more go to a file that has no name, so that nothing else can open it
+
+
+class Shelf(Mapping[str, list[Record]]):
+    """Records by member handle. Each look-up fetches them anew."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._places: dict[str, list[int]] = {}
+
+    def put(self, handle: str, records: Iterable[Record]) -> None:
+        if plain := [tuple(record) for record in records]:
+            self._places.setdefault(handle, []).append(self._file.seek(0, io.SEEK_END))
+            pickle.dump(plain, self._file)
+
+    def mark(self) -> int:
+        return self._file.seek(0, io.SEEK_END)
+
+    def take_back(self, mark: int) -> None:
+        """Forget what was put since that mark."""
+        kept = {handle: [at for at in places if at < mark] for handle, places in self._places.items()}
+        self._places = {handle: places for handle, places in kept.items() if places}
+
+    def __getitem__(self, handle: str) -> list[Record]:
+        records: list[Record] = []
+        for place in self._places[handle]:
+            self._file.seek(place)
+            records += map(Record._make, pickle.load(self._file))
+        return records
+
+    def __contains__(self, handle: object) -> bool:
+        return handle in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
