@@ -226,6 +226,28 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Minutes",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("date", models.DateField()),
+                ("steps", models.BinaryField()),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="minutes",
+                        to="accounts.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="PushedStretch",
             fields=[
                 (
@@ -435,6 +457,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="connection",
             constraint=models.UniqueConstraint(fields=("member", "source"), name="one_connection"),
+        ),
+        migrations.AddConstraint(
+            model_name="minutes",
+            constraint=models.UniqueConstraint(fields=("member", "date"), name="one_day_of_minutes"),
         ),
         migrations.AddIndex(
             model_name="pushedstretch",
