@@ -63,7 +63,7 @@ def mine_member(member: Member) -> None:
 def mine_changed() -> None:
     """One batch of what is owed. Every worker that is rung takes part, a member at a time."""
     # New days come first, so that findings follow an upload at once, even in the night.
-    if _mine_batch(_changed(), study_member) or _mine_batch(_unjudged(), judge_member):
+    if _study_batch() or _mine_batch(_free(_unjudged()), judge_member):
         ring(MINER)
 
 
@@ -71,7 +71,7 @@ def refit_practice() -> None:
     """The nightly job: fit the prior once the summaries are in. That leaves every member owed a judgement."""
     gives_up = time.monotonic() + LONGEST_WAIT.total_seconds()
     while time.monotonic() < gives_up:
-        if not _mine_batch(_changed(), study_member):
+        if not _study_batch():
             if not _changed().filter(free_at__lte=timezone.now() + Mined.LEASE).exists():
                 break
             time.sleep(0.5)  # other workers hold the last few
@@ -102,11 +102,22 @@ def _attempt(step: Callable[[int], None], member: int) -> bool:
     return True
 
 
-def _mine_batch(owed: QuerySet[Mined], step: Callable[[int, Prior], None]) -> bool:
-    """False if none of them is free. A member who fails is put off, and so stops nobody else."""
-    # Searching the whole practice once a batch, not once a member, keeps a night's time linear.
-    free = owed.filter(free_at__lte=timezone.now()).order_by("free_at", "pk").defer("summary")
-    if not (batch := list(free[:BATCH])):
+def _study_batch() -> bool:
+    batch = _free(_changed())
+    # Behind a backlog, a new prior is likely to come first. Rules then wait, and are drafted only once.
+    return _mine_batch(
+        batch, lambda member, prior: study_member(member, prior if len(batch) < BATCH else None)
+    )
+
+
+def _free(owed: QuerySet[Mined]) -> list[Mined]:
+    """The whole practice is searched once a batch, not once a member."""
+    return list(owed.filter(free_at__lte=timezone.now()).order_by("free_at", "pk").defer("summary")[:BATCH])
+
+
+def _mine_batch(batch: list[Mined], step: Callable[[int, Prior], None]) -> bool:
+    """False if it is empty. A member who fails is put off, and so stops nobody else."""
+    if not batch:
         return False
     prior = last_prior()
     for row in batch:

@@ -48,13 +48,24 @@ def failing_for(member, monkeypatch, fault):
 def test_a_task_takes_one_batch_with_new_days_first_and_rings_for_the_rest(members, monkeypatch):
     rung = []
     Prior.objects.create(data=Prior.objects.get().data)
-    monkeypatch.setattr(mining, "BATCH", 3)
+    monkeypatch.setattr(mining, "BATCH", 4)
     monkeypatch.setattr(mining, "ring", rung.append)
     mining.mine_changed()
     assert judged() == {"a", "b", "c"} and rung == ["insights.tasks.mine_changed"]
     mining.mine_changed()
     mining.mine_changed()
     assert judged() == {"a", "b", "c", "mia", "noa"} and len(rung) == 2
+
+
+def test_behind_a_backlog_insights_come_first_and_rules_follow(members, monkeypatch):
+    def types():
+        return set(Finding.objects.filter(member__in=members).values_list("type", flat=True))
+
+    monkeypatch.setattr(mining, "BATCH", 3)
+    mining.mine_changed()
+    assert types() == {"insight"}
+    mining.mine_changed()
+    assert types() == {"insight", "rule"} and not mining.owed_mining()
 
 
 def test_the_night_summarises_only_those_with_new_days_and_leaves_mine_nothing_to_do(members, monkeypatch):
