@@ -17,7 +17,7 @@ from coaching.models.my_day import CheckIn, CheckInSettings
 from coaching.models.plan import PlanChoices, Skip
 from coaching.models.routines import ScreeningOptIn
 from coaching.selectors import gate
-from devices.models import Day, Event, Exclusion, Import, Ledger
+from devices.models import Day, Event, Exclusion, Import, Ledger, Minutes
 from devices.models.connections import Connection, PushedStretch, Token
 from devices.models.entries import Entry
 from devices.models.home import Home
@@ -122,6 +122,7 @@ TABLES = (
 ELSEWHERE: dict[type[Model], str] = {
     Event: "events.jsonl",
     Ledger: "events.jsonl",
+    Minutes: "events.jsonl",
     Exclusion: "events.jsonl",
     Day: "days.csv",
     BedtimeEstimate: "days.csv",

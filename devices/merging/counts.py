@@ -7,6 +7,7 @@ from math import gcd
 from typing import NamedTuple
 
 from accounts.kinds import Kind
+from devices.merging.minutes import pack
 from devices.merging.offers import Offers, Origin, Priority
 from devices.reading.packing import TOTAL_SECONDS
 from devices.records import DAY, Point, date_at
@@ -46,6 +47,7 @@ def offer_counts(name: str, series: dict[Origin, list[Point]], offers: Offers) -
             offers.add(day, name, sum(point.value for point in points), best.source)
             offers.outrank_files(day, name, best)
             if name == "steps":
+                offers.minutes[day] = pack(points, day)
                 for part, steps in _by_part_of_day(points).items():
                     offers.add(day, part, steps, best.source)
         for origin, total in totals.items():

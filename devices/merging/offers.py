@@ -28,6 +28,7 @@ Totals = dict[date, dict[Origin, dict[str, float]]]
 class MergedDay:
     values: dict[str, float]
     sources: dict[str, str]  # metric -> the name of the source that gave it
+    minutes: bytes = b""  # its timed steps, if any: see `devices.merging.minutes`
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Offers:
 
     def __init__(self, priority: Priority, totals: Totals) -> None:
         self.priority, self.totals = priority, totals
+        self.minutes: dict[date, bytes] = {}
         self._timed: defaultdict[date, dict[str, Offer]] = defaultdict(dict)
         self._synced: set[tuple[date, str, str]] = set()
 
@@ -91,15 +93,16 @@ class Offers:
     def merged(self, day: date) -> MergedDay:
         totals, timed = self.totals.get(day, {}), self._timed.get(day, {})
         if len(totals) == 1 and not timed:
-            ((origin, values),) = totals.items()
-            return MergedDay(values, dict.fromkeys(values, origin.source))
+            ((origin, only),) = totals.items()
+            return MergedDay(only, dict.fromkeys(only, origin.source))
         won = {
             name: offer
             for name in sorted(set(timed).union(*totals.values()))
             if (offer := self.best(day, name))
         }
         reconcile(won, self._overrules)
-        return MergedDay({name: won[name][0] for name in won}, {name: won[name][1] for name in won})
+        values, sources = {name: won[name][0] for name in won}, {name: won[name][1] for name in won}
+        return MergedDay(values, sources, self.minutes.get(day, b""))
 
     def _overrules(self, name: str, offer: Offer, other: Offer) -> bool:
         kind, rank = metric(name).kind, self.priority.of_source

@@ -77,6 +77,17 @@ class Day(models.Model):
         constraints = [models.UniqueConstraint(fields=["member", "date"], name="one_day")]
 
 
+class Minutes(models.Model):
+    """A Day's steps minute by minute, where a device timed them. It is rebuilt with the Day."""
+
+    member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="minutes", db_index=False)
+    date = models.DateField()
+    steps = models.BinaryField()  # see `devices.merging.minutes`
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "date"], name="one_day_of_minutes")]
+
+
 class Exclusion(models.Model):
     """A day that the member has taken out of findings, charts and exports."""
 

@@ -5,14 +5,14 @@ from datetime import date, timedelta
 
 import orjson
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.services.members import mark_changed
 from devices import bulk
 from devices.merging import REACH, MergedDay, merge
-from devices.models import Day, Exclusion, Ledger
+from devices.models import Day, Exclusion, Ledger, Minutes
 from devices.reading.source import Choices
 from devices.selectors import Span, rows_of, stored_records
 
@@ -47,23 +47,17 @@ def rebuild_span(ledger: Ledger, changed: Span) -> None:
 
 def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | None = None) -> None:
     """Store the days of this version of the ledger, unless it has moved on."""
-    days = Day.objects.filter(member=ledger.member_id)
-    if span:
-        days = days.filter(date__range=span)
-        merged = {day: item for day, item in merged.items() if span[0] <= day <= span[1]}
-    stored = {row.date: (row.values, row.sources) for row in rows_of(days)}
-    same = {day for day, item in merged.items() if stored.get(day) == (item.values, item.sources)}
-    gone = [day for day in stored if day not in same]
-    new = [
-        (
-            ledger.member_id,
-            day.isoformat(),
-            orjson.dumps(item.values).decode(),
-            orjson.dumps(item.sources).decode(),
-        )
-        for day, item in merged.items()
-        if day not in same
-    ]
+    member, (first, last) = ledger.member_id, span or (date.min, date.max)
+    within = Q(member=member, date__range=(first, last))
+    days, minutes = Day.objects.filter(within), Minutes.objects.filter(within)
+    wanted = {day: item for day, item in merged.items() if first <= day <= last}
+    rows = rows_of(days)
+    packed = dict(minutes.values_list("date", "steps")) if rows else {}
+    stored = {row.date: MergedDay(row.values, row.sources, bytes(packed.get(row.date, b""))) for row in rows}
+    gone = [day for day, item in stored.items() if wanted.get(day) != item]
+    new = {day.isoformat(): item for day, item in wanted.items() if stored.get(day) != item}
+    new_days = [(member, day, _json(item.values), _json(item.sources)) for day, item in new.items()]
+    new_minutes = [(member, day, item.minutes) for day, item in new.items() if item.minutes]
     with transaction.atomic():
         as_read = Ledger.objects.filter(
             pk=ledger.pk, events_version=ledger.events_version, days_version=ledger.days_version
@@ -71,8 +65,10 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
         if as_read.update(days_version=ledger.events_version) and (gone or new):
             for dates in bulk.batches(gone):
                 days.filter(date__in=dates).delete()
-            bulk.insert(Day, ("member_id", "date", "values", "sources"), new)
-            mark_changed(Member.objects.filter(pk=ledger.member_id))
+                minutes.filter(date__in=dates).delete()
+            bulk.insert(Day, ("member_id", "date", "values", "sources"), new_days)
+            bulk.insert(Minutes, ("member_id", "date", "steps"), new_minutes)
+            mark_changed(Member.objects.filter(pk=member))
 
 
 def catch_up_days() -> None:
@@ -109,3 +105,7 @@ def adopt_choices(*, member: Member, choices: Choices) -> None:
 
 def widened(span: Span, days: int) -> Span:
     return span[0] - timedelta(days), span[1] + timedelta(days)
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

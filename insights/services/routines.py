@@ -15,7 +15,7 @@ from accounts.models import Member
 from accounts.selectors import active_members, in_the_pool
 from accounts.services.members import mark_changed
 from devices.daytable import DayTable
-from devices.minutes import step_series
+from devices.models import Minutes
 from insights.catalogue.day_kinds import COLUMN_PREFIX
 from insights.methods.activity2vec import storage
 from insights.methods.activity2vec.training import Recipe, train
@@ -47,7 +47,7 @@ def train_routines() -> None:
 def refresh_routine(member: Member) -> Routine | None:
     """None for a member with no whole day of minute steps."""
     stored = Routine.objects.filter(member=member).first()
-    if not stored and not step_series().filter(member=member).exists():
+    if not stored and not member.minutes.exists():
         return None
     model = _model_in_use()
     if stored and (stored.revision, stored.model_id) == (member.revision, model and model.pk):
@@ -86,7 +86,7 @@ def _train() -> None:
     pooled: list[WornDays] = []
     fingerprint = hashlib.blake2b(METHOD_VERSION, digest_size=16)
     walkers = active_members().filter(
-        Exists(step_series().filter(member=OuterRef("pk"))), consent__pooling=True
+        Exists(Minutes.objects.filter(member=OuterRef("pk"))), consent__pooling=True
     )
     for member in walkers.select_related("consent").order_by("pk").iterator():
         if len(pooled) == MOST_TRAINED_ON:

@@ -6,7 +6,7 @@ from devices.events import Daily, Reading
 from devices.minutes import minute_steps
 from devices.records import to_record
 from devices.services.days import set_excluded
-from devices.services.imports import begin_import, store
+from devices.services.imports import begin_import, store, undo
 
 DAY, NEXT = date(2026, 3, 4), date(2026, 3, 5)
 
@@ -35,3 +35,14 @@ def test_a_day_with_only_a_total_or_one_that_is_excluded_is_unknown(practice):
     assert np.isnan(minute_steps(practice.member, (DAY, NEXT))).all(axis=1).tolist() == [False, True]
     set_excluded(member=practice.member, day=DAY, excluded=True)
     assert np.isnan(minute_steps(practice.member, (DAY, NEXT))).all()
+
+
+def test_minutes_follow_a_change_that_leaves_the_days_totals_alone_and_go_with_an_undo(practice):
+    member = practice.member
+    walk(member, 9, 20, 1000, "phone:Mia")
+    walk(member, 9, 10, 1000)
+    assert minute_steps(member, (DAY, DAY))[0, [540, 555]].tolist() == [100, 0]
+    undo(member.imports.first())
+    assert minute_steps(member, (DAY, DAY))[0, [540, 555]].tolist() == [50, 50]
+    undo(member.imports.last())
+    assert np.isnan(minute_steps(member, (DAY, DAY))).all()
