@@ -522,6 +522,7 @@ class Migration(migrations.Migration):
                 ("queued", models.PositiveIntegerField()),
                 ("later", models.PositiveIntegerField()),
                 ("queued_at", models.DateTimeField(null=True)),
+                ("faded_at", models.DateTimeField(null=True)),
                 (
                     "coach",
                     models.ForeignKey(
@@ -676,6 +677,8 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("entry", models.CharField(max_length=200)),
+                ("kinds", models.PositiveIntegerField()),
                 (
                     "decision",
                     models.CharField(
@@ -714,6 +717,14 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="review",
                         to="insights.finding",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="accounts.member",
                     ),
                 ),
             ],
@@ -1137,6 +1148,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="restriction",
             constraint=models.UniqueConstraint(fields=("member", "topic"), name="one_restriction"),
+        ),
+        migrations.AddIndex(
+            model_name="recommendation",
+            index=models.Index(
+                condition=models.Q(("response", ""), _negated=True),
+                fields=["review", "response"],
+                name="answers",
+            ),
         ),
         migrations.AddConstraint(
             model_name="skip",
