@@ -728,9 +728,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.AddField(
             model_name="recommendation",
@@ -1148,6 +1145,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="restriction",
             constraint=models.UniqueConstraint(fields=("member", "topic"), name="one_restriction"),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(fields=["entry", "member", "decision"], name="reviews_by_entry"),
         ),
         migrations.AddIndex(
             model_name="recommendation",
