@@ -10,9 +10,10 @@ makes these. Such a zero gives way to any workout or nap, from any source.
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime
 
 MEAL = "meal"  # a Reading of this marks the time of a meal; its value is 1
+TOTAL_SECONDS = 6 * 3600  # a Reading over this long is an app's total for the day, not a timed sample
 
 # Within a source, a `device` whose name starts with one of these wins in this order, and the rest follow.
 # SYNCED is a vendor's API, which outranks that vendor's files, so that an edit made there wins.
@@ -62,11 +63,6 @@ class Daily:
 
 
 Event = Sleep | Workout | Reading | Daily
-
-
-def after(start: datetime, seconds: float) -> datetime:
-    """That much real time later. Plain addition would be an hour off across a clock change."""
-    return (start.astimezone(UTC) + timedelta(seconds=seconds)).astimezone(start.tzinfo)
 
 
 def none_recorded(metric: str, worn: Iterable[date], recorded: Collection[date]) -> Iterator[Daily]:

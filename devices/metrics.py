@@ -93,6 +93,7 @@ _ALL = (
 )
 METRICS = {entry.name: entry for entry in _ALL}
 COUNTED = frozenset({"steps", "floors"})  # counted all day by a device, so a day's total only grows
+NIGHT_METRICS = frozenset({"bedtime", "sleep_minutes", "in_bed_minutes"})  # any of them shows a night
 _CLOCKS = frozenset(entry.name for entry in _ALL if entry.unit is Unit.CLOCK)
 _WHOLE = frozenset(entry.name for entry in _ALL if entry.noun in COUNTED)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from devices.metrics import Unit, metric
 
 POUNDS_PER_KG = 2.2046226218
+KILOS = {"kg": 1.0, "lb": 1 / POUNDS_PER_KG, "st": 14 / POUNDS_PER_KG}  # in one of each
 
 
 def clock_text(minutes: float) -> str:

@@ -9,11 +9,12 @@ from django.db.models import QuerySet
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from devices.clocks import ONE_DAY, clock_of, minutes_of
 from devices.events import MEAL
-from devices.minutes import steps_on
 from devices.models import Day
-from devices.roster import ONE_DAY, Schedule, clock_of, minutes_of
 from devices.selectors import DayRow, counted_days, rows_of
+from devices.selectors.minutes import steps_on
+from devices.selectors.schedule import Schedule
 from insights.methods.bedtime import HISTORY, Confirmed, Estimate, Night, estimate
 from insights.methods.bedtime.nights import WINDOW, Floats, night_of
 from insights.methods.bedtime.stillness import NIGHTS

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from accounts.models import Member
 from devices.daytable import Floats
-from devices.minutes import minute_steps
 from devices.selectors import latest_date
+from devices.selectors.minutes import minute_steps
 from insights.methods.routines.days import WornDays, worn_days
 
 

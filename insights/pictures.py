@@ -1,6 +1,6 @@
 from statistics import fmean
 
-from devices.charts import Chart, axis, shown
+from devices.selectors.charts import Chart, axis, shown
 from devices.units import Units
 from insights.drafts import Picture
 

@@ -1,6 +1,5 @@
 """People join by a link that works once. Only its hash is stored."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.digests import digest_of
 from accounts.invitees import Invitee
 from accounts.mail import try_email
 from accounts.models import Invitation, Member, Role, User
@@ -40,7 +40,7 @@ class Sent:
 
 
 def invitation_for(token: str) -> Invitation | None:
-    valid = Invitation.objects.filter(token_hash=_hash(token), expires_at__gt=timezone.now())
+    valid = Invitation.objects.filter(token_hash=digest_of(token), expires_at__gt=timezone.now())
     return valid.select_related("member__coach").first()
 
 
@@ -132,7 +132,7 @@ def _prepare(
 
 def _issue(invitation: Invitation, by: User | None) -> str:
     token = secrets.token_urlsafe(32)
-    invitation.token_hash, invitation.by = _hash(token), by
+    invitation.token_hash, invitation.by = digest_of(token), by
     invitation.expires_at = timezone.now() + VALID_FOR
     invitation.save()
     return reverse("join", args=[token])
@@ -143,7 +143,3 @@ def _send(invitation: Invitation, path: str) -> Sent:
         to=invitation.email, template="accounts/invitation.txt", path=path, invitation=invitation
     )
     return Sent(invitation, path, emailed)
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

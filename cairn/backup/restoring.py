@@ -15,7 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 from accounts.refusal import Refused
 from cairn.backup import FORMAT, MANIFEST, SECRETS_FILE, tables
 from cairn.machines import SECRETS
-from devices import waiting_files
+from devices.uploads import waiting_files
 
 NEWER = "A newer version of Cairn made this backup. Upgrade Cairn, then restore it."
 DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, OSError)

@@ -18,9 +18,9 @@ from django.utils import timezone
 from accounts.refusal import Refused
 from cairn.backup import FORMAT, MANIFEST, SECRETS_FILE, tables
 from cairn.machines import SECRETS
-from devices import waiting_files
 from devices.models import Import
 from devices.services.uploads import UNFINISHED
+from devices.uploads import waiting_files
 
 TRIES = 5
 

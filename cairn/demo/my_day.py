@@ -15,7 +15,7 @@ from coaching.models import Recommendation
 from coaching.services.advice import write_own
 from coaching.services.check_ins import check_in
 from coaching.services.log import add_entry
-from devices.roster import Schedule, waking_date
+from devices.selectors.schedule import Schedule, waking_date
 from devices.services.roster import add_shifts
 from insights.catalogue.guidelines import GUIDELINES
 

@@ -11,9 +11,9 @@ from django.db.models import CASCADE, ProtectedError
 from accounts.models import Invitation, Member, User
 from accounts.services.members import ask_for_refit
 from cairn.privacy.sessions import end_sessions
-from devices import waiting_files
 from devices.connections import grants
 from devices.connections.vendors import VENDORS
+from devices.uploads import waiting_files
 
 MAIL_END = b"-" * 79 + b"\n"  # as Django's file backend writes it after each message
 

@@ -14,8 +14,8 @@ from coaching.selectors.my_week import hidden_from
 from devices import records
 from devices.models import Day, Event
 from devices.records import DAILY, SERIES, SLEEP, WORKOUT
+from devices.selectors.within_kinds import Shown, days_within, events_within
 from devices.units import written
-from devices.within_kinds import Shown, days_within, events_within
 
 EVENT_TYPES = [DAILY, SLEEP, WORKOUT, SERIES]
 

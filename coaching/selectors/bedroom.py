@@ -7,7 +7,7 @@ from accounts.models import Member
 from coaching.models.home import Appliance, Command, OptIn
 from coaching.selectors.plan import planned_bedtime, tonight
 from devices.connections.sync import still_served
-from devices.roster import Schedule
+from devices.selectors.schedule import Schedule
 from insights.methods.plan.moves import READY_THE_ROOM, WIND_DOWN, Do
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
-from devices.charts import Chart
 from devices.selectors import units_of
+from devices.selectors.charts import Chart
 from insights.catalogue.choices import Choices
 from insights.catalogue.topics import Message, message_of
 from insights.drafts import Account

@@ -12,11 +12,12 @@ from coaching.habits import can_confirm
 from coaching.models.my_day import CheckIn, CheckInSettings
 from coaching.selectors.gate import open_advice
 from coaching.selectors.trials import under_test
+from devices.clocks import clock_of, minutes_of
 from devices.events import MEAL
 from devices.merging import REACH, merge
 from devices.metrics import in_order
-from devices.roster import Schedule, clock_of, minutes_of
 from devices.selectors import stored_records
+from devices.selectors.schedule import Schedule
 from devices.services import journal
 from devices.services.days import ledger_of, source_order
 from insights.bedtime import estimate_bedtime

@@ -9,8 +9,7 @@ import numpy as np
 from accounts.models import Member
 from coaching.selectors.estimates import scores_hidden
 from devices.daytable import Floats, day_table, unwrap_clock
-from devices.metrics import NIGHT_SHIFT, Unit, metric
-from devices.outcomes import NIGHT_METRICS
+from devices.metrics import NIGHT_METRICS, NIGHT_SHIFT, Unit, metric
 from devices.selectors import counted_days, rows_of, units_of
 
 SCORES = frozenset({"sleep_quality_pct", "sleep_efficiency_pct"})

@@ -15,10 +15,10 @@ from coaching.selectors.tested import as_tested
 from coaching.selectors.trials import under_test
 from coaching.selectors.weekdays import weekdays_of
 from devices.daytable import day_table
-from devices.live import today_so_far
 from devices.metrics import NIGHT_SHIFT
-from devices.roster import Schedule
 from devices.selectors import counted_days, rows_of, units_of
+from devices.selectors.schedule import Schedule
+from devices.selectors.so_far import today_so_far
 from insights.catalogue.experiments import same_habit
 from insights.catalogue.levers import lever_of
 from insights.catalogue.priorities import weights

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.access import member_of
 from accounts.models import Member, User
 from coaching.models.outbox import NoticeChoices
-from devices.roster import Schedule, Stretch
+from devices.selectors.schedule import Schedule, Stretch
 
 WIND_DOWN = timedelta(minutes=30)  # quiet before a sleep
 MARGIN = timedelta(hours=1)  # a good hour is at least this far from quiet hours

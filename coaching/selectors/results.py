@@ -12,9 +12,9 @@ from coaching.models import Recommendation
 from coaching.models.trials import Experiment, Followed, FollowUp, Pause
 from coaching.selectors.follow_ups import adherence_to, stretch_of
 from coaching.selectors.stretch import pauses_during
-from devices.charts import Chart
 from devices.metrics import is_tag, metric
 from devices.selectors import units_of
+from devices.selectors.charts import Chart
 from devices.units import Units
 from insights.catalogue.amounts import lever_amount
 from insights.catalogue.levers import Lever, lever_of

@@ -7,10 +7,10 @@ import numpy as np
 
 from accounts.kinds import Kind
 from accounts.models import Member
-from devices.charts import Chart, axis, shown
 from devices.daytable import DayTable
 from devices.metrics import metric
 from devices.selectors import recent_table, units_of
+from devices.selectors.charts import Chart, axis, shown
 from devices.units import Units
 from insights.methods.normal_range import BASELINE_DAYS, normal_ranges
 

@@ -6,7 +6,7 @@ from accounts.models import Member
 from coaching.models import Recommendation
 from coaching.models.plan import Skip
 from coaching.services.receipts import mark_read
-from devices.roster import waking_date
+from devices.selectors.schedule import waking_date
 
 
 def respond(recommendation: Recommendation, response: str) -> None:

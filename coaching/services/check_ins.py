@@ -9,7 +9,8 @@ from accounts.refusal import Refused
 from coaching.models.my_day import CheckIn
 from coaching.services.log import OLDEST
 from coaching.services.own_events import write_events
-from devices.roster import ONE_DAY, minutes_between, minutes_of, night_on, waking_date
+from devices.clocks import ONE_DAY, minutes_between, minutes_of
+from devices.selectors.schedule import night_on, waking_date
 from devices.services import journal
 
 SHORTEST, LONGEST = 10, 18 * 60  # minutes in bed

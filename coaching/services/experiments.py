@@ -18,8 +18,8 @@ from coaching.selectors.trials import experiments_for, is_permitted
 from coaching.services.advice import AS_DRAFTED, hold, send
 from coaching.services.trial_news import share, tell
 from devices.metrics import kinds_of
-from devices.roster import waking_date
 from devices.selectors import units_of
+from devices.selectors.schedule import waking_date
 from insights.catalogue.levers import Lever
 from insights.methods.trials.adherence import habit_changed
 from insights.methods.trials.effect import Verdict, verdict_of

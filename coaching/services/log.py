@@ -11,10 +11,11 @@ from accounts.refusal import Refused
 from coaching.habits import can_confirm
 from coaching.models.my_day import CheckInSettings
 from coaching.services.own_events import write_events
+from devices.clocks import ONE_DAY
 from devices.events import MEAL
 from devices.models.entries import Entry
 from devices.models.roster import next_at
-from devices.roster import ONE_DAY, Schedule, night_on, waking_date
+from devices.selectors.schedule import Schedule, night_on, waking_date
 from devices.services import journal
 
 OLDEST = timedelta(days=365)

@@ -11,12 +11,13 @@ from statistics import fmean
 
 from accounts.models import Member
 from coaching.models.my_day import CheckIn
-from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout, after
-from devices.live import EXERCISE
+from devices.clocks import after, minutes_between, minutes_of
+from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import is_tag
 from devices.models.entries import Entry
 from devices.records import to_record
-from devices.roster import minutes_between, minutes_of, night_on
+from devices.selectors.schedule import night_on
+from devices.selectors.so_far import EXERCISE
 from devices.services import journal
 from devices.services.roster import tag_shifts
 from devices.sources import OWN, RECALLED

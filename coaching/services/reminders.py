@@ -10,8 +10,9 @@ from accounts.selectors import active_members
 from coaching.models.my_day import CheckInSettings
 from coaching.models.outbox import Notice
 from coaching.services.notices import notify
+from devices.clocks import ONE_DAY
 from devices.models import Day
-from devices.roster import ONE_DAY, Schedule
+from devices.selectors.schedule import Schedule
 
 SOONEST, LATEST = timedelta(minutes=30), timedelta(hours=4)  # after waking
 LOOK_AGAIN = timedelta(hours=1)  # at the latest, since a roster or a new night can move their waking

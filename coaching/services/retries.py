@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.leases import ring
-from devices import waiting_files
 from devices.models import Import
+from devices.uploads import waiting_files
 from insights.models import Mined
 
 

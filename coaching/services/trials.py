@@ -13,7 +13,7 @@ from coaching.models.trials import LIVE, Experiment, Followed, FollowUp, Pause
 from coaching.selectors.trials import questions
 from coaching.services.experiments import advance_experiment
 from coaching.services.follow_ups import DROPPED, advance_follow_ups, awaiting_follow_up
-from devices.roster import waking_date
+from devices.selectors.schedule import waking_date
 
 logger = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from accounts.models import Member
-from devices.connections.home_state import home_card
+from devices.connections.states import home_card
 
 register = template.Library()
 

@@ -8,7 +8,7 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.selectors import kinds_shown
 from coaching.selectors.estimates import CREDIBLE, GoodNights, good_nights_of, score_choices
-from devices.charts import Chart
+from devices.selectors.charts import Chart
 from devices.units import duration_text
 
 register = template.Library()

@@ -11,8 +11,8 @@ from coaching.habits import HABITS, Habit, habit_of
 from coaching.models import Recommendation
 from coaching.selectors.check_in import settings_of
 from coaching.views.my_day.outbox import owner_mark
+from devices.clocks import minutes_of
 from devices.metrics import is_tag
-from devices.roster import minutes_of
 from devices.selectors import units_of
 
 register = template.Library()

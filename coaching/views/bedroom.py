@@ -13,7 +13,7 @@ from coaching.forms.bedroom import ConnectForm, OptInForm, SensorsForm
 from coaching.models.home import Appliance, Command
 from devices.connections.feed import delete_data
 from devices.connections.home import choose_sensors, connect_home, disconnect_home
-from devices.connections.home_state import home_card
+from devices.connections.states import home_card
 from devices.connections.sync import sync_soon
 from devices.models.home import Home
 from devices.reading.vendors import VendorError

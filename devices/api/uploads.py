@@ -23,9 +23,9 @@ from devices.api.upload_shapes import AnswerSerializer, UploadSerializer
 from devices.forms import ColumnsForm
 from devices.models import Import
 from devices.reading.archive import GB, MAX_UPLOAD_BYTES
-from devices.receiving import IntoFolder
 from devices.selectors import imports_of
 from devices.services import imports, uploads
+from devices.uploads.receiving import IntoFolder
 
 FILE = {"type": "string", "format": "binary"}
 FILES = {

@@ -16,7 +16,6 @@ from devices.events import Event as Happening
 from devices.events import none_recorded
 from devices.models import Event, Import
 from devices.models.connections import Connection
-from devices.outcomes import source_label
 from devices.reading.guard import Guard
 from devices.reading.packing import Packer
 from devices.reading.report import Report
@@ -24,6 +23,7 @@ from devices.records import DAILY, SERIES, WORKOUT, Record, to_record
 from devices.selectors import Span
 from devices.services.days import note_change, rebuild_days, rebuild_span, widened
 from devices.services.imports import insert_events
+from devices.sources import source_label
 
 MOST_REMARKS = 5
 SHORT = timedelta(days=45)

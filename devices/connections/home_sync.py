@@ -10,9 +10,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.leases import LeaseLost
+from devices.clocks import ONE_DAY
 from devices.connections.feed import packed, remarks_on, replace_synced
 from devices.connections.home import client_for
-from devices.connections.sync import EVERY, ONE_DAY, TURN_SECONDS, after_backing_off, still_served
+from devices.connections.sync import EVERY, TURN_SECONDS, after_backing_off, still_served
 from devices.events import SYNCED, Reading
 from devices.metrics import metric
 from devices.models.connections import Connection

@@ -11,10 +11,17 @@ from devices.connections.push import APPS
 from devices.connections.sync import HISTORY
 from devices.connections.vendors import VENDORS
 from devices.models.connections import Connection, VendorKeys
-from devices.outcomes import source_label
+from devices.sources import source_label
+from devices.sources.home_assistant import SOURCE as HOME
 
 SILENT = timedelta(days=3)  # a phone that has sent nothing for this long has probably stopped
 PAUSED = "Paused while archived", "warning"
+ABOUT_HOME = (
+    "Reads your bedroom's temperature and humidity. If you choose, it also sets your thermostat, "
+    "humidifier, light and sound by tonight's plan."
+)
+
+Connections = dict[str, tuple[Connection, date | None]]  # by source, each with the latest date of its data
 
 
 @dataclass(frozen=True)
@@ -36,21 +43,19 @@ class Card:
 
 
 def vendor_cards(member: Member) -> list[Card]:
-    connections, with_keys = connections_of(member), set(VendorKeys.objects.values_list("source", flat=True))
-    cards = []
-    for source, vendor in VENDORS.items():
-        connection, latest = connections.get(source, (None, None))
-        set_up, live = source in with_keys, bool(connection and connection.state != Connection.State.OFF)
-        due = bool(connection and connection.due_at and connection.due_at <= timezone.now())
-        busy = set_up and due and not member.archived_at
-        state = vendor_state(connection, busy) if set_up else ("Not set up", "")
-        state = PAUSED if live and member.archived_at else state
-        cards.append(Card(source, vendor.label, vendor.gives, *state, connection, latest, live, set_up, busy))
-    return cards
+    connections, with_keys = _connections_of(member), set(VendorKeys.objects.values_list("source", flat=True))
+    return [
+        _synced_card(member, connections, source, vendor.label, vendor.gives, source in with_keys)
+        for source, vendor in VENDORS.items()
+    ]
+
+
+def home_card(member: Member) -> Card:
+    return _synced_card(member, _connections_of(member), HOME.name, HOME.label, ABOUT_HOME, set_up=True)
 
 
 def phone_cards(member: Member) -> list[Card]:
-    connections, with_token = connections_of(member), set(member.tokens.values_list("source", flat=True))
+    connections, with_token = _connections_of(member), set(member.tokens.values_list("source", flat=True))
     cards = []
     for source, app in APPS.items():
         connection, latest = connections.get(source, (None, None))
@@ -61,12 +66,24 @@ def phone_cards(member: Member) -> list[Card]:
     return cards
 
 
-def connections_of(member: Member) -> dict[str, tuple[Connection, date | None]]:
+def _synced_card(
+    member: Member, found: Connections, source: str, label: str, about: str, set_up: bool
+) -> Card:
+    connection, latest = found.get(source, (None, None))
+    live = bool(connection and connection.state != Connection.State.OFF)
+    due = bool(connection and connection.due_at and connection.due_at <= timezone.now())
+    busy = set_up and due and not member.archived_at
+    state = _vendor_state(connection, busy) if set_up else ("Not set up", "")
+    state = PAUSED if live and member.archived_at else state
+    return Card(source, label, about, *state, connection, latest, live, set_up, busy)
+
+
+def _connections_of(member: Member) -> Connections:
     found = member.connections.annotate(latest=Max("batch__events__date"))
     return {connection.source: (connection, connection.latest) for connection in found}
 
 
-def vendor_state(connection: Connection | None, busy: bool) -> tuple[str, str]:
+def _vendor_state(connection: Connection | None, busy: bool) -> tuple[str, str]:
     if not connection or connection.state == Connection.State.OFF:
         return "Not connected", ""
     if connection.state == Connection.State.LOST:

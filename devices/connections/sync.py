@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from accounts.leases import LeaseLost, ring
 from accounts.selectors import active_members
+from devices.clocks import ONE_DAY
 from devices.connections.calls import plain_errors
 from devices.connections.feed import packed, remarks_on, replace_synced
 from devices.connections.grants import SYNCER, Caller
@@ -30,7 +31,6 @@ EVERY = timedelta(hours=1)
 OVERLAP, DAILY_OVERLAP, HISTORY = timedelta(7), timedelta(44), timedelta(730)
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=6)
 TURN_SECONDS = 10  # then other work gets the worker, and the sweep carries on
-ONE_DAY = timedelta(1)
 
 
 def sync_connections() -> None:

@@ -1,6 +1,5 @@
-"""API tokens. They are long and random, so a plain hash keeps them safe."""
+"""API tokens: issued, and recognised in a request."""
 
-import hashlib
 import secrets
 from datetime import date
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from django.db.models import Manager
 from django.utils import timezone
 
+from accounts.digests import digest_of
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from devices.models.connections import CoachToken, Token
@@ -46,7 +46,7 @@ def _issue(owned: Manager[Any], **fields: str) -> str:
     if owned.count() >= MOST_TOKENS:
         raise Refused(f"One person can have {MOST_TOKENS} tokens. Revoke some first.")
     secret = f"cairn_{secrets.token_urlsafe(32)}"
-    owned.create(digest=_digest(secret), ending=secret[-4:], **fields)
+    owned.create(digest=digest_of(secret), ending=secret[-4:], **fields)
     return secret
 
 
@@ -57,8 +57,4 @@ def _note_use(token: Token | CoachToken, today: date) -> None:
 
 def _carried(authorization: str) -> str:
     scheme, _, secret = authorization.strip().partition(" ")
-    return _digest(secret.strip()) if scheme.lower() == "bearer" else ""
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return digest_of(secret.strip()) if scheme.lower() == "bearer" else ""

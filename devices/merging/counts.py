@@ -7,9 +7,9 @@ from math import gcd
 from typing import NamedTuple
 
 from accounts.kinds import Kind
+from devices.events import TOTAL_SECONDS
 from devices.merging.minutes import pack
 from devices.merging.offers import Offers, Origin, Priority
-from devices.reading.packing import TOTAL_SECONDS
 from devices.records import DAY, Point, date_at
 
 # Hours at which the afternoon and the evening start. The three parts add up to the calendar day.

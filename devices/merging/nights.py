@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 
 from accounts.kinds import Kind
+from devices.clocks import ONE_DAY
 from devices.merging.offers import Offers, Priority
 from devices.merging.sleeps import Block
 from devices.sources import OWN
 
-ONE_DAY = timedelta(days=1)
 NIGHT = timedelta(hours=3)  # a sleep this long can be the night at any hour
 SHORT_NIGHT = timedelta(hours=1)  # and one this long, if it starts at night
 NIGHT_HOURS = (*range(20, 24), *range(6))

@@ -5,9 +5,10 @@ Those use the delay operator of the N-of-1 sleep model: "A, then bed between tb 
 
 from datetime import date
 
+from devices.clocks import ONE_DAY
 from devices.events import MEAL
 from devices.merging.counts import offer_counts
-from devices.merging.nights import ONE_DAY, find_nights, offer_naps, offer_night
+from devices.merging.nights import find_nights, offer_naps, offer_night
 from devices.merging.offers import Offers
 from devices.merging.readings import DAY_STARTS, combined, readings_by_day
 from devices.merging.sleeps import Block, blocks

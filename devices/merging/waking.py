@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, timedelta
 
-from devices.merging.nights import ONE_DAY
+from devices.clocks import ONE_DAY
 from devices.merging.offers import Offers
 from devices.merging.sleeps import Block
 from devices.records import DAY, date_at, midnight, offset_of

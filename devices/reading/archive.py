@@ -31,7 +31,7 @@ DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImpleme
 Opener = Callable[[], IO[bytes]]
 
 
-class Refused(Unreadable):
+class PastLimit(Unreadable):
     """An upload past a limit. None of it is read."""
 
 
@@ -65,7 +65,7 @@ class Upload:
             elif not file.head.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b")):
                 yield file
             elif depth == MAX_NESTING:
-                raise Refused(f"{name} is an archive inside {MAX_NESTING} others, which is too deep.")
+                raise PastLimit(f"{name} is an archive inside {MAX_NESTING} others, which is too deep.")
             elif file.head.startswith(b"PK"):
                 yield from self._unzip(file, depth)
             else:
@@ -77,12 +77,12 @@ class Upload:
 
     def _unzip(self, file: File, depth: int) -> Iterator[File]:
         if file.size > MAX_UPLOAD_BYTES:
-            raise Refused(f"{file.name} is larger than {MAX_UPLOAD_BYTES // GB} GB.")
+            raise PastLimit(f"{file.name} is larger than {MAX_UPLOAD_BYTES // GB} GB.")
         # Reading a zip means seeking, which is slow inside another zip.
         copy = self._copy(file.name, file.open) if depth else None
         stream = self._stack.enter_context(copy.open("rb") if copy else file.open())
         if _listing_bytes(stream) > MAX_LISTING_BYTES:
-            raise Refused(f"{file.name} lists more than {MAX_FILES:,} files.")
+            raise PastLimit(f"{file.name} lists more than {MAX_FILES:,} files.")
         archive = zipfile.ZipFile(stream)
         entries = sorted(
             (e for e in archive.infolist() if e.filename and not e.is_dir()), key=lambda e: e.filename
@@ -98,7 +98,7 @@ class Upload:
         for entry in entries:
             inner = PureWindowsPath(entry.filename)  # knows both kinds of slash, and drives
             if inner.anchor or ".." in inner.parts:
-                raise Refused(f"{file.name} holds a path that leads out of it: {entry.filename[:200]}")
+                raise PastLimit(f"{file.name} holds a path that leads out of it: {entry.filename[:200]}")
         if any(entry.filename == "[Content_Types].xml" for entry in entries):  # a workbook
             yield file
             return
@@ -130,11 +130,11 @@ class Upload:
         self._count += files
         self._unpacked += size
         if self._count > MAX_FILES:
-            raise Refused(f"The upload holds more than {MAX_FILES:,} files.")
+            raise PastLimit(f"The upload holds more than {MAX_FILES:,} files.")
         if self._unpacked > MAX_UNPACKED_BYTES:
-            raise Refused(f"The upload unpacks to more than {MAX_UNPACKED_BYTES // GB} GB.")
+            raise PastLimit(f"The upload unpacks to more than {MAX_UNPACKED_BYTES // GB} GB.")
         if self._unpacked > max(ANY_RATIO_BYTES, MAX_RATIO * self._uploaded):
-            raise Refused(f"{name} unpacks to more than {MAX_RATIO} times its size, which no export does.")
+            raise PastLimit(f"{name} unpacks to more than {MAX_RATIO} times its size, which no export does.")
 
 
 def _opener(path: Path) -> Opener:

@@ -1,6 +1,6 @@
 """JSON files that hold a list of entries. A bad entry is reported, and the others are kept."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import orjson
@@ -15,6 +15,10 @@ MAX_JSON_BYTES = 200 * MB
 BOM = b"\xef\xbb\xbf"
 # What reading an entry raises when it is not laid out as expected.
 MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, OverflowError)
+
+
+class BadEntry(Exception):
+    """The message is the reason, the same for each case of its kind."""
 
 
 def is_json_with(file: File, *keys: str) -> bool:
@@ -34,13 +38,16 @@ def load_entries(file: File) -> list[Entry]:
     return found if isinstance(found, list) else [found]
 
 
-def read_entries(
-    file: File, entries: Iterable[Entry], read: Callable[[Entry], Iterable[T]], report: Report
-) -> Iterator[T]:
+def each(name: str, entries: Iterable[Any], read: Callable[[Entry], Iterable[T]], report: Report) -> list[T]:
+    """A bad entry is reported, and the others are kept."""
+    found: list[T] = []
     for number, entry in enumerate(entries, 1):
         try:
-            yield from list(read(entry))
-        except MISSHAPEN:
-            report.skip(
-                "An entry lacks a field, or has one that cannot be read", f"{file.name}, entry {number}"
-            )
+            found += list(read(entry))  # all of an entry, or nothing
+        except BadEntry as fault:
+            report.skip(str(fault), f"{name}, entry {number}")
+        except KeyError as missing:
+            report.skip(f"An entry lacks the field {missing}", f"{name}, entry {number}")
+        except (*MISSHAPEN, OSError):
+            report.skip("An entry has a time or a number that cannot be read", f"{name}, entry {number}")
+    return found

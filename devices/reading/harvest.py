@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
-from devices.reading.archive import Refused
+from devices.reading.archive import PastLimit
 from devices.reading.guard import Guard
 from devices.reading.packing import Packer
 from devices.reading.progress import Meter
@@ -77,7 +77,7 @@ def _attempt(source: Source, files: list[File], context: Context, shelf: Shelf) 
                 packers.setdefault(origin, Packer(origin))
             elif checked := guard.checked(event):
                 packers[origin].add(checked)
-    except (Ambiguous, Refused):
+    except (Ambiguous, PastLimit):
         raise
     except MALFORMED as fault:
         shelf.take_back(mark)

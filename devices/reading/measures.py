@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from statistics import median
 
 from devices.metrics import Metric, Unit
-from devices.units import POUNDS_PER_KG
+from devices.units import KILOS
 
 Convert = Callable[[float], float]
 
@@ -21,8 +21,8 @@ _SPELLINGS: dict[Unit, dict[str, Convert]] = {
     },
     Unit.KG: {
         "kg kgs kilos kilograms": float,
-        "lb lbs pounds": lambda pounds: pounds / POUNDS_PER_KG,
-        "st stone": lambda stone: stone * 14 / POUNDS_PER_KG,
+        "lb lbs pounds": lambda pounds: pounds * KILOS["lb"],
+        "st stone": lambda stone: stone * KILOS["st"],
     },
     Unit.CELSIUS: {"c celsius": float, "f fahrenheit": lambda degrees: (degrees - 32) / 1.8},
     Unit.MG: {"mg": float, "g": lambda grams: grams * 1000},

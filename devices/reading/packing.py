@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from devices.events import Daily, Event, Reading, Sleep
+from devices.events import TOTAL_SECONDS, Daily, Event, Reading, Sleep
 from devices.metrics import COUNTED, METRICS, Combine
 from devices.records import (
     DAY,
@@ -19,8 +19,6 @@ from devices.records import (
     to_record,
     values_of,
 )
-
-TOTAL_SECONDS = 6 * 3600  # a count over this long is an app's total for the day, not a timed sample
 
 
 class Packer:

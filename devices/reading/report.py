@@ -1,6 +1,7 @@
 """What an import tells its user about the things that it did not take."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 EXAMPLES = 10  # places kept for each reason; the rest are only counted
 
@@ -57,3 +58,12 @@ class Report:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+
+def remarks(report: Report) -> dict[str, Any]:
+    """As plain JSON, for an import to keep."""
+    return {
+        "skipped": [{"reason": reason, **asdict(entry)} for reason, entry in report.skipped.items()],
+        "columns": [asdict(column) for column in report.unknown_columns],
+        "notes": report.notes,
+    }

@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 
+from devices.clocks import minutes_between
 from devices.events import Daily, Reading, Sleep, Workout
 from devices.reading.table import Table
 
 Moments = Sequence[datetime | None]
 Values = Iterable[dict[str, float]]
-
-
-def minutes_between(start: datetime, end: datetime) -> float:
-    return (end.timestamp() - start.timestamp()) / 60  # subtraction would miss a change of the clocks
 
 
 def _spans(table: Table, starts: Moments, ends: Moments) -> Iterator[tuple[int, datetime, datetime]]:

@@ -11,10 +11,9 @@ from accounts.models import Member, User
 from accounts.refusal import Refused
 from devices import bulk
 from devices.events import Daily
-from devices.merging import REACH, merge
-from devices.metrics import metric
+from devices.merging import REACH, MergedDay, merge
+from devices.metrics import NIGHT_METRICS, in_order, metric
 from devices.models import Event, Import, Ledger
-from devices.outcomes import coverage
 from devices.records import Record, to_record
 from devices.selectors import Span, stored_records
 from devices.services.days import (
@@ -39,7 +38,7 @@ def store(batch: Import, records: Sequence[Record], notes: Mapping[str, Any] = {
     """Store the records that are new or changed, finish the import and rebuild the Days near them."""
     member = batch.member
     alone = merge(records, order={})
-    outcome = {**notes, **coverage(alone)}
+    outcome = {**notes, **_coverage(alone)}
     while True:  # again, if another import or an undo finishes meanwhile
         ledger = ledger_of(member)
         known = stored_records(member, widened(_span_of(records), 2 * REACH))
@@ -106,6 +105,19 @@ def undo(batch: Import) -> None:
 def insert_events(batch: Import, records: Sequence[Record]) -> None:
     rows = [(batch.member_id, batch.pk, r.source, r.key, r.date.isoformat(), r.data) for r in records]
     bulk.insert(Event, ("member_id", "batch_id", "source", "key", "date", "data"), rows)
+
+
+def _coverage(days: Mapping[date, MergedDay]) -> dict[str, Any]:
+    """What came in, as plain JSON that the page and the command both put into words."""
+    return {
+        "days": len(days),
+        "nights": sum(not NIGHT_METRICS.isdisjoint(day.values) for day in days.values()),
+        "naps": sum(bool(day.values.get("nap_minutes")) for day in days.values()),
+        "first": min(days).isoformat() if days else None,
+        "last": max(days).isoformat() if days else None,
+        "metrics": in_order(set().union(*(day.values for day in days.values()))),
+        "sources": sorted(set().union(*(day.sources.values() for day in days.values()))),
+    }
 
 
 def _span_of(records: Sequence[Record]) -> Span:

@@ -13,16 +13,15 @@ from django.utils import timezone
 from accounts.leases import LeaseLost, ring
 from accounts.models import Member, User
 from accounts.refusal import Refused
-from devices import waiting_files
 from devices.merging import merge
 from devices.models import Import
-from devices.outcomes import remarks
 from devices.reading.harvest import harvest
-from devices.reading.report import Ambiguous, Answers, Unreadable
+from devices.reading.report import Ambiguous, Answers, Unreadable, remarks
 from devices.reading.source import Context
 from devices.records import Record
 from devices.services.days import adopt_choices
 from devices.services.imports import store
+from devices.uploads import waiting_files
 
 logger = logging.getLogger(__name__)
 

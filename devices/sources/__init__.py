@@ -18,3 +18,9 @@ _NAMES = sorted(
 SOURCES: dict[str, Source] = {name: importlib.import_module(f"{__name__}.{name}").SOURCE for name in _NAMES}
 # Those that have a file, as they are listed to people.
 UPLOADED = sorted((source for source in SOURCES.values() if source.how_to), key=lambda s: s.label.lower())
+
+
+def source_label(name: str) -> str:
+    return (
+        SOURCES[name].label if name in SOURCES else {OWN: "Your own entry", RECALLED: "Your check-in"}[name]
+    )

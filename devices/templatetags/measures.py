@@ -5,9 +5,9 @@ from typing import Any
 
 from django import template
 
-from devices.charts import Chart
 from devices.metrics import metric
-from devices.outcomes import source_label
+from devices.selectors.charts import Chart
+from devices.sources import source_label
 from devices.units import Units
 
 register = template.Library()

@@ -12,11 +12,11 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_member, as_user, open_member
 from accounts.kinds import LABELS, Kind
 from accounts.selectors import kinds_shown
-from devices.charts import nights_chart, trend_chart
 from devices.forms import CorrectionForm
 from devices.metrics import in_order
 from devices.models import Import
 from devices.selectors import counted_days, rows_of, sources_by_kind, units_of
+from devices.selectors.charts import nights_chart, trend_chart
 from devices.services.days import reorder_sources, set_excluded
 from devices.services.imports import correct_day
 

@@ -12,10 +12,10 @@ from devices.forms import ColumnsForm
 from devices.metrics import in_order
 from devices.models import Import
 from devices.reading.archive import GB, MAX_UPLOAD_BYTES
-from devices.receiving import IntoFolder
 from devices.selectors import imports_of, units_of
 from devices.services import imports, uploads
 from devices.sources import UPLOADED
+from devices.uploads.receiving import IntoFolder
 
 
 @csrf_exempt  # checked in `_receive`: the check reads the body, so the file handler has to be in place first

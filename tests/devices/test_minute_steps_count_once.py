@@ -3,8 +3,8 @@ from datetime import date, datetime
 import numpy as np
 
 from devices.events import Daily, Reading
-from devices.minutes import minute_steps
 from devices.records import to_record
+from devices.selectors.minutes import minute_steps
 from devices.services.days import set_excluded
 from devices.services.imports import begin_import, store, undo
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from coaching.attention.reason import Caseload, Reason, Weight
 from coaching.services.lost_connections import lost_connections, mark_of
 from devices.connections.vendors import VENDORS
-from devices.outcomes import source_label
+from devices.sources import source_label
 
 
 def reasons(caseload: Caseload) -> Iterator[Reason]:

@@ -5,7 +5,7 @@ from datetime import date
 
 from coaching.attention.reason import Caseload, Reason, Weight
 from coaching.selectors.summaries import Shared
-from devices.outcomes import NIGHT_METRICS
+from devices.metrics import NIGHT_METRICS
 
 # What devices record every day, so that silence means something.
 STREAMS = {"sleep": NIGHT_METRICS, "heart": {"resting_hr", "hrv_ms"}, "step": {"steps"}}

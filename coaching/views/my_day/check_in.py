@@ -12,7 +12,8 @@ from coaching.selectors.check_in import questions, settings_of
 from coaching.services import check_ins
 from coaching.services.log import OLDEST
 from coaching.views.my_day.outbox import from_outbox, refuse_unless_valid
-from devices.roster import ONE_DAY, waking_date
+from devices.clocks import ONE_DAY
+from devices.selectors.schedule import waking_date
 
 
 @from_outbox

@@ -13,7 +13,7 @@ from coaching.forms.log import EntryForm, TapForm
 from coaching.habits import habit_of
 from coaching.services import log
 from coaching.views.my_day.outbox import from_outbox, refuse_unless_valid
-from devices.roster import Schedule, waking_date
+from devices.selectors.schedule import Schedule, waking_date
 
 
 @require_POST

@@ -7,9 +7,10 @@ from django.utils import timezone
 from accounts.access import as_member, member_of
 from accounts.kinds import EVERYTHING
 from coaching.selectors.my_week import hidden_from, sleep_timing, still_to_come, week_until
-from devices.charts import recent_nights
-from devices.roster import ONE_DAY, waking_date
+from devices.clocks import ONE_DAY
 from devices.selectors import latest_date
+from devices.selectors.charts import recent_nights
+from devices.selectors.schedule import waking_date
 from devices.views import days as day_pages
 
 

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import as_member
 from coaching.forms.roster import ShiftsForm
-from devices.roster import Schedule
+from devices.selectors.schedule import Schedule
 from devices.services.roster import add_shifts, remove_shift, remove_shifts_from
 
 LISTED_BACK = timedelta(days=14)

@@ -15,7 +15,8 @@ from coaching.selectors.gate import open_advice
 from coaching.selectors.my_week import still_to_come
 from coaching.selectors.trials import advice_in_play
 from coaching.services.receipts import mark_read
-from devices.roster import ONE_DAY, Schedule, waking_date
+from devices.clocks import ONE_DAY
+from devices.selectors.schedule import Schedule, waking_date
 
 UNANSWERED_SHOWN = 3
 STILL_NIGHT = timedelta(hours=2)  # before the usual waking: whoever looks in any earlier may go back to sleep

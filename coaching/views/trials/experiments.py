@@ -15,8 +15,8 @@ from coaching.selectors.results import ARMS, adherence_words, experiment_flags, 
 from coaching.selectors.trials import experiments_for
 from coaching.services import experiments
 from coaching.services.trials import advance
-from devices.roster import waking_date
 from devices.selectors import units_of
+from devices.selectors.schedule import waking_date
 from insights.telling.trials import asked
 
 

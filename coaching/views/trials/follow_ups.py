@@ -14,8 +14,8 @@ from coaching.selectors.results import SINCE, follow_up_flags, habits_of, moved
 from coaching.selectors.trials import follow_ups_for
 from coaching.services.advice import NamesRuledOutTopic, When
 from coaching.services.follow_ups import change, decide, room_to_change, share_follow_up
-from devices.roster import waking_date
 from devices.selectors import units_of
+from devices.selectors.schedule import waking_date
 
 
 @require_GET

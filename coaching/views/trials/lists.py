@@ -10,7 +10,7 @@ from coaching.selectors.gate import shared_follow_ups
 from coaching.selectors.trials import experiments_for, follow_ups_for
 from coaching.selectors.what_works import FEWEST_MEMBERS, experiment_counts, follow_up_counts
 from coaching.services.trials import advance
-from devices.roster import waking_date
+from devices.selectors.schedule import waking_date
 
 
 def of_member(request: HttpRequest, member_id: int) -> HttpResponse:

@@ -11,12 +11,12 @@ from accounts.commands import PracticeCommand
 from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.services.members import check_handle, check_timezone
-from devices.outcomes import remarks, source_label
 from devices.reading.harvest import harvest
-from devices.reading.report import Ambiguous, Answers, Report, Unreadable
+from devices.reading.report import Ambiguous, Answers, Report, Unreadable, remarks
 from devices.reading.source import Context
 from devices.services.days import adopt_choices, ledger_of
 from devices.services.imports import begin_import, store
+from devices.sources import source_label
 from devices.sources.spreadsheet.names import meaning
 
 

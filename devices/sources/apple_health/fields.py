@@ -1,4 +1,4 @@
-"""A record's device, times and amount. Each raises BadRecord where the record cannot be read."""
+"""A record's device, times and amount. Each raises BadEntry where the record cannot be read."""
 
 import html
 import re
@@ -7,9 +7,10 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from devices.events import BY_HAND, PHONE, WATCH
+from devices.reading.entries import BadEntry
 from devices.reading.stamps import stamp
 from devices.sources.apple_health.scan import Element
-from devices.units import POUNDS_PER_KG
+from devices.units import KILOS
 
 _COUNT = {"count": 1.0, "": 1.0}
 # For each type that Cairn reads: what one of each unit is, in the unit of the metric.
@@ -19,7 +20,7 @@ UNITS = {
     "NumberOfAlcoholicBeverages": _COUNT,
     "RestingHeartRate": {"count/min": 1.0, "count/s": 60.0},
     "HeartRateVariabilitySDNN": {"ms": 1.0, "s": 1000.0},
-    "BodyMass": {"kg": 1.0, "g": 0.001, "lb": 1 / POUNDS_PER_KG, "st": 14 / POUNDS_PER_KG},
+    "BodyMass": KILOS | {"g": 0.001},
     "DietaryCaffeine": {"mg": 1.0, "g": 1000.0, "mcg": 0.001},
     "DietaryEnergyConsumed": {"kcal": 1.0, "Cal": 1.0, "cal": 0.001, "kJ": 1 / 4.184},
 }
@@ -28,10 +29,6 @@ LONGEST_SECONDS = 48 * 3600
 # Old records name no hardware, and people rename theirs. "SleepWatch" is an app.
 _WATCH = re.compile(r"apple ?watch|(?:^|['’]s? )watch\b", re.IGNORECASE)
 _PHONE = re.compile(r"iphone|\bphone\b", re.IGNORECASE)
-
-
-class BadRecord(Exception):
-    """The message is the reason, the same for each case of its kind."""
 
 
 def device_of(element: Element) -> str:
@@ -68,16 +65,16 @@ def times_of(element: Element, zone: tzinfo) -> tuple[datetime, int]:
         seconds = int((end - start).total_seconds())
         start = start.astimezone(own_zone(element) or zone)
     except (KeyError, ValueError, OverflowError):
-        raise BadRecord("A record's start or end is missing or is not a time") from None
+        raise BadEntry("A record's start or end is missing or is not a time") from None
     if not 0 <= seconds <= LONGEST_SECONDS:
-        raise BadRecord("A record ends before it starts, or more than two days after")
+        raise BadEntry("A record ends before it starts, or more than two days after")
     return start, seconds
 
 
 def amount(text: str, unit: str, units: dict[str, float]) -> float:
     if unit not in units:
-        raise BadRecord("A record is in a unit that Cairn does not know")
+        raise BadEntry("A record is in a unit that Cairn does not know")
     try:
         return float(text.replace(",", ".")) * units[unit]
     except ValueError:
-        raise BadRecord("A record's value is not a number") from None
+        raise BadEntry("A record's value is not a number") from None

@@ -4,18 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 
-from devices.events import BY_HAND, MEAL, WATCH, Daily, Event, Reading, Workout, after, none_recorded
+from devices.clocks import after
+from devices.events import BY_HAND, MEAL, TOTAL_SECONDS, WATCH, Daily, Event, Reading, Workout, none_recorded
 from devices.metrics import COUNTED, METRICS
+from devices.reading.entries import BadEntry
 from devices.reading.source import Context, File
-from devices.sources.apple_health.fields import (
-    MINUTES,
-    UNITS,
-    BadRecord,
-    amount,
-    device_of,
-    own_zone,
-    times_of,
-)
+from devices.sources.apple_health.fields import MINUTES, UNITS, amount, device_of, own_zone, times_of
 from devices.sources.apple_health.scan import WORKOUT, Element, elements
 from devices.sources.apple_health.sleep import STAGES, Stretch, sessions
 
@@ -32,7 +26,6 @@ METRIC_OF = {
 }
 CONSUMED = ("caffeine_mg", "alcohol_drinks", MEAL)
 MEAL_KCAL = 50  # less than this at one time is a drink or a mint
-UNTIMED_SECONDS = 6 * 3600
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
@@ -42,7 +35,7 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event]:
             try:
                 if event := export.take(element):
                     yield event
-            except BadRecord as fault:
+            except BadEntry as fault:
                 when = element.attributes.get("startDate", "no date")[:40]
                 context.report.skip(str(fault), f"{file.name}, {element.type} ({when})")
     yield from export.rest()
@@ -68,14 +61,14 @@ class _Export:
         if element.type == SLEEP:
             stage = STAGES.get(attributes.get("value", "").removeprefix("HKCategoryValueSleepAnalysis"))
             if stage is None:
-                raise BadRecord("A sleep record has a stage that Cairn does not know")
+                raise BadEntry("A sleep record has a stage that Cairn does not know")
             at = int(start.timestamp())
             self._stretches[device].append(Stretch(at, at + seconds, stage, own_zone(element)))
             return None
         name = METRIC_OF[element.type]
         value = amount(attributes.get("value", ""), attributes.get("unit", ""), UNITS[element.type])
         if name != MEAL and not METRICS[name].allows(value):
-            raise BadRecord(f"{METRICS[name].label} has an impossible value")
+            raise BadEntry(f"{METRICS[name].label} has an impossible value")
         if name in CONSUMED:
             self._consumed.add(
                 (Reading(name, start, value, device, seconds), attributes.get("creationDate", ""))
@@ -95,7 +88,7 @@ class _Export:
         for item, _ in self._consumed:
             # Apps that keep only a day's total stamp it at midnight, or spread it over the day.
             at_midnight = item.at.time() == time() and not item.device.startswith(BY_HAND)
-            if at_midnight or item.seconds >= UNTIMED_SECONDS:
+            if at_midnight or item.seconds >= TOTAL_SECONDS:
                 untimed[item.metric, after(item.at, item.seconds // 2).date(), item.device] += item.value
             else:
                 timed[item.metric, item.at, item.device] += item.value

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from devices.reading.archive import MB, Refused
+from devices.reading.archive import MB, PastLimit
 from devices.reading.report import Report, Unreadable
 from devices.reading.source import File
 
@@ -64,7 +64,7 @@ def _pieces(file: File, report: Report) -> Iterator[bytes]:
             if b"!" in text:  # rare, and far quicker to look for than a comment
                 text = _COMMENT.sub(lambda comment: b"" if comment[0].endswith(b"-->") else comment[0], text)
                 if b"<!ENTITY" in text:
-                    raise Refused(f"{file.name} defines XML entities, which no export from Apple does.")
+                    raise PastLimit(f"{file.name} defines XML entities, which no export from Apple does.")
                 limit = _find(text, b"<!--", 0)
             cut = max(text.rfind(b"<Record", 0, limit), 0)
             cut = max(text.rfind(b"<Workout ", cut, limit), cut)

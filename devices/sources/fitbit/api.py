@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta, timezone
 
 from devices.events import Daily, Event, Reading, Sleep, Workout
-from devices.reading.entries import Entry
-from devices.reading.pushes import each
+from devices.reading.entries import Entry, each
 from devices.reading.source import Context
 from devices.reading.stamps import stamp
 from devices.reading.vendors import Call, Grant, GrantLost, Stream, Vendor, VendorError, pages

@@ -11,7 +11,7 @@ from devices.reading.header import any_of, having
 from devices.reading.numbers import readings
 from devices.reading.source import Context, File
 from devices.reading.table import Table, by_row, has_table, read_tables
-from devices.units import POUNDS_PER_KG
+from devices.units import KILOS
 
 BODY = having("Date", "Weight", "BMI", "Fat")
 FOODS = having("Date", "Calories In")
@@ -19,7 +19,6 @@ ACTIVITIES = having("Date", "Steps", "Minutes Sedentary")
 SLEEP = having("Start Time", "End Time", "Minutes Asleep")
 _TITLE = re.compile(rb"^[^\w\n]*(?:Body|Foods)[^\w\n]*$", re.MULTILINE)
 HEIGHTS = (1.4, 2.07)  # metres; no weight and BMI fit this in two units
-KILOS = {"kg": 1, "lb": 1 / POUNDS_PER_KG, "st": 14 / POUNDS_PER_KG}
 
 
 def claims(file: File) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 
-from devices.events import WATCH, Daily, Event, Reading, Sleep, Workout, after
-from devices.reading.entries import Entry, is_json_with, load_entries, read_entries
+from devices.clocks import after
+from devices.events import WATCH, Daily, Event, Reading, Sleep, Workout
+from devices.reading.entries import Entry, each, is_json_with, load_entries
 from devices.reading.source import Context, File
 from devices.reading.stamps import stamp
 from devices.units import POUNDS_PER_KG
@@ -38,7 +39,7 @@ class Takeout:
         self._context, self._zone, self._scores = context, context.timezone, scores
         self.counted: set[date] = set()  # the UTC dates that have steps
 
-    def read(self, file: File) -> Iterator[Event]:
+    def read(self, file: File) -> list[Event]:
         reader = {
             "sleep": self._sleep,
             "exercise": self._exercise,
@@ -47,7 +48,7 @@ class Takeout:
             "altitude": self._floors,
             "resting_heart_rate": self._resting_hr,
         }[_kind(file)]
-        return read_entries(file, load_entries(file), reader, self._context.report)
+        return each(file.name, load_entries(file), reader, self._context.report)
 
     def _sleep(self, log: Entry) -> Iterator[Event]:
         levels = (log.get("levels") or {}).get("summary") or {}

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
-from devices.events import WATCH, Daily, Event, Sleep, Workout, after
-from devices.reading.entries import Entry, is_json_with, load_entries, read_entries
+from devices.clocks import after
+from devices.events import WATCH, Daily, Event, Sleep, Workout
+from devices.reading.entries import Entry, each, is_json_with, load_entries
 from devices.reading.source import Context, File
 from devices.reading.stamps import stamp
 
@@ -44,13 +45,13 @@ class Account:
     def read(self, files: Sequence[File]) -> Iterator[Event]:
         # Days come first, because only they say where the member slept.
         for file in filter(_is_days, files):
-            yield from read_entries(file, load_entries(file), self._day, self._report)
+            yield from each(file.name, load_entries(file), self._day, self._report)
         for file in files:
             if _is_sleep(file):
-                yield from read_entries(file, load_entries(file), self._sleep, self._report)
+                yield from each(file.name, load_entries(file), self._sleep, self._report)
             elif is_json_with(file, ACTIVITIES):
                 entries = [entry for part in load_entries(file) for entry in part[ACTIVITIES]]
-                yield from read_entries(file, entries, self._workout, self._report)
+                yield from each(file.name, entries, self._workout, self._report)
 
     def _day(self, entry: Entry) -> Iterator[Event]:
         if "calendarDate" not in entry:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from devices.events import Event, Workout, after
+from devices.clocks import after
+from devices.events import Event, Workout
 from devices.reading.header import any_of, having
 from devices.reading.source import Context, File
 from devices.reading.table import has_table, read_tables

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator
 from datetime import datetime, tzinfo
 from typing import Any
 
-from devices.events import Event, Workout, after
+from devices.clocks import after
+from devices.events import Event, Workout
 from devices.reading.archive import MB
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import partial
 
-from devices.events import MEAL, Daily, Event, Reading, Workout, after
-from devices.reading.entries import Entry
-from devices.reading.pushes import BadEntry, each, list_in
+from devices.clocks import after
+from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Workout
+from devices.reading.entries import BadEntry, Entry, each
+from devices.reading.pushes import list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
 from devices.reading.stamps import stamp
-from devices.sources.apple_health.samples import MEAL_KCAL, UNTIMED_SECONDS
+from devices.sources.apple_health.samples import MEAL_KCAL
 from devices.sources.apple_health.sleep import Stage, Stretch, sessions
 
 LONGEST_SECONDS = 25 * 3600  # the day on which the clocks go back
@@ -77,7 +78,7 @@ def _weight(record: Entry, zone: tzinfo) -> Iterator[Event]:
 
 def _meal(record: Entry, zone: tzinfo) -> Iterator[Event]:
     (start, seconds), kcal = _interval(record, zone), record.get("calories")
-    is_days_total = start.time() == time() or seconds >= UNTIMED_SECONDS
+    is_days_total = start.time() == time() or seconds >= TOTAL_SECONDS
     if not is_days_total and (kcal is None or float(kcal) >= MEAL_KCAL):
         yield Reading(MEAL, start, 1, _device(record))
 

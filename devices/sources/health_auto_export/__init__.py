@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from devices.events import Event, Workout
-from devices.reading.entries import Entry, is_json_with
-from devices.reading.pushes import PhoneApp, each, list_in
+from devices.reading.entries import Entry, each, is_json_with
+from devices.reading.pushes import PhoneApp, list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, Source
 from devices.sources import apple_health

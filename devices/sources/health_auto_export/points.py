@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, tzinfo
 
 from devices.events import PHONE, WATCH
-from devices.reading.entries import Entry
-from devices.reading.pushes import BadEntry
+from devices.reading.entries import BadEntry, Entry
 from devices.reading.stamps import stamp
 from devices.sources.apple_health.fields import named_device
 

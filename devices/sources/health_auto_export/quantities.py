@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from devices.events import MEAL, Daily, Event, Reading
 from devices.metrics import COUNTED
-from devices.reading.entries import Entry
-from devices.reading.pushes import each
+from devices.reading.entries import Entry, each
 from devices.reading.source import Context
 from devices.records import DAY
 from devices.sources.apple_health.fields import UNITS

@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 
+from devices.clocks import minutes_between
 from devices.events import Sleep
-from devices.reading.entries import Entry
-from devices.reading.pushes import BadEntry, each
-from devices.reading.row_events import minutes_between
+from devices.reading.entries import BadEntry, Entry, each
 from devices.reading.source import Context
 from devices.sources.apple_health.fields import MINUTES
 from devices.sources.apple_health.sleep import BREAK_SECONDS, Stage, Stretch, sessions

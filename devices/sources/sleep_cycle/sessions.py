@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from devices.clocks import minutes_between
 from devices.events import Sleep
 from devices.reading.header import having
-from devices.reading.row_events import minutes_between, sleeps
+from devices.reading.row_events import sleeps
 from devices.reading.source import Context
 from devices.reading.table import Table, by_row
 from devices.sources.sleep_cycle.notes import tags_by_row

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
+from devices.clocks import minutes_between
 from devices.events import Daily, Event, Reading, Sleep, Workout
-from devices.reading.entries import Entry
-from devices.reading.pushes import each
-from devices.reading.row_events import minutes_between
+from devices.reading.entries import Entry, each
 from devices.reading.source import Context
 from devices.reading.vendors import (
     Call,

@@ -1,10 +1,11 @@
 import re
 from collections.abc import Iterator
 
+from devices.clocks import minutes_between
 from devices.events import Event
 from devices.reading.header import having
 from devices.reading.layouts import Layouts
-from devices.reading.row_events import dailies, minutes_between, readings, sleeps, workouts
+from devices.reading.row_events import dailies, readings, sleeps, workouts
 from devices.reading.source import Context
 from devices.reading.table import Table, by_row
 

@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from cairn import machines
-from devices import waiting_files
 from devices.models import Import
 from devices.services import uploads
+from devices.uploads import waiting_files
 from tests.practice import signed_in
 
 FILES = {"Takeout/Fit bit/steps.json": b"[]", "Takeout/schläf\\e?.csv": b"a" * 3_000_000, "empty": b""}

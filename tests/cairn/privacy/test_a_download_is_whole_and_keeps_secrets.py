@@ -19,8 +19,8 @@ from cairn.privacy.contents import ELSEWHERE, LEFT_OUT, TABLES
 from coaching.models.trials import Experiment, FollowUp
 from coaching.selectors.messages import Side
 from coaching.services.messages import send_message
-from devices.minutes import minute_steps
 from devices.selectors import rows_of
+from devices.selectors.minutes import minute_steps
 from devices.services.days import reorder_sources, set_excluded
 from devices.services.imports import correct_day
 from devices.services.uploads import read_uploads

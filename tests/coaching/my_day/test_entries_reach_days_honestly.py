@@ -5,9 +5,9 @@ import pytest
 
 from coaching.views.my_day.outbox import owner_mark
 from devices.events import Sleep, Workout
-from devices.live import today_so_far
 from devices.records import to_record
 from devices.selectors import imports_of
+from devices.selectors.so_far import today_so_far
 from devices.services.imports import begin_import, store
 from tests.coaching.my_day.conftest import DAY, at, check_in, log, values
 from tests.practice import signed_in

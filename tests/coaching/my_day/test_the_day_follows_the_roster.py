@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from coaching.models.my_day import CheckInSettings
 from coaching.models.outbox import Notice
 from coaching.services.reminders import send_reminders
-from devices.live import today_so_far
-from devices.roster import Schedule, next_sleep, rostered_sleep, waking_date
+from devices.selectors.schedule import Schedule, next_sleep, rostered_sleep, waking_date
+from devices.selectors.so_far import today_so_far
 from devices.services.roster import add_shifts, remove_shift
 from tests.coaching.my_day.conftest import DAY, at, check_in, log, values
 from tests.practice import give_days, signed_in

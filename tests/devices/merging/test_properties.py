@@ -3,7 +3,8 @@ from datetime import timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from devices.events import MEAL, PHONE, WATCH, Daily, Reading, Sleep, Workout, after
+from devices.clocks import after
+from devices.events import MEAL, PHONE, WATCH, Daily, Reading, Sleep, Workout
 from devices.merging import REACH, merge
 from devices.metrics import metric
 from devices.records import to_record

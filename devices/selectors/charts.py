@@ -9,8 +9,7 @@ import numpy as np
 from accounts.kinds import Kind
 from accounts.models import Member
 from devices.daytable import Floats, day_table
-from devices.metrics import Unit, metric
-from devices.outcomes import NIGHT_METRICS
+from devices.metrics import NIGHT_METRICS, Unit, metric
 from devices.selectors import DayRow, Span, counted_days, rows_of, units_of
 from devices.units import Units
 

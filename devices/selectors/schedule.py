@@ -10,13 +10,13 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from accounts.models import Member
+from devices.clocks import ONE_DAY
 from devices.daytable import unwrap_clock
 from devices.models.roster import Shift, next_at
 from devices.selectors import counted_days
 
 Stretch = tuple[datetime, datetime]
 
-ONE_DAY = timedelta(days=1)
 DEFAULT_BEDTIME, DEFAULT_WAKE_TIME = 23 * 60, 7 * 60
 USUAL_NIGHTS = 28  # how many of the latest nights say what is usual
 MARGIN = timedelta(minutes=90)  # between work and sleep, for the journey and a meal
@@ -117,16 +117,3 @@ def night_on(day: date, bedtime: time, wake_time: time, zone: ZoneInfo) -> Stret
     bed = next_at(bedtime, datetime.combine(day, time(12), zone))
     wake = next_at(wake_time, bed)
     return (bed + ONE_DAY, wake + ONE_DAY) if wake.date() == day else (bed, wake)
-
-
-def minutes_between(start: datetime, end: datetime) -> float:
-    """Real time, which differs from the clock's across a clock change."""
-    return (end.timestamp() - start.timestamp()) / 60
-
-
-def minutes_of(clock: time) -> int:
-    return clock.hour * 60 + clock.minute
-
-
-def clock_of(minutes: float) -> time:
-    return time(*divmod(round(minutes) % 1440, 60))

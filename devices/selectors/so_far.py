@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from accounts.models import Member
 from devices import records
+from devices.clocks import ONE_DAY
 from devices.events import MEAL
 from devices.merging.readings import SAME_DRINK
 from devices.metrics import NIGHT_SHIFT, Combine, is_tag, metric
 from devices.models import Event, Import
 from devices.models.entries import Entry
 from devices.records import Record
-from devices.roster import ONE_DAY, Schedule
+from devices.selectors.schedule import Schedule
 from devices.sources import OWN
 
 EXERCISE = "exercise_minutes"

@@ -1,0 +1,1 @@
+"""The files of an upload, from the request to the worker that reads them."""
