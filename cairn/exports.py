@@ -21,16 +21,18 @@ RULE_FACTS = ("habit", "outcome", "direction", "contrast", "effect", "low", "hig
 
 def days(members: QuerySet[Member]) -> Rows:
     # Read twice, so that memory holds one member however large the practice.
-    used = {name for member in members for row in rows_of(counted_days(member)) for name in row.values}
+    used: set[str] = set()
+    for member in members:
+        used.update(*(row.values for row in rows_of(counted_days(member))))
     names = [*METRICS, "bedtime_estimate", *in_order(used - METRICS.keys())]
     yield ["member", "date", *names]
     for member in members:
-        estimates = stored_estimates(member)
+        handle, estimates = cell(member.handle), stored_estimates(member)
         for row in rows_of(counted_days(member)):
             cells = written(row.values)
             if row.date in estimates and "bedtime" not in cells:
                 cells["bedtime_estimate"] = clock_text(estimates[row.date])
-            yield [cell(member.handle), row.date, *(cells.get(name, "") for name in names)]
+            yield [handle, row.date, *map(cells.get, names)]
 
 
 def insights(members: QuerySet[Member]) -> Rows:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from devices.metrics import Unit, metric
+from devices.metrics import METRICS, Unit, metric
 
 POUNDS_PER_KG = 2.2046226218
+_CLOCKS = {name for name, entry in METRICS.items() if entry.unit is Unit.CLOCK}
 KILOS = {"kg": 1.0, "lb": 1 / POUNDS_PER_KG, "st": 14 / POUNDS_PER_KG}  # in one of each
 
 
@@ -17,7 +18,7 @@ def clock_text(minutes: float) -> str:
 def written(values: Mapping[str, float]) -> dict[str, float | str]:
     """A Day's values as the CSV export and the API give them: clock times as `HH:MM`, and 5 for 5.0."""
     return {
-        name: clock_text(value) if metric(name).unit is Unit.CLOCK else value if value % 1 else int(value)
+        name: clock_text(value) if name in _CLOCKS else value if value % 1 else int(value)
         for name, value in values.items()
     }
 
@@ -54,6 +55,13 @@ class Units:
             return {0.0: "no", 1.0: "yes"}.get(value, f"{value:.0%} of days")
         factor, offset, symbol = self.scale(name)
         return _number(value * factor + offset, metric(name).decimals, symbol)
+
+    def figure(self, name: str, value: float) -> str:
+        """A level beside its label, which says the rest: '8,400' for Steps, '3 of 5' for Stress."""
+        entry, (digits, _, _) = metric(name), (amount := self.amount(name, value)).partition(" ")
+        if entry.unit is Unit.SCALE:
+            return f"{digits} of {entry.high:g}"
+        return digits if entry.noun and entry.noun in entry.label.lower() else amount
 
     def difference(self, name: str, change: float) -> str:
         """The size of a change, without its sign: '25 min', '1.8 °F', '4 percentage points'."""

@@ -75,6 +75,7 @@ def _inherited(port: int) -> dict[str, str]:
         "CAIRN_PORT": str(port),
         "CAIRN_DATA_DIR": str(settings.DATA_DIR),
         "PYTHONPATH": os.pathsep.join(filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")])),
+        "CELERY_SKIP_CHECKS": "1",  # this command has run them, and they load every page
         "PYTHONSAFEPATH": "1",  # a stray `accounts.py` in the current folder must not be imported
     }
 
