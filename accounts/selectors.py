@@ -23,11 +23,17 @@ def in_the_pool() -> set[tuple[int, int | None]]:
 
 def coached() -> QuerySet[Member]:
     """Members who have agreed to share with the coach to whom they are assigned."""
-    return active_members().filter(consent__coach=F("coach")).select_related("consent")
+    return Member.objects.filter(_sharing_with(F("coach"))).select_related("consent")
 
 
 def coached_by(coach: User) -> QuerySet[Member]:
-    return coached().filter(coach=coach) if coach.is_coach else Member.objects.none()
+    members = Member.objects.filter(_sharing_with(coach)).select_related("consent")
+    return members if coach.is_coach else members.none()
+
+
+def of_coach(coach: User, rows: QuerySet[Row]) -> QuerySet[Row]:
+    """Of rows with a `member`, those whose member is `coached_by` this coach."""
+    return rows.filter(_sharing_with(coach, "member__")) if coach.is_coach else rows.none()
 
 
 def not_sharing(coach: User) -> QuerySet[Member]:
@@ -80,7 +86,17 @@ def unclaimed_histories() -> QuerySet[Member]:
 
 def within_consent(rows: QuerySet[Row]) -> QuerySet[Row]:
     """Of rows with a `member` and a mask of `kinds`, those made only from data that the member shares."""
-    return rows.filter(kinds=F("kinds").bitand(F("member__consent__kinds")))
+    return rows.filter(covered("kinds", by="member__consent__kinds"))
+
+
+def covered(kinds: str, *, by: str) -> Q:
+    """One mask has no kind that the other lacks."""
+    # Masking never raises a number, so this is equality. PostgreSQL would expect that of one row in 200.
+    return Q(**{f"{kinds}__lte": F(kinds).bitand(F(by))})
+
+
+def _sharing_with(coach: User | F, path: str = "") -> Q:
+    return Q(**{f"{path}archived_at": None, f"{path}coach": coach, f"{path}consent__coach": coach})
 
 
 def _plain(text: str) -> str:

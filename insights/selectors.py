@@ -1,7 +1,7 @@
 from django.db.models import Max, QuerySet
 
 from accounts.models import User
-from accounts.selectors import coached_by, within_consent
+from accounts.selectors import of_coach, within_consent
 from devices.selectors import units_of
 from devices.units import Units
 from insights.catalogue.choices import Choice, Choices
@@ -29,7 +29,7 @@ def findings_for(coach: User) -> QuerySet[Finding]:
     accepted = acceptance()
     switched_off = current_validations().filter(enabled=False).values("key")
     return (
-        within_consent(Finding.objects.filter(member__in=coached_by(coach), standing=True))
+        within_consent(of_coach(coach, Finding.objects.filter(standing=True)))
         .filter(entry__in=accepted.entries if accepted else [])
         .exclude(entry__in=switched_off)
         .exclude(family__in=switched_off)

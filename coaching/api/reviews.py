@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Prefetch
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,18 +9,16 @@ from rest_framework.response import Response
 
 from accounts.access import log_access
 from accounts.api.endpoint import IdField, Shape, require_valid
-from accounts.selectors import coached_by, within_consent
+from accounts.selectors import of_coach, within_consent
 from coaching.api.findings import FindingEndpoint
 from coaching.api.recommendations import RecommendationSerializer
 from coaching.forms.review import DECISIONS, ReviewForm
-from coaching.models import Review
-from coaching.selectors.queue import sent_by_coaches
+from coaching.models import Recommendation, Review
 from devices.units import Units
-from insights.models import Finding
 
 
 class ReviewSerializer(serializers.ModelSerializer[Review]):
-    member = serializers.IntegerField(source="finding.member_id")
+    member = serializers.IntegerField(source="member_id")
     coach = serializers.CharField(source="coach.name")
     recommendation = RecommendationSerializer(allow_null=True)
 
@@ -30,7 +28,7 @@ class ReviewSerializer(serializers.ModelSerializer[Review]):
 
 
 class ReviewFilter(Shape):
-    member = IdField(source="finding__member", required=False)
+    member = IdField(required=False)
     decision = serializers.ChoiceField(Review.Decision.choices, required=False)
     since = serializers.DateTimeField(source="at__gte", required=False)
 
@@ -58,17 +56,15 @@ class Reviews(FindingEndpoint):
     def get(self, request: Request) -> Response:
         """Decisions on the findings of this coach's members, newest first."""
         coach = self.caller.as_coach()
-        shared = within_consent(Finding.objects.filter(member__in=coached_by(coach)))
-        # Mining rewrites a finding, so its advice may rest on kinds of data that it no longer does.
-        readable = Q(recommendation=None) | Q(recommendation__in=sent_by_coaches(coach))
-        reviews = (
-            Review.objects.filter(readable, finding__in=shared, **self.query(ReviewFilter))
-            .select_related("finding__member", "coach", "recommendation__coach", "recommendation__member")
-            .defer("finding__evidence", "recommendation__basis")
+        shared = within_consent(of_coach(coach, Review.objects.filter(**self.query(ReviewFilter))))
+        # A review has the kinds of its advice, so whoever may read the one may read the other.
+        advice = Recommendation.objects.select_related("coach", "member").defer("basis")
+        reviews = shared.select_related("member").prefetch_related(
+            "coach", Prefetch("recommendation", advice)
         )
 
         def show(page: Sequence[Review]) -> Any:
-            log_access(viewer=coach, members=[review.finding.member for review in page], what="findings")
+            log_access(viewer=coach, members=[review.member for review in page], what="findings")
             return ReviewSerializer(page, many=True).data
 
         return self.page(reviews, show)

@@ -15,8 +15,6 @@ TEXT_LENGTH = 2000
 class Review(Watched):
     """A coach's decision. There is one for each finding, however many people act on it at once."""
 
-    MEMBER = "finding__member_id"
-
     class Decision(models.TextChoices):
         APPROVED = "approved"
         REJECTED = "rejected"
@@ -29,6 +27,10 @@ class Review(Watched):
         UNSUITABLE = "unsuitable", "Not right for this member"
 
     finding = models.OneToOneField(Finding, on_delete=models.CASCADE, related_name="review")
+    # These three are the finding's, as reviewed. Its row is large, and lists of reviews do without it.
+    member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="reviews")
+    entry = models.CharField(max_length=200)
+    kinds = models.PositiveIntegerField()  # a mask of Kind: what a coach needs consent for to read it
     coach = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
     decision = models.CharField(max_length=10, choices=Decision)
     reason = models.CharField(max_length=12, choices=Reason, blank=True)
@@ -37,6 +39,9 @@ class Review(Watched):
     # The decision holds for every finding that says the same. Good news on a topic is another thing to say.
     topic = models.CharField(max_length=100)
     good_news = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["entry", "member", "decision"], name="reviews_by_entry")]
 
 
 class Recommendation(Watched):
@@ -72,6 +77,9 @@ class Recommendation(Watched):
 
     class Meta:
         ordering = ["-released_at", "-pk"]
+        indexes = [
+            models.Index(fields=["review", "response"], condition=~models.Q(response=""), name="answers")
+        ]
 
     @property
     def pending(self) -> bool:

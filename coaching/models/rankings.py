@@ -34,6 +34,7 @@ class Ranking(models.Model):
     queued = models.PositiveIntegerField()  # cards
     later = models.PositiveIntegerField()
     queued_at = models.DateTimeField(null=True)  # of the card that has waited longest
+    faded_at = models.DateTimeField(null=True)  # the release of their latest advice whose evidence has faded
 
 
 class Triaged(models.Model):

@@ -6,7 +6,7 @@ from django.db.models import Case as Either
 from django.db.models import Count, Q, QuerySet, TextField, Value, When
 
 from accounts.models import Member, User
-from accounts.selectors import coached_by
+from accounts.selectors import coached_by, of_coach
 from coaching.models.caseload import Case
 from coaching.selectors.rankings import RANKED
 
@@ -27,5 +27,5 @@ def headcount(coach: User) -> Headcount:
 
 
 def groups_of(coach: User) -> list[str]:
-    cases = Case.objects.filter(coach=coach, member__in=coached_by(coach)).exclude(group="")
+    cases = of_coach(coach, Case.objects.filter(coach=coach)).exclude(group="")
     return sorted(cases.values_list("group", flat=True).distinct())

@@ -12,7 +12,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from accounts.models import Member, User
-from accounts.selectors import coached_by, within_consent
+from accounts.selectors import coached_by, of_coach, within_consent
 from coaching.models import Recommendation
 from coaching.models.messages import Message, ReplyHours, UrgentHelp
 from coaching.selectors.gate import released_to
@@ -61,7 +61,7 @@ class InboxRow:
 
 
 def messages_of(coach: User) -> QuerySet[Message]:
-    return Message.objects.filter(coach=coach, member__in=coached_by(coach))
+    return of_coach(coach, Message.objects.filter(coach=coach))
 
 
 def unanswered(coach: User) -> QuerySet[Message, Any]:

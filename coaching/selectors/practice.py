@@ -71,13 +71,18 @@ def loads() -> list[Load]:
 def family_records() -> list[Record]:
     """The most reviewed first. Families that few members have had are counted together."""
     decided = Review.objects.filter(decision__in=(Decision.APPROVED, Decision.REJECTED))
-    rows = decided.values_list("finding__entry").annotate(
-        members=Count("finding__member", distinct=True),
+    decisions = decided.values_list("entry").annotate(
+        members=Count("member", distinct=True),
         reviewed=Count("pk"),
         approved=Count("pk", filter=Q(decision=Decision.APPROVED)),
-        answered=Count("pk", filter=Q(recommendation__response__in=Response.values)),
-        helped=Count("pk", filter=Q(recommendation__response=Response.HELPED)),
     )
+    responses = (
+        answered_advice()
+        .values_list("review__entry")
+        .annotate(answered=Count("review"), helped=Count("review", filter=Q(response=Response.HELPED)))
+    )
+    answers = {row[0]: row[1:] for row in responses}
+    rows = [(*row, *answers.get(row[0], (0, 0))) for row in decisions]
     records = [
         Record(_title(entry), *counts) for entry, members, *counts in rows if members >= FEWEST_MEMBERS
     ]
@@ -85,6 +90,11 @@ def family_records() -> list[Record]:
     if rare := [counts for _, members, *counts in rows if members < FEWEST_MEMBERS]:
         records.append(Record("Others, each with few members", *map(sum, zip(*rare, strict=True))))
     return records
+
+
+def answered_advice() -> QuerySet[Recommendation]:
+    """That which came from a finding."""
+    return Recommendation.objects.filter(review__isnull=False).exclude(response="").order_by()
 
 
 def failed_imports() -> QuerySet[Import]:

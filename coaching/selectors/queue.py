@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Min, OuterRef, QuerySet, Subquery, Sum
 
 from accounts.models import User
-from accounts.selectors import coached_by, within_consent
+from accounts.selectors import coached_by, of_coach, within_consent
 from coaching.models import Recommendation, Review
 from coaching.models.rankings import Triaged
 from coaching.models.trials import ENDED
@@ -51,7 +51,7 @@ def queued_at(cards: Collection[int]) -> dict[int, datetime]:
     """By member, when the coach could first have seen any of these findings: it was found, shared and awake,
     the catalogue was accepted, and the weekly cap had room."""
     # Room opens when the last review but two is a week old.
-    reviews = Review.objects.filter(finding__member=OuterRef("member")).order_by("-at").values("at")
+    reviews = Review.objects.filter(member=OuterRef("member")).order_by("-at").values("at")
     rows = Finding.objects.filter(pk__in=cards).annotate(filled=Subquery(reviews[PER_WEEK - 1 : PER_WEEK]))
     accepted = Acceptance.objects.aggregate(first=Min("at"))["first"]
     times = defaultdict(list)
@@ -64,8 +64,7 @@ def queued_at(cards: Collection[int]) -> dict[int, datetime]:
 
 def sent_by_coaches(coach: User) -> QuerySet[Recommendation]:
     """What this coach's members were sent, by them or by an earlier coach."""
-    theirs = Recommendation.objects.filter(member__in=coached_by(coach))
-    return within_consent(theirs).select_related("member", "coach")
+    return within_consent(of_coach(coach, Recommendation.objects.all())).select_related("member", "coach")
 
 
 def in_force(coach: User) -> QuerySet[Recommendation]:
@@ -77,3 +76,10 @@ def in_force(coach: User) -> QuerySet[Recommendation]:
 def faded(coach: User) -> QuerySet[Recommendation]:
     """Advice whose evidence has gone, until the coach withdraws it or stands by it."""
     return in_force(coach).filter(review__finding__standing=False, kept_at=None)
+
+
+def latest_faded(coach: User, count: int) -> QuerySet[Recommendation]:
+    """Only the members with the latest are asked, which spares a look at all that was ever sent."""
+    having = coached_by(coach).filter(RANKED, ranking__faded_at__isnull=False).order_by("-ranking__faded_at")
+    members = list(having.values_list("pk", flat=True)[:count])
+    return faded(coach).filter(member__in=members).defer("chart", "basis")[:count]

@@ -4,6 +4,7 @@ from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Member
+from accounts.selectors import covered
 from coaching.models.rankings import Usefulness
 from insights.models import Acceptance
 
@@ -11,7 +12,7 @@ VERSION = 1  # raise it when triage or a reason changes, and everyone is ranked 
 
 # Of members. A ranking that is merely late still orders them, but never one made for another coach, or from
 # data that is no longer shared.
-RANKED = Q(ranking__coach=F("coach"), ranking__kinds=F("ranking__kinds").bitand(F("consent__kinds")))
+RANKED = Q(ranking__coach=F("coach")) & covered("ranking__kinds", by="consent__kinds")
 UNCHANGED = Q(ranking__revision=F("revision"), ranking__changes=F("changes"))
 
 

@@ -74,11 +74,11 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[Entry]]:
         entries[owner].append(
             Entry(pk, owner, type, family, topic, priority, worth, message_of(family, about))
         )
-    reviews = Review.objects.filter(finding__member__in=member_ids).annotate(
+    reviews = Review.objects.filter(member__in=member_ids).annotate(
         this_week=Q(at__gt=now - WEEK), old=Q(at__lt=now - OLD_NEWS), asleep=Q(until__gt=now)
     )
     for owner, topic, good_news, *review in reviews.values_list(
-        "finding__member", "topic", "good_news", *Decided._fields
+        "member", "topic", "good_news", *Decided._fields
     ):
         decided[owner][Message(topic, good_news)].append(Decided(*review))
     for owner, topic in Restriction.objects.filter(member__in=member_ids).values_list("member", "topic"):
@@ -96,8 +96,8 @@ def triage_one(coach: User, member: Member) -> list[Entry]:
 def next_changes(member_ids: Collection[int], now: datetime) -> defaultdict[int, list[datetime]]:
     """By member, the moments at which time alone may change their triage."""
     moments: defaultdict[int, list[datetime]] = defaultdict(list)
-    reviews = Review.objects.filter(finding__member__in=member_ids)
-    for owner, at, until in reviews.values_list("finding__member", "at", "until"):
+    reviews = Review.objects.filter(member__in=member_ids)
+    for owner, at, until in reviews.values_list("member", "at", "until"):
         moments[owner] += [moment for moment in (at + WEEK, at + OLD_NEWS, until) if moment and moment >= now]
     return moments
 

@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from accounts.models import Member, User
-from accounts.selectors import coached_by, within_consent
+from accounts.selectors import of_coach, within_consent
 from coaching.models import Recommendation
 from coaching.models.trials import LIVE, Experiment, FollowUp
 from coaching.selectors.gate import open_advice
@@ -29,11 +29,11 @@ class Question:
 
 
 def follow_ups_for(coach: User) -> QuerySet[FollowUp]:
-    return within_consent(FollowUp.objects.filter(member__in=coached_by(coach))).select_related("member")
+    return within_consent(of_coach(coach, FollowUp.objects.all())).select_related("member")
 
 
 def experiments_for(coach: User) -> QuerySet[Experiment]:
-    return within_consent(Experiment.objects.filter(member__in=coached_by(coach))).select_related("member")
+    return within_consent(of_coach(coach, Experiment.objects.all())).select_related("member")
 
 
 def follow_ups_due(coach: User) -> QuerySet[FollowUp]:

@@ -13,7 +13,7 @@ from accounts.models import Member, User
 from accounts.selectors import coached
 from coaching.attention import Standing, standings
 from coaching.models.rankings import Ranking, Triaged
-from coaching.selectors.queue import queued_at
+from coaching.selectors.queue import faded, queued_at
 from coaching.selectors.rankings import UNCHANGED, basis, owed_ranking
 from coaching.selectors.triage import Entry, State, next_changes
 from coaching.services.turns import for_a_turn
@@ -55,9 +55,12 @@ def _rank(member_ids: Sequence[int]) -> None:
     made_from, now = basis(), timezone.now()
     members = coached().filter(pk__in=member_ids).select_related("coach").order_by("coach_id")
     found: list[Standing] = []
+    faded_at: dict[int, datetime] = {}
     for coach, theirs in groupby(members, lambda member: member.coach):
         assert isinstance(coach, User)
         found += standings(coach, theirs)
+        advice = faded(coach).filter(member__in=member_ids).order_by("released_at")
+        faded_at.update(advice.values_list("member", "released_at"))
     entries = [entry for standing in found for entry in standing.findings]
     waited = queued_at([entry.pk for entry in entries if entry.state == State.QUEUED])
     changes = next_changes(member_ids, now)
@@ -76,6 +79,7 @@ def _rank(member_ids: Sequence[int]) -> None:
             queued=sum(entry.state == State.QUEUED for entry in standing.findings),
             later=sum(entry.state == State.LATER for entry in standing.findings),
             queued_at=waited.get(pk),
+            faded_at=faded_at.get(pk),
         )
         for standing in found
     ]

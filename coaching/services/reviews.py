@@ -73,7 +73,9 @@ def _undecided(finding: Finding, coach: User) -> Card:
 
 
 def _decide(card: Card, coach: User, **decision: object) -> Review:
-    message = card.message._asdict()
-    earlier = Review.objects.filter(finding__member=card.finding.member, **message)
-    earlier.filter(decision=Review.Decision.SNOOZED).delete()
-    return Review.objects.create(finding=card.finding, coach=coach, **message, **decision)
+    finding, message = card.finding, card.message._asdict()
+    reviews = finding.member.reviews
+    reviews.filter(decision=Review.Decision.SNOOZED, **message).delete()
+    return reviews.create(
+        finding=finding, entry=finding.entry, kinds=finding.kinds, coach=coach, **message, **decision
+    )

@@ -14,6 +14,7 @@ from coaching.models.caseload import Summary
 from coaching.selectors.summaries import TREND_DAYS, TRENDED, VERSION, Shared
 from coaching.services.intake import warn_coach
 from coaching.services.turns import for_a_turn
+from devices import bulk
 from devices.daytable import DayTable
 from devices.selectors import counted_days, rows_of, table_of
 from devices.sources import OWN, RECALLED
@@ -31,10 +32,13 @@ TYPED = (OWN, RECALLED)
 def refresh_summaries(seconds: float = inf) -> None:
     """This needs no lease: the work is brief, and a summary of an older revision is simply owed again."""
     behind = Q(summary=None) | ~Q(summary__revision=F("revision"), summary__version=VERSION)
-    owed = active_members().filter(behind).select_related("consent").order_by("pk")
-    for member in for_a_turn(owed, seconds):
+    owed = list(active_members().filter(behind).order_by("pk").values_list("pk", flat=True))
+    loaded = Member.objects.select_related("consent", "intake", "summary").defer("summary__data")
+    members = (member for some in bulk.batches(owed) for member in loaded.filter(pk__in=some))
+    for member in for_a_turn(members, seconds):
         try:
-            warn_coach(member)  # agreeing to share with a coach also raises the revision
+            if hasattr(member, "intake") and member.intake.warning_signs:
+                warn_coach(member)  # agreeing to share with a coach also raises the revision
             _refresh(member)
         except Exception:
             logger.exception("The summary of member %s failed.", member.pk)
@@ -42,21 +46,26 @@ def refresh_summaries(seconds: float = inf) -> None:
 
 def _refresh(member: Member) -> None:
     days = counted_days(member)
-    recent = days.filter(date__in=list(days.order_by("-date").values_list("date", flat=True)[:DAYS]))
+    recent = days.filter(date__in=days.order_by("-date").values("date")[:DAYS])
     rows = rows_of(recent, member.analysed_kinds)
     table = table_of(rows)
     pattern = lasting_poor_sleep(table)
-    stored = Summary.objects.filter(member=member).values_list("episodes", flat=True).first()
-    episodes: Episodes = stored or {}
+    episodes: Episodes = member.summary.episodes if hasattr(member, "summary") else {}
+    dated = [(str(row.date), row) for row in rows]
     summary = Shared(
-        latest={name: str(row.date) for row in rows for name in row.values},
-        synced={name: str(row.date) for row in rows for name, by in row.sources.items() if by not in TYPED},
+        latest={name: day for day, row in dated for name in row.values},
+        synced={name: day for day, row in dated for name, by in row.sources.items() if by not in TYPED},
         trends={name: _trend(table, name) for name in TRENDED if name in table.columns},
         departures={run.metric: _signal(run.metric, run, table, episodes) for run in departures(table)},
         poor_sleep={pattern.mostly: _signal("poor_sleep", pattern, table, episodes)} if pattern else {},
     )
-    fields = {"revision": member.revision, "version": VERSION, "data": asdict(summary), "episodes": episodes}
-    Summary.objects.update_or_create(member=member, defaults=fields)
+    fields = {"revision": member.revision, "version": VERSION, "data": vars(summary), "episodes": episodes}
+    Summary.objects.bulk_create(
+        [Summary(member=member, **fields)],
+        update_conflicts=True,
+        unique_fields=["member"],
+        update_fields=list(fields),
+    )
 
 
 def _signal(name: str, found: Departure | Pattern, table: DayTable, episodes: Episodes) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from django.db.models import Count
 
 from coaching.models import Recommendation, Review
 from coaching.models.rankings import Usefulness
+from coaching.selectors.practice import answered_advice
 from insights.methods.psvi.ranking import usefulness
 
 # New weights have every member ranked afresh. So they wait until one opinion in this many is new.
@@ -15,8 +16,7 @@ MANY = 100
 def refit_usefulness() -> bool:
     """Whether the weights have changed."""
     decided = Review.objects.exclude(decision=Review.Decision.SNOOZED)
-    answered = Recommendation.objects.exclude(review=None).exclude(response="")
-    opinions = decided.count() + answered.count()
+    opinions = decided.count() + answered_advice().count()
     last = Usefulness.objects.last() or Usefulness(by_family={}, opinions=0)
     if abs(opinions - last.opinions) < last.opinions // MANY:
         return False

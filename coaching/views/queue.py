@@ -16,7 +16,7 @@ from coaching.forms.sending import TargetInput
 from coaching.models import Review
 from coaching.selectors.cards import Card, cards
 from coaching.selectors.cautions import OpenAdvice
-from coaching.selectors.queue import afresh, backlog, faded, in_review_order, sent_by_coaches, still_so
+from coaching.selectors.queue import afresh, backlog, in_review_order, latest_faded, sent_by_coaches, still_so
 from coaching.selectors.triage import PER_WEEK, Entry, State, triage_one
 from coaching.services.advice import UNDO_WINDOW, NamesRuledOutTopic
 from coaching.services.rankings import catch_up
@@ -31,7 +31,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     catch_up(coached_by(coach))
     first, waiting = list(in_review_order(coach)[:PAGE]), backlog(coach)
     entries = afresh(coach, first)
-    shown, weakened = cards(still_so(first, entries)), faded(coach).defer("chart", "basis")[:PAGE]
+    shown, weakened = cards(still_so(first, entries)), latest_faded(coach, PAGE)
     members = [*(card.finding.member for card in shown), *(advice.member for advice in weakened)]
     log_access(viewer=coach, members=members, what="findings")
     context = {

@@ -22,9 +22,9 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
         if (days := (today - summary.last_sync).days) >= QUIET_DAYS:
             lasts = {summary.last_sync, *_streams(summary, summary.last_sync).values()}
             text = (
-                f"Nothing from their devices for {days} days."
+                f"Nothing from their devices for {days:,} days."
                 if summary.synced
-                else f"No data for {days} days."
+                else f"No data for {days:,} days."
             )
             yield Reason(pk, Weight.QUIET, text, tuple(f"quiet:{last}" for last in sorted(lasts)))
             continue

@@ -7,10 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_coach, open_coached
-from accounts.selectors import coached_by, kinds_shown
+from accounts.selectors import kinds_shown
 from coaching.attention import standings
 from coaching.forms.caseload import CaseForm, NoteForm
 from coaching.models.caseload import Case
+from coaching.selectors.caseload import groups_of
 from coaching.selectors.gate import open_advice
 from coaching.selectors.habit_map import habit_map
 from coaching.selectors.queue import sent_by_coaches
@@ -34,13 +35,12 @@ def overview(request: HttpRequest, member_id: int) -> HttpResponse:
         member.notes.create(coach=coach, **note.cleaned_data)
         messages.success(request, "Your note is saved.")
         return redirect("member", member.pk)
-    groups = Case.objects.filter(coach=coach, member__in=coached_by(coach)).exclude(group="")
     context = {
         "member": member,
         "standing": standing,
         "trends": trends(member, kinds_shown(member=member, to=coach), 30)[:HEADLINES],
         "case_form": case,
-        "groups": groups.order_by("group").values_list("group", flat=True).distinct(),
+        "groups": groups_of(coach),
         "note_form": note,
         "notes": member.notes.filter(coach=coach),
     }

@@ -20,7 +20,7 @@ from coaching.models.caseload import Case
 from coaching.models.rankings import Usefulness
 from coaching.selectors.caseload import headcount, most_pressing_first
 from coaching.selectors.messages import Side
-from coaching.selectors.queue import backlog, in_review_order, triaged
+from coaching.selectors.queue import backlog, faded, in_review_order, latest_faded, triaged
 from coaching.selectors.triage import State
 from coaching.services import rankings, reviews, usefulness
 from coaching.services.advice import keep, withdraw
@@ -88,6 +88,7 @@ def test_whatever_happens_the_lists_are_as_if_worked_out_afresh(desk, clock, see
         assert dict(triaged(coach).values_list("pk", "state")) == {e.pk: e.state for e in entries}
         cards = sorted((e.place, -e.worth, e.pk) for e in entries if e.state == State.QUEUED)
         assert [row.pk for row in in_review_order(coach)] == [pk for *_, pk in cards]
+        assert list(latest_faded(coach, 2)) == list(faded(coach)[:2])
         assert backlog(coach) == (len(cards), sum(entry.state == State.LATER for entry in entries))
 
 

@@ -154,9 +154,14 @@ def test_the_pages_make_no_more_queries_for_more_members(desk):
             assert client.get(path).status_code == 200
         return len(made)
 
+    def add_with_faded_advice(count):
+        add_twins(desk, count)
+        alike = Finding.objects.filter(key=rule(desk, "exercise").key, standing=True)
+        for finding in alike.exclude(member=desk.member):
+            desk.approve(finding)
+            Finding.objects.filter(pk=finding.pk).update(standing=False)
+
+    add_with_faded_advice(1)
     few = [queries(path) for path in paths]
-    add_twins(desk, 12)
-    for finding in Finding.objects.filter(key=rule(desk, "exercise").key).exclude(member=desk.member):
-        desk.approve(finding)
-        Finding.objects.filter(pk=finding.pk).update(standing=False)
+    add_with_faded_advice(12)
     assert [queries(path) for path in paths] == few
