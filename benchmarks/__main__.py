@@ -5,7 +5,7 @@ import sys
 
 SPEED = ("start", "importers", "mining", "upload", "exports", "downloads", "pages", "crowd", "scale")
 NAMES = (
-    *("imports", "rules", "insights", "bedtime", "plan", "attention", "pages", "experiments", "screening"),
+    *("imports", "rules", "insights", "bedtime", "plan", "attention", "experiments", "screening"),
     *(f"speed.{part}" for part in SPEED),
 )
 
