@@ -8,7 +8,7 @@ import orjson
 from devices import sources
 from devices.events import Event
 from devices.reading.archive import MB
-from devices.reading.entries import MISSHAPEN, is_json_with
+from devices.reading.entries import BOM, MISSHAPEN, is_json_with
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, OfSource, Source
 from devices.sources.cairn_download import lines
@@ -23,13 +23,12 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event | OfSource]:
         )
     for file in files:
         with file.open() as stream:
-            first = orjson.loads(stream.readline(MAX_LINE_BYTES))
-            if first[lines.MARK] != lines.VERSION:
-                raise Unreadable(f"{file.name} comes from a newer Cairn than this one.")
-            choices = lines.choices_in(first)
-            for number, text in enumerate(iter(partial(stream.readline, MAX_LINE_BYTES), b""), 2):
+            for number, text in enumerate(iter(partial(stream.readline, MAX_LINE_BYTES), b""), 1):
                 try:
-                    yield from _line(text)
+                    if number == 1:
+                        choices = lines.choices_in(orjson.loads(text.removeprefix(BOM)))
+                    else:
+                        yield from _line(text)
                 except MISSHAPEN:
                     raise Unreadable(f"{file.name} is cut off or was changed, at line {number:,}.") from None
         context.choices.source_order |= choices.source_order

@@ -19,6 +19,7 @@ from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import METRICS, TAG_PREFIX, tag_name
 from devices.reading.entries import Entry
 from devices.reading.guard import EARLIEST
+from devices.reading.report import Unreadable
 from devices.reading.source import Choices
 from devices.records import DAILY, DAY, SERIES, SLEEP, WORKOUT, Point
 
@@ -44,6 +45,8 @@ def series_line(source: str, device: str, name: str, points: Iterable[Point]) ->
 
 
 def choices_in(line: Entry) -> Choices:
+    if line[MARK] > VERSION:
+        raise Unreadable("it comes from a newer Cairn than this one")
     order = {Kind[kind]: list(map(_text, sources)) for kind, sources in line["source_order"].items()}
     excluded = set(map(date.fromisoformat, line["excluded"]))
     latest = date.today() + timedelta(1)  # as for events, so the others leave out nothing

@@ -38,9 +38,7 @@ def read(file: File, context: Context) -> Iterator[Event]:
 def _activities(table: Table) -> Iterator[Event]:
     steps = table.column("Steps").values("steps", zero_is_missing=True)
     floors = table.column("Floors").values("floors")
-    rows = by_row(
-        steps=steps, floors=floors if any(floors) else [None] * len(floors)
-    )  # many cannot count them
+    rows = by_row(steps=steps, floors=floors) if any(floors) else by_row(steps=steps)  # many count no floors
     for day, values in zip(table.column("Date").dates(), rows, strict=True):
         if day and "steps" in values:
             yield Daily(day, values)

@@ -25,9 +25,13 @@ def read(body: Entry, context: Context, complete: Complete = lambda stretches: s
     if not isinstance(data := body.get("data"), dict):
         raise Unreadable('This is not from Health Auto Export: it has no "data" object.')
     for series in list_in(data, "metrics"):
-        if not isinstance(series, dict) or not isinstance(name := series.get("name"), str):
+        if not isinstance(series, dict) or not isinstance(series.get("name"), str):
             raise Unreadable('Each of "metrics" must be an object with a "name".')
-        points, unit = list_in(series, "data"), str(series.get("units", ""))
+        name, points, unit = (
+            series["name"].strip(),
+            list_in(series, "data"),
+            str(series.get("units", "")).strip(),
+        )
         if name == "sleep_analysis":
             yield from read_sleep(points, unit, context, complete)
         elif name in TYPES:

@@ -23,9 +23,8 @@ _NAMES = {
     Stage.REM: ("rem", "paradoxal"),
 }
 STAGES = {name: stage for stage, names in _NAMES.items() for name in names}
-ENOUGH_STAGED = (
-    0.6  # with less of the night than this in stages, the watch stopped and another source went on
-)
+# With less of the night than this in stages, the watch stopped and another source went on.
+ENOUGH_STAGED = 0.6
 
 Stretches = Mapping[str, list[Stretch]]  # by device
 Complete = Callable[[Stretches], Stretches]  # adds what else is known of the same nights
@@ -40,7 +39,7 @@ def read_sleep(points: list[Entry], unit: str, context: Context, complete: Compl
             yield from _summary(point, factor(unit or "hr", MINUTES), context)
             return
         start, end = (local_time(point[edge], context.timezone) for edge in ("startDate", "endDate"))
-        if not (stage := STAGES.get(point["value"].casefold())):
+        if not (stage := STAGES.get(point["value"].strip().casefold())):
             unknown.extend((int(start.timestamp()), int(end.timestamp())))
             raise BadEntry(
                 f"Left out a night with the stage {point['value'][:30]!r}, which Cairn does not know. "

@@ -41,8 +41,10 @@ def _read_sleeps(table: Table, context: Context) -> Iterator[Event]:
         for name, names in NIGHT.items()
     }
     nights = list(by_row(**columns))
-    for night, light in zip(nights, table.column(*LIGHT).minutes(), strict=True):
-        if light is not None and "deep_minutes" in night:
+    rem = table.column(*NIGHT["rem_minutes"])
+    for night, light, text in zip(nights, table.column(*LIGHT).minutes(), rem.texts, strict=True):
+        lost_rem = text in rem.filled and "rem_minutes" not in night  # the other stages are not the whole
+        if light is not None and "deep_minutes" in night and not lost_rem:
             night["sleep_minutes"] = light + night["deep_minutes"] + night.get("rem_minutes", 0)
             if "awake_minutes" in night:
                 night["in_bed_minutes"] = night["sleep_minutes"] + night["awake_minutes"]

@@ -136,3 +136,8 @@ def test_the_android_samples_give_their_days(member, android):
     assert values(member, "steps") == {"2026-03-04": 8212, "2026-03-05": 6950}
     holds(member, "2026-03-04", bedtime=23 * 60 + 15, sleep_minutes=435, in_bed_minutes=450, deep_minutes=60)
     holds(member, "2026-03-04", resting_hr=56, hrv_ms=48, exercise_minutes=40)
+
+
+def test_spaces_around_a_name_or_a_unit_lose_nothing(member, iphone):
+    iphone.send(quantities(" step_count ", "count ", {"04 09:00": 40}))
+    assert values(member, "steps") == {"2026-03-04": 40}

@@ -56,6 +56,16 @@ def test_a_withings_account_export_gives_nights_steps_and_workouts(read):
     assert read.report.unknown_columns == []
 
 
+def test_a_withings_night_with_a_spoilt_stage_is_skipped_and_not_shortened(read):
+    rows = [
+        f"2026-03-0{day}T23:00,2026-03-0{day + 1}T07:00,14400,6000,{rem}"
+        for day, rem in ((3, "#VALUE!"), (4, ""))
+    ]
+    days = read("\n".join(["from,to,light (s),deep (s),rem (s)", *rows, ""]))
+    assert {day: values["sleep_minutes"] for day, values in days.items()} == {MARCH_4: 340}
+    assert "table.csv, row 2 (#VALUE!)" in read.skipped
+
+
 @pytest.mark.parametrize(
     ("header", "night", "day"),
     [
