@@ -1,41 +1,24 @@
 """How fast the big imports are, in how much memory, and whether their days are exact."""
 
+import io
 import os
 import runpy
 import shutil
-import subprocess
-import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
+from benchmarks.cost import Cost, cost_of, growth
 from benchmarks.figures import Figure, reference
+from benchmarks.made_exports.practice_sheet import write_sheet
 from benchmarks.practice import empty_practice
 
 MEGABYTES = 300
-MEMBERS, DAYS, SHEET_SECONDS = 1000, 365, 60
+DAYS, SHEET_SECONDS, SHEET_MEGABYTES = 365, 60, 1000
 Truth = dict[str, tuple[int, int]]  # each date's steps, and minutes asleep
-_MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)
-"""
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU), {self.megabytes:.0f} MB"
 
 
 def run() -> Iterator[Figure]:
@@ -47,14 +30,16 @@ def run() -> Iterator[Figure]:
         yield from _against_peers(three, export, folder)
         ten, figures = _apple(3650, export)
         yield from figures
-        growth = ten.megabytes / three.megabytes
-        yield Figure("Memory at ten years over that at three", f"{growth:.2f}", "under 1.5", growth < 1.5)
-        yield from _spreadsheet(folder / "practice.csv")
+        times = ten.megabytes / three.megabytes
+        yield Figure("Memory at ten years over that at three", f"{times:.2f}", "under 1.5", times < 1.5)
+        yield from _spreadsheets(folder)
 
 
 def _apple(days: int, export: Path) -> tuple[Cost, list[Figure]]:
     truth: Truth = runpy.run_path(str(reference("tools", "apple_export.py")))["write"](days, str(export))
-    cost, found = _import(export, "--member", "ann")
+    with empty_practice() as practice:
+        cost = practice.cost("import_data", "--create", "--member", "ann", export)
+        found = practice.export("days")
     pairs = found.set_index("date")[["steps", "sleep_minutes"]]
     exact = sum(day in pairs.index and tuple(pairs.loc[day]) == values for day, values in truth.items())
     case = f"Apple Health, {days} days"
@@ -75,41 +60,30 @@ def _against_peers(ours: Cost, export: Path, folder: Path) -> Iterator[Figure]:
     if missing := [name for name in peers if not shutil.which(name)]:
         yield Figure(case, f"not measured: {' and '.join(missing)} not on PATH", target, met=False)
         return
-    costs = {name: _cost([name, *words], os.environ) for name, words in peers.items()}
+    costs = {name: cost_of([name, *words], os.environ) for name, words in peers.items()}
     yield from (Figure(f"{name}, on the same export", str(cost)) for name, cost in costs.items())
     share = ours.seconds / min(cost.seconds for cost in costs.values())
     yield Figure(case, f"{share:.2f}", target, share <= 0.5)
 
 
-def _spreadsheet(path: Path) -> Iterator[Figure]:
-    random, rows = np.random.default_rng(0), MEMBERS * DAYS
-    ranges = {"steps": (0, 20_000), "exercise_minutes": (0, 90), "caffeine_mg": (0, 400), "stress": (1, 6)}
-    ranges |= {"sleep_minutes": (300, 540), "awakenings": (0, 6), "resting_hr": (45, 80), "tag:sauna": (0, 2)}
-    sheet = pd.DataFrame({name: random.integers(low, high, rows) for name, (low, high) in ranges.items()})
-    sheet["hrv_ms"] = random.integers(200, 900, rows) / 10
-    sheet["bedtime"] = [f"23:{minute:02}" for minute in random.integers(0, 60, rows)]
-    sheet.insert(0, "date", np.tile(pd.date_range("2025-01-01", periods=DAYS).strftime("%Y-%m-%d"), MEMBERS))
-    sheet.insert(0, "member", np.repeat([f"m{number:04}" for number in range(MEMBERS)], DAYS))
-    sheet.to_csv(path, index=False)
-    cost, found = _import(path)
-    case = f"Spreadsheet, {MEMBERS} members × {DAYS} days"
-    yield Figure(case, str(cost), f"under {SHEET_SECONDS} s", cost.seconds < SHEET_SECONDS)
-    same = len(sheet.merge(found))
-    yield Figure(f"{case}, rows exported unchanged", str(same), "all", same == rows)
+def _spreadsheets(folder: Path) -> Iterator[Figure]:
+    sheets = {members: folder / f"{members}.csv" for members in (1000, 10_000)}
+    written = {members: write_sheet(path, members, DAYS) for members, path in sheets.items()}
+    for database in ("SQLite", "PostgreSQL"):
+        usual, tenfold = (_import_sheet(sheets[n], n, written[n], database) for n in sheets)
+        case = f"Spreadsheet of 1,000 members × {DAYS} days × 20 metrics, to {database}"
+        yield Figure(case, str(usual), f"under {SHEET_SECONDS} s", usual.seconds < SHEET_SECONDS)
+        yield growth(case, usual, tenfold)
+        fits = tenfold.megabytes < SHEET_MEGABYTES
+        yield Figure("Memory for 10,000", f"{tenfold.megabytes:.0f} MB", f"under {SHEET_MEGABYTES} MB", fits)
 
 
-def _import(path: Path, *options: str) -> tuple[Cost, pd.DataFrame]:
-    with empty_practice() as practice:
-        cost = _cost(practice.command("import_data", "--create", *options, path), practice.environment)
-        return cost, practice.export("days")
-
-
-def _cost(command: Sequence[str], environment: Mapping[str, str]) -> Cost:
-    # A child's peak memory starts from its parent's, so a small process has to start it.
-    done = subprocess.run(
-        [sys.executable, "-c", _MEASURE, *command], env=environment, capture_output=True, text=True
-    )
-    if done.returncode:
-        raise RuntimeError(done.stderr)
-    seconds, cpu_seconds, peak = map(float, done.stdout.split())
-    return Cost(seconds, cpu_seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+def _import_sheet(path: Path, members: int, sample: pd.DataFrame, database: str) -> Cost:
+    with empty_practice(on_servers=database == "PostgreSQL") as practice:
+        cost = practice.cost("import_data", "--create", path)
+        stored = practice.call("benchmarks.ways:days_with", "steps", "")
+        exports = (practice.run("export_data", "days", "--member", name) for name in set(sample["member"]))
+        same = len(sample.merge(pd.concat(pd.read_csv(io.StringIO(text)) for text in exports)))
+    if (stored, same) != (members * DAYS, len(sample)):
+        raise RuntimeError(f"{stored} days came in, and {same} of {len(sample)} were exported unchanged.")
+    return cost
