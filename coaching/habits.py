@@ -26,13 +26,15 @@ HABITS = {
     habit.metric: habit
     for habit in (
         Habit("caffeine_mg", "Coffee", CUP_MG, "cups", CUP_MG, least=0.1, most=20),
-        Habit("alcohol_drinks", "Drink", 1, "drinks", least=0.1, most=30),
+        Habit("alcohol_drinks", "Alcohol", 1, "drinks", least=0.1, most=30),
         Habit(MEAL, "Meal", 1),
         Habit("exercise_minutes", "Workout", 30, "min", most=720),
         Habit("screen_minutes", "Screen time", 30, "min", most=1440),
         Habit("stress", "Stress", 4, "out of 5", most=5),
     )
 }
+# Some devices record only whether there was any. The amount answers that question too.
+YES_NO_OF = {"alcohol_drinks": "tag:alcohol", "caffeine_mg": "tag:caffeine"}
 
 
 def habit_of(name: str) -> Habit:

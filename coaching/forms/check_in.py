@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from coaching.habits import HABITS, can_confirm, habit_of
+from coaching.habits import HABITS, YES_NO_OF, can_confirm, habit_of
 from coaching.models.my_day import CheckInSettings
 from coaching.selectors.check_in import DIARY, NIGHT, Questions
 from devices.events import MEAL
@@ -44,12 +44,13 @@ class CheckInForm(forms.Form):
         super().__init__(data, initial=initial | (asked.diary or {}))
         self.asked, self.diary_fields, self.habit_rows = asked, [self[name] for name in DIARY], []
         self.any_logged = any(asked.habits.values())
+        implied = {YES_NO_OF.get(name) for name in asked.habits}
         for name, logged in asked.habits.items():
             habit, stated = habit_of(name), saved.get(name)
             if habit.unit:
                 typed = stated is not None and (stated > logged or not initial["complete"])
                 self.fields[name] = forms.FloatField(
-                    label=f"{'Alcohol' if name == 'alcohol_drinks' else habit.label} ({habit.unit})",
+                    label=f"{habit.label} ({habit.unit})",
                     required=False,
                     min_value=round(logged / habit.size, 1),
                     max_value=max(habit.most, round(logged / habit.size, 1)),
@@ -60,7 +61,8 @@ class CheckInForm(forms.Form):
                 self.fields[name] = forms.BooleanField(
                     label=habit.label, required=False, disabled=fixed, initial=bool(logged or stated)
                 )
-            self.habit_rows.append((self[name], habit.in_words(logged) if logged else ""))
+            if logged or stated or name not in implied:
+                self.habit_rows.append((self[name], habit.in_words(logged) if logged else ""))
 
     def clean_shown(self) -> dict[str, Any]:
         match self.cleaned_data["shown"]:

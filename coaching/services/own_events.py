@@ -10,6 +10,7 @@ from datetime import date, datetime
 from statistics import fmean
 
 from accounts.models import Member
+from coaching.habits import YES_NO_OF
 from coaching.models.my_day import CheckIn
 from devices.clocks import after, minutes_between, minutes_of
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
@@ -55,6 +56,9 @@ def write_events(member: Member, day: date) -> None:
                     values[name] = max(stated, total)
                 if stated <= total:  # otherwise some are missing, and their times with them
                     own += _readings(logged[name], bed, day)
+        for amount, tag in YES_NO_OF.items():
+            if tag in values and (values.get(amount) or logged[amount]):
+                values[tag] = 1
         if check_in.recalled:
             recalled.append(Sleep(bed, woke, _diary(check_in.diary, minutes_between(bed, woke)), device))
     if values:

@@ -3,6 +3,7 @@ from uuid import uuid4
 
 import pytest
 
+from coaching.models.my_day import CheckInSettings
 from coaching.views.my_day.outbox import owner_mark
 from devices.events import Sleep, Workout
 from devices.records import to_record
@@ -141,3 +142,16 @@ def test_a_queued_entry_never_lands_in_another_account(mia, practice):
     assert signed_in(practice.other_member).post("/me/log/", tap, headers=mark).status_code == 403
     assert not practice.other_member.entries.exists()
     assert signed_in(mia).post("/me/log/", tap, headers=mark).status_code == 204
+
+
+@pytest.mark.parametrize(
+    ("amount", "tag"), [("alcohol_drinks", "tag:alcohol"), ("caffeine_mg", "tag:caffeine")]
+)
+@pytest.mark.parametrize(("typed", "tapped", "any_had"), [("2", False, 1), ("", True, 1), ("", False, 0)])
+def test_an_amount_answers_the_yes_or_no_of_the_same_habit(mia, amount, tag, typed, tapped, any_had):
+    CheckInSettings.objects.create(member=mia, habits=[amount, tag])
+    if tapped:
+        log(mia, amount, at("19:00"), 1)
+    assert f'name="{tag}"' not in signed_in(mia).get("/me/").text
+    check_in(mia, complete="on", **{amount: typed})
+    assert values(mia)[tag] == any_had
