@@ -7,6 +7,7 @@ from django import forms
 from devices.metrics import METRICS, Unit, in_order, is_tag, metric, tag_name
 from devices.units import Units
 
+SPANS = {30: "Month", 90: "3 months", 365: "Year"}
 # Each value is a column name that a spreadsheet could have had.
 OTHER_UNITS = {
     "weight_kg": [("weight_lb", "Weight (lb)")],
@@ -15,6 +16,23 @@ OTHER_UNITS = {
     "screen_minutes": [("screen_hours", "Screen time (h)")],
     "nap_minutes": [("nap_hours", "Naps (h)")],
 }
+
+
+class PeriodForm(forms.Form):
+    days = forms.TypedChoiceField(choices=SPANS.items(), coerce=int, required=False)
+    until = forms.DateField(required=False)
+    metric = forms.CharField(required=False)
+
+
+class KeysForm(forms.Form):
+    client_id = forms.CharField(
+        label="Client ID", max_length=300, widget=forms.TextInput({"autocomplete": "off"})
+    )
+    client_secret = forms.CharField(
+        max_length=300,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="It is stored encrypted, and never shown again.",
+    )
 
 
 class ColumnsForm(forms.Form):

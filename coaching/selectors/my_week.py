@@ -15,7 +15,7 @@ from devices.selectors import counted_days, rows_of, units_of
 SCORES = frozenset({"sleep_quality_pct", "sleep_efficiency_pct"})
 SUMMED_UP = (
     *("sleep_minutes", "in_bed_minutes", "bedtime", "wake_time", "night_rating", "sleep_quality_pct"),
-    *("steps", "exercise_minutes", "caffeine_mg", "alcohol_drinks", "resting_hr"),
+    *("steps", "exercise_minutes", "caffeine_mg", "alcohol_drinks", "resting_hr", "hrv_ms"),
 )
 FEWEST_FOR_TIMING = 3  # nights of a kind, so that a shift worker's first week shows both
 MILESTONES = {
@@ -46,9 +46,9 @@ def week_until(member: Member, last: date) -> list[Line]:
         if name in table.columns and name not in hidden:
             now, before = (_known(table.columns[name][week]) for week in (this_week, ~this_week))
             if len(now):
-                earlier = units.amount(name, _typical(name, before)) if len(before) else "–"
+                earlier = units.figure(name, _typical(name, before)) if len(before) else "–"
                 lines.append(
-                    Line(metric(name).label, units.amount(name, _typical(name, now)), len(now), earlier)
+                    Line(metric(name).label, units.figure(name, _typical(name, now)), len(now), earlier)
                 )
     return lines
 

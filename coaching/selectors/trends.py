@@ -67,7 +67,7 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
     return Trend(
         label=metric(name).label,
         until=table.dates[-1].item(),
-        week="" if np.isnan(week).all() else units.amount(name, float(np.nanmean(week))),
+        week="" if np.isnan(week).all() else units.figure(name, float(np.nanmean(week))),
         normal="" if np.isnan(low) else range_text(name, low, high, units),
         chart=chart,
     )

@@ -30,8 +30,8 @@ def thousands(number: int) -> str:
 
 
 @register.simple_tag
-def amount(values: Mapping[str, float], name: str, units: Units) -> str:
-    return units.amount(name, values[name]) if name in values else "–"
+def figure(values: Mapping[str, float], name: str, units: Units) -> str:
+    return units.figure(name, values[name]) if name in values else "–"
 
 
 @register.inclusion_tag("devices/chart.html")

@@ -1,7 +1,6 @@
 from collections.abc import Set
 from datetime import date, timedelta
 
-from django import forms
 from django.contrib import messages
 from django.db.models import Max, Min
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,26 +11,19 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_member, as_user, open_member
 from accounts.kinds import LABELS, Kind
 from accounts.selectors import kinds_shown
-from devices.forms import CorrectionForm
-from devices.metrics import in_order
+from devices.forms import SPANS, CorrectionForm, PeriodForm
+from devices.metrics import in_order, metric
 from devices.models import Import
 from devices.selectors import counted_days, rows_of, sources_by_kind, units_of
 from devices.selectors.charts import nights_chart, trend_chart
 from devices.services.days import reorder_sources, set_excluded
 from devices.services.imports import correct_day
 
-LENGTHS = {30: "Month", 90: "3 months", 365: "Year"}
 # The table shows the first few of these that the member has.
 COLUMNS = (
     *("bedtime", "wake_time", "sleep_minutes", "in_bed_minutes", "sleep_quality_pct", "steps", "resting_hr"),
     *("hrv_ms", "exercise_minutes", "weight_kg", "bedroom_temp_c"),
 )
-
-
-class PeriodForm(forms.Form):
-    days = forms.TypedChoiceField(choices=LENGTHS.items(), coerce=int, required=False)
-    until = forms.DateField(required=False)
-    metric = forms.CharField(required=False)
 
 
 def days(request: HttpRequest, member_id: int, hidden: Set[str] = frozenset()) -> HttpResponse:
@@ -62,7 +54,7 @@ def days(request: HttpRequest, member_id: int, hidden: Set[str] = frozenset()) -
         "units": units,
         "span": span,
         "length": length,
-        "lengths": LENGTHS,
+        "spans": SPANS,
         "earlier": span[0] - timedelta(1) if span[0] > first else None,
         "later": until + timedelta(length) if until < last else None,
         "nights": nights_chart(counted, span, units),
@@ -79,7 +71,8 @@ def days(request: HttpRequest, member_id: int, hidden: Set[str] = frozenset()) -
 def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = frozenset()) -> HttpResponse:
     member = open_member(request, "days", pk=member_id)
     own, units = member.user == request.user, units_of(member)
-    if day > timezone.localdate(timezone=member.zone) or (request.method == "POST" and not own):
+    today = timezone.localdate(timezone=member.zone)
+    if day > today or (request.method == "POST" and not own):
         raise Http404
     listed = member.days.all() if own else counted_days(member)
     rows = rows_of(listed.filter(date=day), kinds_shown(member=member, to=as_user(request)))
@@ -89,13 +82,18 @@ def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = froz
         correct_day(member=member, day=day, values=form.values())
         messages.success(request, "Your correction is saved.")
         return redirect("day", member.pk, day)
+    parts: dict[str, dict[str, str]] = {"The night": {}, "The day": {}}
+    for name in in_order(values.keys() - hidden):
+        parts["The night" if metric(name).night else "The day"][name] = sources[name]
     context = {
         "member": member,
         "own": own,
         "day": day,
         "units": units,
         "values": values,
-        "sources": {name: sources[name] for name in in_order(values.keys() - hidden)},
+        "parts": {title: part for title, part in parts.items() if part},
+        "earlier": listed.filter(date__lt=day).aggregate(date=Max("date"))["date"],
+        "later": listed.filter(date__gt=day, date__lte=today).aggregate(date=Min("date"))["date"],
         "form": form,
         "excluded": own and member.exclusions.filter(date=day).exists(),
         "corrections": member.imports.filter(state=Import.State.DONE, outcome__correction=day.isoformat()),

@@ -1,6 +1,5 @@
 """Where the lead enters the practice's keys at each vendor."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,19 +8,9 @@ from django.views.decorators.http import require_http_methods
 from accounts.access import as_lead
 from devices.connections.oauth import callback_url
 from devices.connections.vendors import VENDORS, set_keys
+from devices.forms import KeysForm
 from devices.models.connections import Connection, VendorKeys
 from devices.views.connections import vendor_named
-
-
-class KeysForm(forms.Form):
-    client_id = forms.CharField(
-        label="Client ID", max_length=300, widget=forms.TextInput({"autocomplete": "off"})
-    )
-    client_secret = forms.CharField(
-        max_length=300,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text="It is stored encrypted, and never shown again.",
-    )
 
 
 @require_http_methods(["GET", "POST"])

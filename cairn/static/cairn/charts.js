@@ -36,6 +36,7 @@ function valueScale(axis, values) {
     title: { display: named, text: axis.symbol },
     ticks: {
       maxRotation: 0,
+      maxTicksLimit: timed ? undefined : 6,
       stepSize: timed ? [1, 2, 5, 10, 15, 30, 60, 120, 180, 240].find((step) => range / step <= 5) ?? 360 : undefined,
       callback: (value) => valueText(value, axis),
     },
@@ -88,7 +89,7 @@ const kinds = {
       labels: spec.dates,
       datasets: [{
         data: spec.starts.map((start, at) => (start === null || spec.ends[at] === null ? null : [start, spec.ends[at]])),
-        backgroundColor: colour("accent"), borderRadius: 5, borderSkipped: false, maxBarThickness: 16,
+        backgroundColor: colour("accent"), borderRadius: 5, borderSkipped: false, maxBarThickness: 12, barPercentage: 0.7,
       }],
     },
     scales: { x: dateScale(spec.dates), y: { ...valueScale(spec.axis, [...spec.starts, ...spec.ends]), reverse: true } },
@@ -101,8 +102,9 @@ const kinds = {
     data: {
       labels: spec.dates,
       datasets: [{
-        data: spec.values, backgroundColor: colour("accent"), borderColor: `${colour("accent")}77`,
-        borderWidth: 1.5, pointRadius: spec.dates.length > 100 ? 1.5 : 3, clip: 6,
+        data: spec.values, backgroundColor: colour("accent"), borderColor: `${colour("accent")}55`,
+        borderWidth: 1.25, pointRadius: spec.dates.length > 100 ? 1.25 : spec.dates.length > 45 ? 1.75 : 2.75,
+        pointHitRadius: 8, clip: 6,
       }, ...normalRange(spec)],
     },
     scales: { x: dateScale(spec.dates), y: valueScale(spec.axis, spec.values) },

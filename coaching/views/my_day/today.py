@@ -12,6 +12,7 @@ from coaching.forms.check_in import CheckInForm
 from coaching.models import Recommendation
 from coaching.selectors.check_in import questions
 from coaching.selectors.gate import open_advice
+from coaching.selectors.last_night import last_night
 from coaching.selectors.my_week import still_to_come
 from coaching.selectors.trials import advice_in_play
 from coaching.services.receipts import mark_read
@@ -40,6 +41,7 @@ def today(request: HttpRequest) -> HttpResponse:
         "form": None
         if done
         else CheckInForm(None, asked=questions(member, yesterday, _first_visit(request, day))),
+        "last_night": last_night(member, yesterday),
         "unanswered": unanswered,
         "trying": advice_in_play(member, day).filter(response=Recommendation.Response.TRYING),
         "to_come": still_to_come(member),

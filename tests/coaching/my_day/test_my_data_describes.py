@@ -1,7 +1,10 @@
+import re
 from datetime import timedelta
 
 from coaching.models.outbox import Notice
+from coaching.selectors.last_night import Figure, last_night
 from coaching.selectors.my_week import Line, sleep_timing, week_until
+from coaching.services.estimates import hide_scores
 from coaching.services.reminders import send_reminders
 from tests.coaching.my_day.conftest import DAY, at
 from tests.practice import give_days, signed_in
@@ -50,3 +53,28 @@ def test_the_week_is_announced_once_on_monday_to_those_with_data(mia, clock):
         clock.move_to(moment.timestamp())
         send_reminders()
     assert list(Notice.objects.values_list("user", "key")) == [(mia.user_id, "2026-06-15")]
+
+
+def test_last_night_stands_beside_the_median_of_the_same_devices_earlier_nights(mia):
+    earlier = (400, 410, 420, 430, 440, 450, 900)
+    give_days(
+        mia, {DAY - timedelta(1 + back): {"sleep_minutes": m} for back, m in enumerate(earlier)}, "oura"
+    )
+    give_days(mia, {DAY - timedelta(back): {"resting_hr": 70} for back in range(10, 20)}, "fitbit")
+    assert not last_night(mia, DAY)
+    give_days(mia, {DAY: {"sleep_minutes": 455, "in_bed_minutes": 500, "resting_hr": 52}}, "oura")
+    assert last_night(mia, DAY) == [
+        Figure("Time asleep", "7 h 35 min", "7 h 10 min"),
+        Figure("Resting heart rate", "52 bpm", ""),
+    ]
+    assert "Usually 7 h 10 min" in signed_in(mia).get("/me/").text
+    hide_scores(member=mia, by=mia.user, hidden=True)
+    assert "Last night" not in signed_in(mia).get("/me/").text
+
+
+def test_a_day_does_not_repeat_its_labels_and_leads_to_the_nearest_days_with_data(mia):
+    shown = {"steps": 8429, "stress": 3, "alcohol_drinks": 2, "awakenings": 1}
+    give_days(mia, {DAY - timedelta(9): shown, DAY - timedelta(4): shown, DAY: shown})
+    page = signed_in(mia).get(f"/members/{mia.pk}/days/2026-06-05/").text
+    assert re.findall(r"<td>(.*?)</td>", page) == ["1", "8,429", "2 drinks", "3 of 5"]
+    assert re.findall(r'/days/([\d-]+)/">\w+ day<', page) == ["2026-05-31", "2026-06-09"]

@@ -178,7 +178,7 @@ def test_nobody_is_assigned_a_workout_at_bedtime(mined, clock, running):
     assert "45 min of exercise in all" in read(mined.member, reverse("today"))
     clock.move_to(noon(day) + timedelta(hours=10, minutes=30))
     today = read(mined.member, reverse("today"))
-    assert "Nothing more is asked of you today</h3>Today is a day of the change" in today
+    assert "Nothing more is asked of you today</h3>This is one of the days with the change" in today
 
 
 def test_an_experiment_on_stress_asks_about_and_credits_the_wind_down(mined, clock, running):

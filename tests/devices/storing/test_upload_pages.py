@@ -74,7 +74,7 @@ def test_unknown_columns_are_mapped_with_a_preview_before_anything_is_stored(mia
     sent = send(mia, mia.member, "date,Paces,<b>Remarks\n2026-03-02,4321,fine\n")
     page = read(mia, sent).text
     assert "Paces" in page and "&lt;b&gt;Remarks" in page
-    assert "4,321 steps" in read(mia, mia.post(sent.url, {"column_0": "steps"})).text
+    assert "<td>4,321</td>" in read(mia, mia.post(sent.url, {"column_0": "steps"})).text
     assert not values(mia.member)
     read(mia, mia.post(sent.url, {"column_0": "steps", "confirm": ""}))
     assert values(mia.member) == {date(2026, 3, 2): {"steps": 4321}} and not waiting()
