@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 import orjson
@@ -11,7 +12,9 @@ class OpaqueJSONField(models.JSONField):
         return "TextField"
 
     def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> Any:
-        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        text = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        # orjson writes NaN as null, and one in a summary would stop the whole practice's prior. This raises.
+        return json.dumps(value, allow_nan=False, separators=(",", ":")) if "null" in text else text
 
     def from_db_value(self, value: str | None, expression: Any, connection: Any) -> Any:
         return value and orjson.loads(value)

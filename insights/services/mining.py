@@ -2,15 +2,12 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
-from multiprocessing import get_context
 
-import django
 from django.db import InterfaceError, OperationalError
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -20,6 +17,7 @@ from accounts.models import Member
 from accounts.selectors import active_members
 from insights.models import Mined, Prior
 from insights.services.priors import last_prior, latest_version, refit
+from insights.services.processes import spread
 from insights.services.study import METHOD_VERSION, judge_member, study_member
 
 logger = logging.getLogger(__name__)
@@ -27,7 +25,6 @@ logger = logging.getLogger(__name__)
 RETRY_AFTER = timedelta(hours=1)
 ATTEMPTS = 3  # a member whose data kills its worker this often is put off like one that fails
 BATCH = 20  # members; between batches a worker is free for uploads
-WORTH_A_PROCESS = 100  # members; fewer are mined in the time that one takes to start
 LONGEST_WAIT = timedelta(minutes=30)  # for the summaries; any that are later join the next night's prior
 MINER = "insights.tasks.mine_changed"
 
@@ -41,7 +38,7 @@ class Run:
     def each(self, owed: QuerySet[Mined], step: Callable[[int], None], processes: int) -> int:
         """One member's bad data stops nobody else. Returns how many succeeded."""
         handles = dict(owed.order_by("pk").values_list("pk", "member__handle"))
-        results = list(_spread(partial(_attempt, step), list(handles), processes))
+        results = spread(partial(_attempt, step), list(handles), processes)
         self.failed += [handle for handle, done in zip(handles.values(), results, strict=True) if not done]
         return sum(results)
 
@@ -83,31 +80,24 @@ def owed_mining() -> QuerySet[Mined]:
     return _behind() | _unjudged()
 
 
-def _spread(attempt: Callable[[int], bool], members: list[int], processes: int) -> Iterator[bool]:
-    if (processes := min(processes, len(members) // WORTH_A_PROCESS)) < 2:
-        yield from map(attempt, members)
-        return
-    with ProcessPoolExecutor(processes, get_context("spawn"), django.setup) as pool:
-        yield from pool.map(attempt, members, chunksize=BATCH)
-
-
 def _attempt(step: Callable[[int], None], member: int) -> bool:
     try:
         step(member)
     except (OperationalError, InterfaceError):
         raise  # the database is away, which is not this member's fault
     except Exception:
-        logger.exception("Mining failed for member %s.", member)
-        return False
+        if Member.objects.filter(pk=member).exists():  # or else they were erased meanwhile
+            logger.exception("Mining failed for member %s.", member)
+            return False
     return True
 
 
 def _study_batch() -> bool:
     batch = _free(_changed())
-    # Behind a backlog, a new prior is likely to come first. Rules then wait, and are drafted only once.
-    return _mine_batch(
-        batch, lambda member, prior: study_member(member, prior if len(batch) < BATCH else None)
-    )
+    # Behind a backlog, a new prior is likely to come first. A newcomer's rules wait, to be drafted only once.
+    # Rules that already stand never wait, since their days may have been taken back.
+    waiting = {row.pk for row in batch if not row.prior_id} if len(batch) == BATCH else set()
+    return _mine_batch(batch, lambda pk, prior: study_member(pk, None if pk in waiting else prior))
 
 
 def _free(owed: QuerySet[Mined]) -> list[Mined]:

@@ -56,6 +56,8 @@ def judge_member(pk: int, prior: Prior) -> None:
     mined = member.mined
     if mined.revision != member.revision:  # new days came in since the summary
         return study_member(pk, prior)
+    if mined.prior_id and mined.prior_id >= prior.pk:  # another process has got there first
+        return None
     # Once the summary has been judged against any prior, the standing rules are from these same days.
     drafted = standing_drafts(member, RULE) if mined.prior_id else {}
     days = partial(recent_table, member, kinds=member.analysed_kinds)

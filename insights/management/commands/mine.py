@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import BrokenExecutor
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -29,9 +30,20 @@ class Command(PracticeCommand):
             mine_member(member_named(member))
             members = members.filter(handle=member)
         else:
-            train_routines()
-            if failed := mine_practice(processes).failed:
-                raise CommandError(f"Mining failed for {', '.join(failed)}. Everyone else was mined.")
+            _mine_everyone(processes)
         standing = Finding.objects.filter(member__in=members, standing=True)
         insights, rules = (standing.filter(type=type).count() for type in Finding.Type)
         self.stdout.write(f"Members: {members.count():,}. Insights: {insights:,}. Rules: {rules:,}.")
+
+
+def _mine_everyone(processes: int) -> None:
+    train_routines()
+    try:
+        failed = mine_practice(processes).failed
+    except BrokenExecutor:
+        raise CommandError(
+            "A mining process was killed, perhaps for lack of memory. What was mined is kept: "
+            "run this again with fewer --processes."
+        ) from None
+    if failed:
+        raise CommandError(f"Mining failed for {', '.join(failed)}. Everyone else was mined.")

@@ -7,8 +7,10 @@ from django.utils import timezone
 
 from accounts.kinds import EVERYTHING
 from accounts.services.members import set_consent
+from cairn.privacy.erasure import erase
 from cairn.privacy.pooling import refit_pooled
 from coaching.selectors.practice import failed_mining
+from devices.services.imports import undo
 from insights.models import Finding, Mined, Prior
 from insights.services import mining, priors, study
 from tests.practice import give_days, join, patterned_days
@@ -66,6 +68,44 @@ def test_behind_a_backlog_insights_come_first_and_rules_follow(members, monkeypa
     assert types() == {"insight"}
     mining.mine_changed()
     assert types() == {"insight", "rule"} and not mining.owed_mining()
+
+
+def test_behind_a_backlog_no_rule_stands_on_days_that_were_taken_back(mined, members, monkeypatch):
+    rule = mined.finding("rule")
+    undo(mined.member.imports.get())
+    monkeypatch.setattr(mining, "BATCH", 4)
+    mining.mine_changed()
+    rule.refresh_from_db()
+    assert not rule.standing and rule.evidence == {}
+
+
+def test_a_slow_judge_does_not_bring_back_a_prior_that_was_overtaken(mined, members):
+    overtaken = priors.last_prior()
+    night()
+    study.judge_member(mined.member.pk, overtaken)
+    assert mined.finding("rule").evidence["practice"]["members"] == 4 and not mining.owed_mining()
+
+
+def test_a_member_who_is_erased_meanwhile_is_no_failure(members, monkeypatch, caplog):
+    def erasing_the_next(member):
+        if member == members[0]:
+            erase(member=members[1])
+
+    monkeypatch.setattr(study, "refresh_bedtime_estimates", erasing_the_next)
+    assert mining.mine_practice().failed == []
+    assert judged() == {"a", "c", "mia", "noa"} and "failed" not in caplog.text
+
+
+def test_a_summary_that_is_not_a_number_spoils_nobody_elses_prior(members, monkeypatch):
+    summarise, faults = study.summarise, [{"slope": float("nan")}]
+
+    def spoilt_once(*given):
+        fault = faults.pop() if faults else {}
+        return {key: entry | fault for key, entry in summarise(*given).items()}
+
+    monkeypatch.setattr(study, "summarise", spoilt_once)
+    assert mining.mine_practice().failed == ["a"]
+    assert judged() == {"b", "c", "mia", "noa"}
 
 
 def test_the_night_summarises_only_those_with_new_days_and_leaves_mine_nothing_to_do(members, monkeypatch):

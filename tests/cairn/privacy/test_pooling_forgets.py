@@ -50,7 +50,7 @@ def test_the_next_sweep_leaves_the_models_as_if_she_had_never_joined(practice, w
 
 def test_her_old_summary_is_not_pooled_when_mining_her_fails(practice, without_mia, monkeypatch):
     share(practice.member, kinds=Kind.BODY)
-    monkeypatch.setattr("insights.services.mining.summarise", lambda *args: 1 / 0)
+    monkeypatch.setattr("insights.services.study.summarise", lambda *args: 1 / 0)
     pooling.refit_pooled()
     assert learnt() == without_mia
 

@@ -1,4 +1,3 @@
-import shutil
 from datetime import timedelta
 
 import pytest
@@ -10,7 +9,7 @@ from cairn.logs import Discreet
 from devices.services.imports import undo
 from insights.models import Finding, Prior
 from insights.services import study
-from insights.services.mining import WORTH_A_PROCESS, mine_changed, mine_member, mine_practice
+from insights.services.mining import mine_changed, mine_member, mine_practice
 from insights.services.priors import last_prior, refit
 from tests.practice import LAST_DAY, give_days, join, patterned_days, share
 
@@ -119,15 +118,3 @@ def test_a_new_prior_gives_the_same_rules_without_reading_the_days(mined, monkey
     assert mined.finding("rule").evidence["practice"]["members"] == 6
     mine_member(mined.member)
     assert before != judged == rules()
-
-
-def test_mining_in_two_processes_finds_what_one_does(installation):
-    found, members = [], 2 * WORTH_A_PROCESS
-    installation.run("migrate")
-    installation.run("shell", "-c", f"from benchmarks.population import *; populate({members}, 30)")
-    fresh = shutil.copytree(installation.folder / "data", installation.folder / "copy")
-    for processes, folder in ((1, installation.folder / "data"), (2, fresh)):
-        installation.env["CAIRN_DATA_DIR"] = str(folder)
-        installation.run("mine", f"--processes={processes}")
-        found.append(installation.run("export_data", "rules").stdout)
-    assert found[0] == found[1] and found[0].count("\n") > 50

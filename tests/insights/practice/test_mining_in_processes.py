@@ -1,0 +1,58 @@
+import shutil
+import subprocess
+
+import pytest
+
+from insights.services.processes import WORTH_A_PROCESS
+from tests.real_parts import PATIENCE, end_group
+
+MEMBERS = 2 * WORTH_A_PROCESS
+# Steps for `mine`, in a module that its processes can import.
+FAULTS = """
+import os, signal
+def die(member, prior):
+    os._exit(1)
+def kill_mine(member, prior):
+    os.kill(int(os.environ["MINE"]), signal.SIGKILL)
+    signal.pause()
+"""
+MINE_WITH = """
+import os, sys
+os.environ["MINE"] = str(os.getpid())
+sys.path.append(os.getcwd())
+import faults
+from django.core.management import call_command
+from insights.services import mining
+mining.study_member = faults.{}
+call_command("mine", processes=2)
+"""
+
+
+@pytest.fixture
+def large(installation):
+    installation.run("migrate")
+    installation.run("shell", "-c", f"from benchmarks.population import *; populate({MEMBERS}, 30)")
+    (installation.folder / "faults.py").write_text(FAULTS)
+    return installation
+
+
+def test_mining_in_two_processes_finds_what_one_does(large):
+    found, fresh = [], shutil.copytree(large.folder / "data", large.folder / "copy")
+    for processes, folder in ((1, large.folder / "data"), (2, fresh)):
+        large.env["CAIRN_DATA_DIR"] = str(folder)
+        large.run("mine", f"--processes={processes}")
+        found.append(large.run("export_data", "rules").stdout)
+    assert found[0] == found[1] and found[0].count("\n") > 50
+
+
+@pytest.mark.parametrize(("fault", "ending"), [("die", (1, True)), ("kill_mine", (-9, False))])
+def test_when_a_process_of_mine_dies_none_is_left_waiting(large, fault, ending):
+    command = [*large.manage, "shell", "-c", MINE_WITH.format(fault)]
+    mine = subprocess.Popen(
+        command, env=large.env, cwd=large.folder, stderr=subprocess.PIPE, text=True, process_group=0
+    )
+    try:
+        _, errors = mine.communicate(timeout=PATIENCE)  # the pipe closes when the last process has ended
+    finally:
+        end_group(mine)
+    assert (mine.returncode, "A mining process was killed" in errors) == ending
