@@ -10,8 +10,9 @@ from benchmarks.bedtime_people import Person, fitbit_owner, hourly, made_up, pmd
 from benchmarks.bedtime_post import MODELS, bayesian
 from benchmarks.figures import Figure, reference
 from benchmarks.practice import empty_practice
+from devices.daytable import Floats
 from insights.methods.bedtime import Confirmed, Estimate, Night, estimate
-from insights.methods.bedtime.nights import DAY, LENGTHS, Floats, clock_gap
+from insights.methods.bedtime.nights import DAY, LENGTHS, clock_gap
 
 Case = tuple[Confirmed, Sequence[Confirmed]]  # a night, and those before it
 
@@ -21,7 +22,7 @@ MILLISECONDS = 50
 _TIME_ONE = """
 import time
 from accounts.models import Member
-from insights.bedtime import estimate_bedtime
+from insights.selectors.bedtime import estimate_bedtime
 for member in Member.objects.all():
     day, costs = member.days.filter(values__has_key="wake_time").latest("date"), []
     for _ in range(9):

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from benchmarks.figures import reference
+from devices.daytable import Floats
 from devices.merging import merge
 from devices.merging.counts import counts_by_day
 from devices.merging.offers import Priority
@@ -17,7 +18,7 @@ from devices.reading.report import Answers, Report
 from devices.reading.source import Context
 from devices.records import DAILY, Record
 from insights.methods.bedtime import Confirmed
-from insights.methods.bedtime.nights import DAY, Floats, night_of
+from insights.methods.bedtime.nights import DAY, night_of
 
 FIRST_DAY, MADE_UP_NIGHTS = date(2026, 1, 5), 80
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from devices.daytable import unwrap_clock
+from devices.daytable import Floats, unwrap_clock
 from insights.methods.bedtime import Confirmed, Night
-from insights.methods.bedtime.nights import LENGTHS, WINDOW, Floats, clock_gap
+from insights.methods.bedtime.nights import LENGTHS, WINDOW, clock_gap
 
 Model = Callable[[Night, Sequence[Confirmed]], float]
 

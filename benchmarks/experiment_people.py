@@ -11,9 +11,8 @@ import pandas as pd
 
 from benchmarks.figures import Figure, reference
 from benchmarks.rule_trials import as_tables
-from devices.daytable import Floats
+from devices.daytable import Flags, Floats
 from insights.catalogue.levers import BETTER
-from insights.methods.rules.streams import Flags
 from insights.methods.trials.effect import Verdict, count, verdict_of, without_wild
 from insights.methods.trials.experiment import ADHERENCE, Layout, analyse, randomise
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare

@@ -12,8 +12,7 @@ from scipy.stats import ttest_ind
 
 from benchmarks.experiment_people import DAYS_AFTER, drift_figure, real_people
 from benchmarks.figures import Figure
-from devices.daytable import Floats
-from insights.methods.rules.streams import Flags
+from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Verdict, verdict_of
 from insights.methods.trials.experiment import (
     ADHERENCE,

@@ -4,16 +4,15 @@ import numpy as np
 import pandas as pd
 from mlxtend.frequent_patterns import apriori
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from insights.methods.psvi.candidates import SIGNS, Grid, candidate_grids
-from insights.methods.psvi.series import Mask
 
 
 def apriori_insights(table: DayTable, support: float) -> list[str]:
     """The keys of the items that hold in that share of weeks or more, the most frequent first."""
     weeks = (np.arange(len(table)) + table.weekdays[0]) // 7
     by_week = (weeks == np.unique(weeks)[:, None]).astype(float)
-    items: dict[str, Mask] = {}
+    items: dict[str, Flags] = {}
     for grid in candidate_grids(table, {}):
         for row in range(len(grid.contrasts)):
             differences = _weekly_differences(grid, row, by_week)
@@ -26,7 +25,7 @@ def apriori_insights(table: DayTable, support: float) -> list[str]:
 
 
 def _weekly_differences(grid: Grid, row: int, by_week: Floats) -> Floats:
-    def means(days: Mask | bool) -> Floats:
+    def means(days: Flags | bool) -> Floats:
         with np.errstate(invalid="ignore"):
             weekly: Floats = (by_week * days) @ grid.view.values / ((by_week * days) @ grid.view.known)
         return weekly

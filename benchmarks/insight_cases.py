@@ -10,10 +10,9 @@ from benchmarks.figures import reference
 from benchmarks.practice import Practice, empty_practice
 from cairn.simulation.cohorts import World, simulate
 from cairn.simulation.people import made_up_days
-from devices.daytable import DayTable, Floats, day_table
+from devices.daytable import DayTable, Flags, Floats, day_table
 from devices.metrics import Unit, metric
 from devices.units import clock_text
-from insights.methods.psvi.series import Mask
 
 Members = dict[str, DayTable]
 DIP, STEPS_SD = 2500, 2000
@@ -32,7 +31,7 @@ def with_every_metric(count: int, days: int, seed: int) -> list[DayTable]:
     return [table for table in tables if "hrv_ms" in table.columns][:count]
 
 
-def with_steps(table: DayTable, lower: Mask, random: np.random.Generator) -> DayTable:
+def with_steps(table: DayTable, lower: Flags, random: np.random.Generator) -> DayTable:
     """New steps, which are lower on the given days. The member's level and weekend are drawn at random."""
     usual = random.uniform(7000, 11_000) + random.normal(0, 800) * (table.weekdays >= 5)
     steps = np.maximum(random.normal(usual - DIP * lower, STEPS_SD), 0).round()
@@ -45,12 +44,12 @@ def shuffled(table: DayTable, random: np.random.Generator) -> DayTable:
     return DayTable(table.dates, {name: column[order] for name, column in table.columns.items()})
 
 
-def in_odd_weeks(table: DayTable) -> Mask:
-    odd: Mask = (np.arange(len(table)) + table.weekdays[0]) // 7 % 2 == 0
+def in_odd_weeks(table: DayTable) -> Flags:
+    odd: Flags = (np.arange(len(table)) + table.weekdays[0]) // 7 % 2 == 0
     return odd
 
 
-def only(table: DayTable, days: Mask) -> DayTable:
+def only(table: DayTable, days: Flags) -> DayTable:
     return DayTable(table.dates, {name: np.where(days, col, np.nan) for name, col in table.columns.items()})
 
 

@@ -12,8 +12,8 @@ from coaching.selectors.plan import tonight
 from devices.events import Daily
 from devices.records import to_record
 from devices.services.imports import begin_import, store
+from insights.catalogue.targets import rule_target
 from insights.services.mining import mine_member
-from insights.targets import rule_target
 
 
 def measure() -> tuple[float, int, int]:

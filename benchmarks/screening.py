@@ -12,11 +12,10 @@ from benchmarks import screening_baselines as baselines
 from benchmarks.figures import Figure, reference
 from benchmarks.practice import empty_practice
 from benchmarks.screening_ablations import BOTH, CONDITIONS
-from devices.daytable import Floats
+from devices.daytable import Flags, Floats
 from insights.methods.activity2vec.encoder import departures, usual_shares
 from insights.methods.activity2vec.symbols import Segments, vocabulary
 from insights.methods.activity2vec.training import Recipe, train
-from insights.methods.activity2vec.wear import Mask
 from insights.methods.screening.cohort import Cohort, read_cohort
 from insights.methods.screening.heads import fit_heads
 from insights.methods.screening.screener import person_vectors
@@ -112,11 +111,11 @@ def _depresjon() -> Figure:
     return Figure("Depresjon, by person", f"F1 {f1:.2f}, MCC {mcc:.2f}", "report beside 0.73 and 0.44")
 
 
-def _embedded(days: list[Segments], learn_from: Mask, channels: tuple[str, ...]) -> Floats:
+def _embedded(days: list[Segments], learn_from: Flags, channels: tuple[str, ...]) -> Floats:
     return person_vectors(train([days[i] for i in np.flatnonzero(learn_from)], channels, Recipe()), days)
 
 
-def _activity(vectors: Floats, traits: Floats, labels: Floats, given: Mask, test: Mask) -> Floats:
+def _activity(vectors: Floats, traits: Floats, labels: Floats, given: Flags, test: Flags) -> Floats:
     heads = fit_heads(vectors[given], traits[given], labels[given])
     return heads.chances(vectors[test], traits[test])["activity"]
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 
-from devices.daytable import Floats
-from insights.methods.activity2vec.wear import Mask, worn
+from devices.daytable import Flags, Floats
+from insights.methods.activity2vec.wear import worn
 from insights.methods.screening.cohort import Cohort
 from insights.methods.screening.logistic import FREE, fit_likeliest
 
@@ -45,7 +45,7 @@ def hand_made(cohort: Cohort) -> Floats:
     return standard
 
 
-def logistic(features: Floats, labels: Floats, train: Mask, test: Mask) -> Floats:
+def logistic(features: Floats, labels: Floats, train: Flags, test: Flags) -> Floats:
     design = np.column_stack([np.ones(len(features)), features])
     penalties = [np.r_[FREE, np.full(features.shape[1], p)] for p in (1, 4, 16, 64, 256)]
     weights = fit_likeliest(design[train], labels[train], penalties, np.zeros(design.shape[1]))
@@ -63,7 +63,7 @@ def sax_words(cohort: Cohort) -> NDArray[Any]:
     return np.array(bags)
 
 
-def sax_vsm(bags: NDArray[Any], labels: Floats, train: Mask, test: Mask) -> Floats:
+def sax_vsm(bags: NDArray[Any], labels: Floats, train: Flags, test: Flags) -> Floats:
     """Cosine to each class's tf-idf vector. The idf is smoothed: with two classes it would be all zeros."""
     classes = np.array([bags[train & (labels == label)].sum(0) for label in (0, 1)])
     weights = np.log1p(classes) * np.log1p(2 / np.maximum((classes > 0).sum(0), 1))
@@ -72,7 +72,7 @@ def sax_vsm(bags: NDArray[Any], labels: Floats, train: Mask, test: Mask) -> Floa
     return scores
 
 
-def supervised(inputs: Floats, labels: Floats, train: Mask, test: Mask) -> Floats:
+def supervised(inputs: Floats, labels: Floats, train: Flags, test: Flags) -> Floats:
     """The encoder's shape on the encoder's inputs, but trained by the labels alone."""
     network = MLPClassifier((100,), "tanh", alpha=0.3, batch_size=64, max_iter=20, random_state=0)
     with warnings.catch_warnings(action="ignore"):  # it is stopped early on purpose

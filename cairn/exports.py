@@ -9,9 +9,9 @@ from accounts.models import Member
 from devices.metrics import METRICS, in_order
 from devices.selectors import counted_days, rows_of
 from devices.units import Units, clock_text, written
-from insights.bedtime import stored_estimates
 from insights.models import Finding
 from insights.selectors import account_of, current_choices
+from insights.selectors.bedtime import stored_estimates
 
 Rows = Iterator[list[Any]]
 

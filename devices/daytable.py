@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from devices.metrics import Unit, in_order, metric
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

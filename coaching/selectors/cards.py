@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from devices.selectors import units_of
 from devices.selectors.charts import Chart
 from insights.catalogue.choices import Choices
+from insights.catalogue.targets import Target, insight_target, rule_target
 from insights.catalogue.topics import Message, message_of
-from insights.drafts import Account
 from insights.models import Finding
-from insights.pictures import chart_of
 from insights.selectors import account_of, current_choices
-from insights.targets import Target, insight_target, rule_target
+from insights.telling.account import Account
+from insights.telling.pictures import chart_of
 from insights.telling.targets import as_stated, contradiction, with_aim
 
 

@@ -20,7 +20,7 @@ from devices.selectors import stored_records
 from devices.selectors.schedule import Schedule
 from devices.services import journal
 from devices.services.days import ledger_of, source_order
-from insights.bedtime import estimate_bedtime
+from insights.selectors.bedtime import estimate_bedtime
 
 NIGHT = ("bedtime", "wake_time", "sleep_minutes")
 DIARY = ("sleep_latency_minutes", "awakenings", "awake_minutes")

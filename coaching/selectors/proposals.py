@@ -19,12 +19,12 @@ from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.targets import Target, safe_target
 from insights.catalogue.topics import topic_of
 from insights.methods.trials.effect import count
 from insights.methods.trials.experiment import FEWEST_NIGHTS, Layout, detectable
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY
 from insights.selectors import acceptance, current_validations, findings_for
-from insights.targets import Target, safe_target
 from insights.telling.trials import outcome_name
 
 ALREADY = 0.85  # of days on target: beyond this the two arms would be the same

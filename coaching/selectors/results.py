@@ -20,7 +20,7 @@ from insights.catalogue.amounts import lever_amount
 from insights.catalogue.levers import Lever, lever_of
 from insights.methods.trials.effect import Verdict
 from insights.methods.trials.follow_up import HISTORY
-from insights.pictures import chart_of
+from insights.telling.pictures import chart_of
 from insights.telling.trials import change_words, interval_words, nights_picture
 
 Json = Mapping[str, Any]

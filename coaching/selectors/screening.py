@@ -16,8 +16,8 @@ from insights.methods.screening.heads import ACTIVITY, ALL, TRAITS
 from insights.methods.screening.likeness import like_a_watch
 from insights.methods.screening.screener import Screener, person_vectors
 from insights.methods.screening.validation import Merit
-from insights.minute_days import recent_steps
 from insights.models.routines import Screening, ScreeningModel
+from insights.selectors.minute_days import recent_steps
 
 LOWEST_AUC = 0.70
 LOOKED_AT, FEWEST_DAYS = 28, 7

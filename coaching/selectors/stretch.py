@@ -8,10 +8,9 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import Member
 from coaching.models.trials import Pause
-from devices.daytable import Floats, day_table
+from devices.daytable import Flags, Floats, day_table
 from devices.selectors import counted_days, rows_of
 from insights.catalogue.levers import BETTER, Lever
-from insights.methods.rules.streams import Flags
 from insights.methods.trials.adherence import Adherence, adherence, levels, on_target
 
 

@@ -19,8 +19,8 @@ from coaching.services.notices import announce
 from devices.selectors import units_of
 from insights.catalogue.amounts import lever_amount
 from insights.catalogue.guidelines import Guideline
+from insights.catalogue.targets import Target
 from insights.catalogue.topics import topic_of
-from insights.targets import Target
 from insights.telling.targets import aim, contradiction, retargeted
 
 UNDO_WINDOW = timedelta(seconds=10)

@@ -21,11 +21,11 @@ from devices.metrics import kinds_of
 from devices.selectors import units_of
 from devices.selectors.schedule import waking_date
 from insights.catalogue.levers import Lever
+from insights.catalogue.targets import Target
 from insights.methods.trials.adherence import habit_changed
 from insights.methods.trials.effect import Verdict, verdict_of
 from insights.methods.trials.experiment import Layout, analyse, randomise, weekend_shift
 from insights.methods.trials.follow_up import HISTORY
-from insights.targets import Target
 from insights.telling.trials import asked, experiment_sentence
 
 State = Experiment.State

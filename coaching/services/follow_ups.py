@@ -17,8 +17,8 @@ from coaching.services.advice import Sending, hold, send
 from coaching.services.trial_news import share
 from devices.metrics import kinds_of
 from insights.catalogue.levers import ASLEEP, lever_of
+from insights.catalogue.targets import Target, safe_target
 from insights.methods.trials.effect import Verdict
-from insights.targets import Target, safe_target
 
 WEEKS = 4
 WAIT = 7  # days for the last nights to sync

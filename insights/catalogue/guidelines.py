@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from insights.catalogue.levers import ASLEEP, EFFICIENCY, HEART, LATENCY, LEVERS_BY_KEY
-from insights.targets import Target
+from insights.catalogue.targets import Target
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ After a blog post by tykiww on beta-binomial inference for sleep, with its slips
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from devices.daytable import Floats
 
 
 @dataclass(frozen=True)

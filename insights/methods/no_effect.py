@@ -1,15 +1,15 @@
 """Telling "this habit does nothing for them" from "there is too little data to say"."""
 
-from collections.abc import Mapping
 from math import sqrt
-from typing import Any
+
+from insights.drafts import Json
 
 USUAL_SIZE = 0.25  # of real effects: deviations of the outcome for one deviation of the habit
 SURE = 1.645  # standard errors: two one-sided tests at 5%
 LOUD = 2.5  # standard errors; a step that shows this clearly is no sign of nothing
 
 
-def shows_no_effect(evidence: Mapping[str, Any]) -> bool:
+def shows_no_effect(evidence: Json) -> bool:
     """Whether one entry of a member's rule summary rules out an effect of the usual size, either way."""
     slope, information = evidence["z"][0], evidence["information"][0]
     narrow: bool = abs(slope) + SURE < USUAL_SIZE * sqrt(information)

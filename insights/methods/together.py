@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import bdtrc
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order, is_tag, metric
 from insights.catalogue.contexts import DAY_NAMES, topics_implied_by
 from insights.catalogue.measurements import MEASUREMENTS
 
-Mask = NDArray[np.bool_]
 FEWEST_DAYS = 6
 MOST_TAGS = 12  # with at most three items to a group, this bounds the search
 MOST_GROUPS = 5
@@ -46,8 +44,8 @@ class _Item:
     words: str
     metric: str  # empty for a day of the week
     topics: frozenset[str]  # items that share one are linked by definition
-    present: Mask
-    known: Mask
+    present: Flags
+    known: Flags
 
     @cached_property
     def share_nearby(self) -> Floats:
@@ -108,9 +106,9 @@ def _worth_asking(group: list[_Item]) -> bool:
     return sum(bool(item.metric) for item in group) >= 2 and len(topics) == len(set(topics))
 
 
-def _days_of_rest(item: _Item, group: list[_Item]) -> Mask:
+def _days_of_rest(item: _Item, group: list[_Item]) -> Flags:
     """The days with the rest of the group, on which it is known whether the item was there too."""
-    days: Mask = np.logical_and.reduce([each.known if each is item else each.present for each in group])
+    days: Flags = np.logical_and.reduce([each.known if each is item else each.present for each in group])
     return days
 
 

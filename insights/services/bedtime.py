@@ -1,8 +1,8 @@
 from django.db import transaction
 
 from accounts.models import Member
-from insights.bedtime import estimate_open_nights
 from insights.models.bedtime import BedtimeEstimate
+from insights.selectors.bedtime import estimate_open_nights
 
 
 def refresh_bedtime_estimates(member: Member) -> None:

@@ -22,8 +22,8 @@ from insights.methods.activity2vec.training import Recipe, train
 from insights.methods.routines.change import LASTED, changes
 from insights.methods.routines.days import CHANNELS, WornDays
 from insights.methods.routines.kinds import FEWEST_DAYS, kinds_of_day
-from insights.minute_days import on_latest_source, recent_days
 from insights.models.routines import Routine, RoutineModel
+from insights.selectors.minute_days import on_latest_source, recent_days
 
 logger = logging.getLogger(__name__)
 

@@ -1,17 +1,15 @@
 """The words that fill an insight's placeholders."""
 
-from collections.abc import Mapping
 from datetime import date
 from statistics import fmean
-from typing import Any
 
 from devices.metrics import METRICS, NIGHT_SHIFT, Combine, Unit, is_tag, metric
 from devices.units import Units, duration_text
 from insights.catalogue.contexts import DAY_NAMES, POOR_NIGHTS, WORK
 from insights.catalogue.day_kinds import DAY_KINDS
 from insights.catalogue.measurements import MEASUREMENTS, Measurement
+from insights.drafts import Json
 
-Json = Mapping[str, Any]
 JET_LAG_MINUTES = 30  # a smaller shift does not deserve the name
 
 

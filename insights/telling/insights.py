@@ -10,10 +10,11 @@ from devices.units import Units
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.families import FAMILIES, Family
 from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE, STEP_WHEN_PLENTY
-from insights.drafts import Account, Group, Picture, dates_from
+from insights.drafts import Json
 from insights.methods.psvi.scoring import TO_ENTER
+from insights.telling.account import Account, Group, Picture, dates_from
 from insights.telling.insight_examples import made_up
-from insights.telling.insight_words import Json, sides, words_for
+from insights.telling.insight_words import sides, words_for
 
 LONGEST_WORDING = 500
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")

@@ -1,17 +1,15 @@
 """What a coach reads behind a rule: its numbers, what it allowed for, its contexts and its side effects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from statistics import fmean
-from typing import Any
 
 from devices.metrics import is_tag, metric
 from devices.units import Units
 from insights.catalogue.amounts import contrast
 from insights.catalogue.levers import BETTER, Lever
-from insights.drafts import Table
+from insights.drafts import Json
 from insights.methods.rules.contexts import BINS
-
-Json = Mapping[str, Any]
+from insights.telling.account import Table
 
 _EITHER_OR = {
     "weekend": ("Weekend or not", "Sunday to Thursday nights", "Friday and Saturday nights"),

@@ -1,8 +1,6 @@
 """A rule in a member's own words and units. Observed rules say what goes with what, never what causes it."""
 
-from collections.abc import Mapping
 from statistics import fmean
-from typing import Any
 
 from devices.metrics import Unit, is_tag, metric
 from devices.units import Units
@@ -11,9 +9,10 @@ from insights.catalogue.amounts import lever_amount
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import Lever, Reading, lever_of
-from insights.drafts import Account, Group, Picture, dates_from
+from insights.catalogue.targets import rule_target
+from insights.drafts import Json
 from insights.methods.rules.contexts import GOOD
-from insights.targets import rule_target
+from insights.telling.account import Account, Group, Picture, dates_from
 from insights.telling.rule_evidence import other_outcomes, statistics, tables, why_sure
 
 # Each outcome's change for the better: in a sentence, and in a title.
@@ -35,7 +34,7 @@ _WITH_A_DOCTOR = (
 )
 
 
-def tell(facts: Mapping[str, Any], evidence: Mapping[str, Any], units: Units, choices: Choices) -> Account:
+def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> Account:
     lever = lever_of(facts["lever"], facts["healthy"])
     outcome = facts["outcome"]
     sides = ("more", "less") if lever.healthy > 0 else ("less", "more")
@@ -73,7 +72,7 @@ def tell(facts: Mapping[str, Any], evidence: Mapping[str, Any], units: Units, ch
     )
 
 
-def _side(lever: Lever, facts: Mapping[str, Any], side: str, units: Units) -> str:
+def _side(lever: Lever, facts: Json, side: str, units: Units) -> str:
     if is_tag(lever.habit) or (lever.all_or_none and not facts["less"]["mean"]):
         return "with" if side == "more" else "without"
     if metric(lever.habit).unit is Unit.SCALE:
@@ -82,7 +81,7 @@ def _side(lever: Lever, facts: Mapping[str, Any], side: str, units: Units) -> st
     return f"about {amount} off" if lever.reading is Reading.OFF_USUAL else f"at about {amount}"
 
 
-def _action(pair: Hypothesis, facts: Mapping[str, Any], units: Units, choices: Choices) -> str:
+def _action(pair: Hypothesis, facts: Json, units: Units, choices: Choices) -> str:
     """The lead's words where there are any. They are text, so only {target} is filled in."""
     lever, target = pair.lever, rule_target(facts)
     if target is None:

@@ -8,7 +8,7 @@ from devices.metrics import Unit, is_tag, metric
 from devices.units import Units
 from insights.catalogue.amounts import lever_amount
 from insights.catalogue.levers import Lever, Reading
-from insights.targets import Target
+from insights.catalogue.targets import Target
 
 _NUMBER = r"(?<![\d.,:])(\d{1,3}(?:,\d{3})+|\d{1,6}(?:\.\d{1,3})?)[ -]?"
 _MINUTES = r"min(?:ute)?s?\b"

@@ -7,8 +7,8 @@ from devices.metrics import Unit, metric
 from devices.units import Units
 from insights.catalogue.experiments import WINDING_DOWN
 from insights.catalogue.levers import BETTER, LATENCY, Lever
-from insights.drafts import Group, Picture
 from insights.methods.trials.effect import Verdict
+from insights.telling.account import Group, Picture
 from insights.telling.targets import aim
 
 Json = Mapping[str, Any]

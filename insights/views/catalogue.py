@@ -12,10 +12,10 @@ from insights.catalogue.families import FAMILIES
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.forms import EntryForm, FamilyForm, LeverForm, OwnTagsForm
 from insights.models import Validation
-from insights.pictures import chart_of
 from insights.selectors import acceptance, current_choices, current_validations
 from insights.services.catalogue import accept_catalogue, validate
 from insights.telling.insights import example, placeholders, tolerances
+from insights.telling.pictures import chart_of
 
 SECTIONS = {
     "weekday": "Insights about days of the week",

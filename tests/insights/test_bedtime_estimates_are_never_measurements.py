@@ -8,8 +8,8 @@ from django.core.management import call_command
 from accounts.kinds import EVERYTHING, Kind
 from devices.models.roster import Shift
 from devices.services.days import set_excluded
-from insights.bedtime import estimate_bedtime, stored_estimates
 from insights.models.bedtime import BedtimeEstimate
+from insights.selectors.bedtime import estimate_bedtime, stored_estimates
 from insights.services.mining import mine_practice
 from tests.practice import give_days, share
 

@@ -1,4 +1,4 @@
-// Draws each <canvas data-chart> from the JSON that devices/charts.py and insights/pictures.py make.
+// Draws each <canvas data-chart> from the JSON that devices/charts.py and insights/telling/pictures.py make.
 "use strict";
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();

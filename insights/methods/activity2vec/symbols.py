@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from devices.daytable import Flags
 from insights.methods.activity2vec.wear import DAY, HOUR, Minutes, worn
 
 Ints = NDArray[np.integer[Any]]
@@ -51,7 +52,7 @@ class Segments:
     position: Ints  # neighbours are one apart
     worn: Ints  # minutes
 
-    def where(self, keep: NDArray[np.bool_] | slice) -> "Segments":
+    def where(self, keep: Flags | slice) -> "Segments":
         return Segments(self.counts[keep], self.position[keep], self.worn[keep])
 
 
@@ -78,7 +79,7 @@ def vocabulary(channels: Sequence[str]) -> Vocabulary:
     return Vocabulary(np.array(groups), np.array(ranks))
 
 
-def _streams(minutes: Minutes, on: NDArray[np.bool_]) -> Iterator[Stream]:
+def _streams(minutes: Minutes, on: Flags) -> Iterator[Stream]:
     from scipy.ndimage import uniform_filter1d
 
     clock, share_on = np.arange(len(on)) % DAY, on.astype(np.float32)

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from devices.daytable import Flags
+
 HOUR, DAY, WEEK = 60, 1440, 10080  # minutes
-Mask = NDArray[np.bool_]
 Minutes = Mapping[str, NDArray[Any]]  # by channel: one person's days × 1440, from midnight
 
 # Someone sitting still registers a count within the hour, but may take no step for much longer.
@@ -15,14 +16,14 @@ OFF_AFTER = {"counts": 61, "steps": 181}
 IMPOSSIBLE = {"counts": 30_000, "steps": 300}
 
 
-def worn(minutes: Minutes) -> Mask:
+def worn(minutes: Minutes) -> Flags:
     """Minutes with a possible value, outside any long silence of the most sensitive channel."""
     from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
     channel = min(minutes, key=OFF_AFTER.__getitem__)
     values, length = minutes[channel], OFF_AFTER[channel]
     silent = (~(values > 0)).ravel().view(np.uint8)
-    on: Mask = maximum_filter1d(minimum_filter1d(silent, length), length).reshape(values.shape) == 0
+    on: Flags = maximum_filter1d(minimum_filter1d(silent, length), length).reshape(values.shape) == 0
     for name, values in minutes.items():
         on &= (values >= 0) & (values < IMPOSSIBLE[name])  # NaN fails both
     return on

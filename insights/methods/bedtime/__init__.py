@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from devices.daytable import Floats
 from insights.methods.bedtime.habit import habit
-from insights.methods.bedtime.nights import DAY, LENGTHS, WINDOW, Confirmed, Floats, Night
+from insights.methods.bedtime.nights import DAY, LENGTHS, WINDOW, Confirmed, Night
 from insights.methods.bedtime.stillness import RISING, likelihood
 
 __all__ = ["HISTORY", "Confirmed", "Estimate", "Night", "estimate"]

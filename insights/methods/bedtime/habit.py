@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from insights.methods.bedtime.nights import DAY, LENGTHS, Confirmed, Floats, Night, clock_gap
+from devices.daytable import Floats
+from insights.methods.bedtime.nights import DAY, LENGTHS, Confirmed, Night, clock_gap
 
 USUAL_LENGTH = 480  # minutes in bed, before anything is known
 USUAL_SPREAD, SPREAD_NIGHTS = 50, 3  # minutes, and how many nights that guess is worth

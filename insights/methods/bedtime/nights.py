@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from devices.daytable import Floats
 
 DAY = 1440
 WINDOW = 16 * 60  # a bedtime is looked for in this many minutes before waking

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from insights.methods.bedtime.nights import WINDOW, Confirmed, Floats
+from devices.daytable import Flags, Floats
+from insights.methods.bedtime.nights import WINDOW, Confirmed
 
 Bands = NDArray[np.intp]
 
@@ -48,9 +49,9 @@ def likelihood(steps: Floats, history: Sequence[Confirmed]) -> Floats:
 class _Minutes(NamedTuple):
     """Of one night, or of a row of them."""
 
-    moved: NDArray[np.bool_]
+    moved: Flags
     bands: Bands  # how long they had been still when the minute began
-    telling: NDArray[np.bool_]  # a count spread over an hour is one piece of evidence, not sixty
+    telling: Flags  # a count spread over an hour is one piece of evidence, not sixty
 
     @classmethod
     def of(cls, steps: Floats) -> "_Minutes":
@@ -62,7 +63,7 @@ class _Minutes(NamedTuple):
         return cls(moved, np.digitize(still, STILL) - 1, ~repeats)
 
 
-def _chance(guess: Floats, minutes: _Minutes, when: NDArray[np.bool_]) -> Floats:
+def _chance(guess: Floats, minutes: _Minutes, when: Flags) -> Floats:
     """Of a step in each band: the mean of a beta posterior."""
     seen = np.bincount(minutes.bands[when & minutes.telling], minlength=len(STILL))
     with_steps = np.bincount(minutes.bands[when & minutes.telling & minutes.moved], minlength=len(STILL))

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
 
 from devices.daytable import DayTable
 from insights.catalogue.levers import Lever
+from insights.drafts import Json
 
 FRESH = timedelta(hours=1)  # an older count may have grown since, without Cairn knowing
 
@@ -21,8 +21,8 @@ class Advice:
     target: float = 0
     outcome: str = ""
     # The facts and evidence of the rule that it rests on, if any.
-    facts: Mapping[str, Any] = field(default_factory=dict)
-    evidence: Mapping[str, Any] = field(default_factory=dict)
+    facts: Json = field(default_factory=dict)
+    evidence: Json = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

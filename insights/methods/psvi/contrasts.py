@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import TAG_PREFIX, is_tag
 from insights.catalogue.contexts import (
     DAY_NAMES,
@@ -20,7 +20,7 @@ from insights.catalogue.contexts import (
     weekend,
 )
 from insights.catalogue.day_kinds import COLUMN_PREFIX
-from insights.methods.psvi.series import FEWEST_DAYS, Mask
+from insights.methods.psvi.series import FEWEST_DAYS
 
 # Weeks looked back, and each look's share. The short ones notice a pattern that has only just begun.
 LOOKS = {53: 1.0, 26: 0.25, 13: 0.1}
@@ -34,9 +34,9 @@ class Contrast:
     form: Form
     name_a: str
     name_b: str
-    a: Mask
-    b: Mask  # no days, for a guideline
-    peers: Mask  # the days of b against which a is tested
+    a: Flags
+    b: Flags  # no days, for a guideline
+    peers: Flags  # the days of b against which a is tested
     weight: float  # its share of the allowance for false findings
     made_from: str = ""  # the stored metric that marks the days, if any
     implies: frozenset[str] = frozenset()  # topics for which a difference would be true by definition
@@ -65,7 +65,7 @@ def contrasts(table: DayTable, night: bool) -> dict[str, list[Contrast]]:
     }
 
 
-def _over(looks: list[tuple[Mask, float]], whole: list[Contrast]) -> list[Contrast]:
+def _over(looks: list[tuple[Flags, float]], whole: list[Contrast]) -> list[Contrast]:
     return [
         Contrast(
             c.form, c.name_a, c.name_b, c.a & days, c.b & days, c.peers & days, c.weight * share, c.made_from,

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order
 from insights.catalogue.families.family import News
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.drafts import Draft
 from insights.methods.psvi.insight import Insight
-from insights.methods.psvi.series import Mask, column_of, days_left_out
+from insights.methods.psvi.series import column_of, days_left_out
 
 WHEN_PLENTY = 0.6  # what is left of the priority of a pattern that calls for no change
 _WAKEFULNESS = (
@@ -77,7 +77,7 @@ def _plenty(insight: Insight, a: Floats, b: Floats) -> bool:
     return bool(min(a.mean(), b.mean()) >= plenty)
 
 
-def _lies_awake(table: DayTable, a: Mask, b: Mask) -> bool:
+def _lies_awake(table: DayTable, a: Flags, b: Flags) -> bool:
     """Whether any sign of it shows, on either side of the comparison or in the latest four weeks."""
     unknown = np.full(len(table), np.nan)
     efficiency, latency, awake, asleep, in_bed = (table.columns.get(name, unknown) for name in _WAKEFULNESS)
@@ -89,7 +89,7 @@ def _lies_awake(table: DayTable, a: Mask, b: Mask) -> bool:
     return any(7 * (restless & days).sum() >= 3 * (known & days).sum() > 0 for days in (a, b, latest))
 
 
-def _mid_sleep_shift(table: DayTable, a: Mask, b: Mask) -> float | None:
+def _mid_sleep_shift(table: DayTable, a: Flags, b: Flags) -> float | None:
     """Social jet lag: how far the middle of the night moves between the two sides, in minutes."""
     if not {"bedtime", "wake_time"} <= table.columns.keys():
         return None

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from devices.daytable import Floats
+from devices.daytable import Flags, Floats
 from insights.catalogue.contexts import Form
 from insights.catalogue.families import Family
 from insights.catalogue.families.family import News
 from insights.catalogue.measurements import Measurement
 from insights.methods.psvi.contrasts import Contrast
-from insights.methods.psvi.series import Mask, View
+from insights.methods.psvi.series import View
 
 # A pattern may have ended this many days ago.
 _WEEKLY = (42, 56, 70, 91, 126, 182)
@@ -102,7 +102,7 @@ class Insight:
     def confidence(self) -> float:
         return self.coverage * (1 - self.chance) * self.size * self.lasting
 
-    def gap(self, a: Mask, b: Mask) -> Gap:
+    def gap(self, a: Flags, b: Flags) -> Gap:
         """The effect between other days than its own."""
         return self._gap(*(self._tallies @ a).tolist(), *(self._tallies @ b).tolist())
 

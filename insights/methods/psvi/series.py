@@ -3,14 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import NIGHT_SHIFT, is_tag
 from insights.catalogue.contexts import means_unwell
 from insights.catalogue.measurements import MEASUREMENTS, OFTEN_NONE, Measurement
 
-Mask = NDArray[np.bool_]
 FEWEST_DAYS = 10  # on each side of a comparison
 DRIFT_DAYS = 21  # whole weeks, so that the local level holds none of the weekly pattern
 
@@ -121,10 +119,10 @@ def _persistence(noise: Floats, known: Floats) -> Floats:
     return persistence
 
 
-def _from_latest_source(table: DayTable, measurement: Measurement) -> Mask:
+def _from_latest_source(table: DayTable, measurement: Measurement) -> Flags:
     """A new device is a step in the level, and no change in the member."""
     sources = table.sources.get(measurement.changes_in or measurement.name)
     if sources is None or not (sources >= 0).any():
         return np.ones(len(table), bool)
-    same: Mask = sources == np.bincount(sources[sources >= 0][-14:]).argmax()
+    same: Flags = sources == np.bincount(sources[sources >= 0][-14:]).argmax()
     return same

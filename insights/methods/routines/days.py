@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from devices.daytable import Floats
+from devices.daytable import Flags, Floats
 from insights.methods.activity2vec.symbols import Segments, segment
 from insights.methods.activity2vec.wear import HOUR
 
@@ -28,7 +28,7 @@ class WornDays:
     def by_part(self) -> Floats:
         return np.add.reduceat(self.hourly, list(PARTS.values()), axis=1)
 
-    def where(self, keep: NDArray[np.bool_] | slice) -> "WornDays":
+    def where(self, keep: Flags | slice) -> "WornDays":
         return WornDays(self.dates[keep], self.segments.where(keep), self.hourly[keep])
 
 

@@ -5,9 +5,10 @@ Any other day takes the nearest kind whose name would still be true of it.
 
 import numpy as np
 
+from devices.daytable import Flags
 from insights.catalogue.day_kinds import BUSY, STEADY, STILL
 from insights.methods.activity2vec.losses import Array
-from insights.methods.activity2vec.wear import HOUR, Mask
+from insights.methods.activity2vec.wear import HOUR
 from insights.methods.routines.days import PARTS, WornDays
 
 FEWEST_DAYS = 7  # to know what is usual for the member
@@ -32,7 +33,7 @@ def kinds_of_day(days: WornDays, vectors: Array) -> list[str | None]:
     return [None if doubt else str(name) for name, doubt in zip(names, unsure, strict=True)]
 
 
-def _fits(days: WornDays, strictness: float) -> dict[str, Mask]:
+def _fits(days: WornDays, strictness: float) -> dict[str, Flags]:
     steps = days.by_part
     total = steps.sum(1)
     usual = float(np.median(total))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order, is_tag, metric
 from devices.units import Units
 from insights.catalogue.amounts import contrast
@@ -18,7 +18,7 @@ from insights.methods.rules.effects import Estimate, adjusted_nights, estimates
 from insights.methods.rules.forecast import expect_next_night
 from insights.methods.rules.judging import Verdict
 from insights.methods.rules.strata import average_effect, stratify
-from insights.methods.rules.streams import Flags, within_limit
+from insights.methods.rules.streams import within_limit
 
 CONTEXT_LEVEL = 0.01  # with up to nine contexts, 0.05 would split a third of rules by chance
 

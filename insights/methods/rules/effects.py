@@ -7,20 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import metric
 from insights.catalogue.hypotheses import Hypothesis, inseparable
 from insights.catalogue.levers import Lever, Reading
 from insights.methods.rules.design import Design
-from insights.methods.rules.streams import (
-    Flags,
-    cuts,
-    lever_stream,
-    or_zero,
-    standardised,
-    tamed,
-    within_limit,
-)
+from insights.methods.rules.streams import cuts, lever_stream, or_zero, standardised, tamed, within_limit
 
 SHAPES = 4  # a steady slope, and a step at each of the three cuts
 FEWEST_A_SIDE = 5

@@ -9,10 +9,10 @@ from itertools import permutations
 
 import numpy as np
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from insights.methods.rules.contexts import BINS, Context, contexts, good_night
 from insights.methods.rules.strata import stratify
-from insights.methods.rules.streams import Flags, delayed, or_zero
+from insights.methods.rules.streams import delayed, or_zero
 
 LEVEL = 0.05
 RIDGE = 10.0  # the paper fits least squares, which a rule of a dozen nights cannot bear

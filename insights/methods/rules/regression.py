@@ -12,8 +12,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
-from devices.daytable import Floats
-from insights.methods.rules.streams import Flags, or_zero
+from devices.daytable import Flags, Floats
+from insights.methods.rules.streams import or_zero
 
 FREE = 1e-3
 TRUST = 0.6  # how many coefficients the expected variance weighs as much as

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr
 
-from devices.daytable import Floats
+from devices.daytable import Flags, Floats
 from insights.methods.rules.contexts import Context
-from insights.methods.rules.streams import Flags
 
 FEWEST_A_SIDE = 5
 

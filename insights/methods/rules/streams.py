@@ -3,13 +3,10 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from devices.daytable import DayTable, Floats
 from insights.catalogue.levers import Lever, Reading
-
-Flags = NDArray[np.bool_]
 
 
 def delayed(stream: Floats, begin: int, end: int) -> Floats:

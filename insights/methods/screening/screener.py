@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from devices.daytable import Floats
+from devices.daytable import Flags, Floats
 from insights.methods.activity2vec import storage
 from insights.methods.activity2vec.encoder import Encoder
 from insights.methods.activity2vec.symbols import Segments
-from insights.methods.activity2vec.wear import Mask
 from insights.methods.screening.heads import Heads
 from insights.methods.screening.likeness import Extent
 
@@ -24,7 +23,7 @@ class Screener:
         """By condition, then by inputs."""
         return {condition: heads.chances(vectors, traits) for condition, heads in self.heads.items()}
 
-    def strangers(self, vectors: Floats) -> Mask:
+    def strangers(self, vectors: Floats) -> Flags:
         """Those whose days are unlike any that it learnt from."""
         return self.extent.distances(vectors) > 1
 

@@ -6,10 +6,10 @@ from datetime import date
 
 import numpy as np
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from insights.catalogue.experiments import WINDING_DOWN
 from insights.catalogue.levers import Lever
-from insights.methods.rules.streams import Flags, lever_stream
+from insights.methods.rules.streams import lever_stream
 from insights.methods.trials.effect import count
 
 FEWEST_DAYS = 7

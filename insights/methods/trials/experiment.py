@@ -9,8 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import stdtrit
 
-from devices.daytable import Floats
-from insights.methods.rules.streams import Flags
+from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Effect, count, without_wild
 
 LONGEST = 84  # days

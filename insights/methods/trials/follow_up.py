@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 from scipy.special import softmax, stdtrit
 
-from devices.daytable import Floats
-from insights.methods.rules.streams import Flags
+from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Effect, count, without_wild
 
 HISTORY = 112  # days

@@ -8,7 +8,7 @@ from coaching.services.advice import write_own
 from coaching.services.bedroom import run_bedrooms
 from insights.catalogue.guidelines import Guideline
 from insights.catalogue.levers import LEVERS_BY_KEY
-from insights.targets import Target
+from insights.catalogue.targets import Target
 from tests.practice import signed_in
 
 

@@ -7,9 +7,9 @@ from devices.metrics import Unit, metric
 from devices.units import Units
 from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY
+from insights.catalogue.targets import rule_target
 from insights.catalogue.topics import TOPICS
 from insights.models import Validation
-from insights.targets import rule_target
 from insights.telling.targets import contradiction, retargeted, with_aim
 from tests.coaching.review.desk import decide, insight, rule
 

@@ -5,8 +5,8 @@ import pytest
 
 from devices.units import Units
 from insights.catalogue.choices import Choice
-from insights.pictures import chart_of
-from insights.targets import rule_target
+from insights.catalogue.targets import rule_target
+from insights.telling.pictures import chart_of
 from insights.telling.rules import tell
 from tests.insights.rules.members import rules_of, table_of, workouts
 

@@ -1,10 +1,8 @@
 """The measurable part of a recommendation: one lever, how far to move it, and how far it is safe to."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 from statistics import fmean, median
-from typing import Any
 
 from devices.metrics import Unit, is_tag, metric
 from insights.catalogue.experiments import HEAVY_DRINKING
@@ -12,8 +10,7 @@ from insights.catalogue.families import FAMILIES
 from insights.catalogue.families.family import News
 from insights.catalogue.levers import LEVERS, Lever, Reading, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
-
-Json = Mapping[str, Any]
+from insights.drafts import Json
 
 _ROUND_TO = {Unit.MINUTES: 5, Unit.CLOCK: 5, Unit.MG: 5, Unit.COUNT: 100, Unit.CELSIUS: 0.5}
 # An insight sets no target for stress, a mere rating, nor where neither way is better, as for the room.

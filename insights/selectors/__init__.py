@@ -5,9 +5,9 @@ from accounts.selectors import of_coach, within_consent
 from devices.selectors import units_of
 from devices.units import Units
 from insights.catalogue.choices import Choice, Choices
-from insights.drafts import Account
 from insights.models import Acceptance, Finding, Validation
 from insights.telling import insights, rules
+from insights.telling.account import Account
 
 
 def current_validations() -> QuerySet[Validation]:

@@ -10,17 +10,16 @@ from django.db.models import QuerySet
 from accounts.kinds import Kind
 from accounts.models import Member
 from devices.clocks import ONE_DAY, clock_of, minutes_of
+from devices.daytable import Floats
 from devices.events import MEAL
 from devices.models import Day
 from devices.selectors import DayRow, counted_days, rows_of
 from devices.selectors.minutes import steps_on
 from devices.selectors.schedule import Schedule
 from insights.methods.bedtime import HISTORY, Confirmed, Estimate, Night, estimate
-from insights.methods.bedtime.nights import WINDOW, Floats, night_of
+from insights.methods.bedtime.nights import WINDOW, night_of
 from insights.methods.bedtime.stillness import NIGHTS
 from insights.models.bedtime import BedtimeEstimate
-
-__all__ = ["Estimate", "estimate_bedtime", "estimate_open_nights", "stored_estimates"]
 
 DONE_WHILE_UP = ("caffeine_mg", "alcohol_drinks", "exercise_minutes", MEAL)
 SHORT_NIGHT = 180  # minutes: an entry any nearer to waking was more likely made on a trip from bed
