@@ -23,6 +23,9 @@ class PeriodForm(forms.Form):
     until = forms.DateField(required=False)
     metric = forms.CharField(required=False)
 
+    def asked(self) -> dict[str, Any]:
+        return self.cleaned_data if self.is_valid() else {}
+
 
 class KeysForm(forms.Form):
     client_id = forms.CharField(

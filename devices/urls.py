@@ -2,7 +2,7 @@ from datetime import date
 
 from django.urls import path, re_path, register_converter
 
-from devices.views import connections, days, push, tokens, uploads, vendors
+from devices.views import connections, days, push, sources, tokens, uploads, vendors
 
 
 class DateConverter:
@@ -22,7 +22,7 @@ urlpatterns = [
     path("imports/<int:pk>/", uploads.import_page, name="import"),
     path("imports/<int:pk>/undo/", uploads.undo, name="undo_import"),
     path("me/days/<date:day>/exclude/", days.exclude, name="exclude_day"),
-    path("me/sources/", days.sources, name="sources"),
+    path("me/sources/", sources.sources, name="sources"),
     path("me/connections/", connections.connections, name="connections"),
     path("me/connections/tokens/", tokens.new_token, name="new_token"),
     path("me/connections/tokens/<int:pk>/revoke/", tokens.revoke_token, name="revoke_token"),

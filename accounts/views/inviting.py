@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_lead
-from accounts.forms import InviteForm, InviteManyForm
+from accounts.forms.people import InviteForm, InviteManyForm
 from accounts.invitees import read_invitees
 from accounts.models import Invitation
 from accounts.refusal import Refused

@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import as_user
-from accounts.forms import ConsentForm, LoginForm, PreferencesForm
+from accounts.forms.login import LoginForm
+from accounts.forms.settings import ConsentForm, PreferencesForm
 from accounts.models import User
 from accounts.services.invitations import accept, invitation_for
 

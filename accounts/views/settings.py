@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import member_of
-from accounts.forms import ConsentForm, PreferencesForm
+from accounts.forms.settings import ConsentForm, PreferencesForm
 
 
 def settings(request: HttpRequest) -> HttpResponse:

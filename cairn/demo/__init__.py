@@ -4,10 +4,10 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from cairn.demo.advice import give_advice
+from cairn.demo.bedroom import add_bedroom
 from cairn.demo.caseload import add_caseload
 from cairn.demo.connections import add_connections
 from cairn.demo.estimates import add_estimates
-from cairn.demo.home import add_home
 from cairn.demo.messages import add_messages
 from cairn.demo.my_day import add_diarists
 from cairn.demo.people import add_people
@@ -31,7 +31,7 @@ def fill(password: str) -> list[tuple[str, str]]:
     if failed := mine_practice().failed:
         raise RuntimeError(f"Mining failed for {failed}")
     give_advice(people)
-    add_home(people)
+    add_bedroom(people)
     add_messages(people)  # last, since it also empties the outbox
     member = people.members[0].user
     assert member

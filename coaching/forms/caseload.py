@@ -1,6 +1,6 @@
 from django import forms
 
-from accounts.forms import NameField
+from accounts.forms.fields import NameField
 
 GOAL_LENGTH = 200
 

@@ -1,16 +1,20 @@
 """What every form that sends a recommendation shares: the words, and a target in the member's units."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 
+from accounts.refusal import Refused
 from coaching.models.advice import TEXT_LENGTH
-from coaching.services.advice import Sending
+from coaching.services.advice import NamesRuledOutTopic, Sending
 from devices.metrics import Unit, metric
 from devices.units import Units
+from insights.catalogue.targets import Target
 from insights.catalogue.topics import topic_of
-from insights.targets import Target
 from insights.telling.targets import aim
 
 
@@ -43,6 +47,20 @@ class SendingForm(forms.Form):
     target = forms.FloatField(required=False, error_messages={"invalid": "The target must be a number."})
     no_target = forms.BooleanField(required=False)
     words_checked = forms.BooleanField(required=False)
+
+    @contextmanager
+    def keeping_refusal(self) -> Iterator[None]:
+        """A service's refusal becomes an error of the form, so that the coach's words are not lost."""
+        try:
+            yield
+        except Refused as refusal:
+            code = "ruled_out" if isinstance(refusal, NamesRuledOutTopic) else None
+            self.add_error(None, forms.ValidationError(str(refusal), code))
+
+    def objections(self) -> dict[str, Any]:
+        """For the page: every error, and whether the coach may overrule it."""
+        errors = [error for errors in self.errors.values() for error in errors]
+        return {"errors": errors, "check_words": self.has_error(NON_FIELD_ERRORS, "ruled_out")}
 
     def require(self, *names: str) -> None:
         for name in names:

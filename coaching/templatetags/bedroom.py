@@ -9,5 +9,5 @@ register = template.Library()
 
 
 @register.inclusion_tag("coaching/bedroom/panel.html", takes_context=True)
-def home_panel(context: template.Context, member: Member) -> dict[str, Any]:
+def bedroom_panel(context: template.Context, member: Member) -> dict[str, Any]:
     return {"card": home_card(member), "page": context["request"].path}

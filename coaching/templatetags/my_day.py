@@ -1,10 +1,8 @@
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from typing import Any
 from uuid import uuid4
 
 from django import template
-from django.utils import timezone
-from django.utils.timesince import timesince
 
 from accounts.models import Member
 from coaching.habits import HABITS, Habit, habit_of
@@ -25,12 +23,6 @@ register.simple_tag(lambda: Recommendation.Response.choices, name="possible_resp
 def clock(moment: time | datetime, member: Member) -> str:
     shown = moment.astimezone(member.zone).time() if isinstance(moment, datetime) else moment
     return units_of(member).amount("bedtime", minutes_of(shown))
-
-
-@register.filter
-def age(moment: datetime) -> str:
-    now = timezone.now()
-    return "under a minute" if now - moment < timedelta(minutes=1) else timesince(moment, now, depth=1)
 
 
 @register.simple_tag

@@ -13,7 +13,7 @@ from coaching.forms.sending import TargetInput
 from coaching.selectors.cautions import OpenAdvice
 from coaching.selectors.queue import sent_by_coaches
 from coaching.selectors.restrictions import closed_topics
-from coaching.services.advice import NamesRuledOutTopic, keep, withdraw
+from coaching.services.advice import keep, withdraw
 from coaching.services.restrictions import allow_again, rule_out
 from devices.selectors import units_of
 from insights.catalogue.guidelines import GUIDELINES
@@ -25,14 +25,10 @@ def write(request: HttpRequest, member_id: int) -> HttpResponse:
     guideline = GUIDELINES.get(key := request.GET.get("from", ""))
     if key and not guideline:
         raise Http404
-    form, check_words = OwnAdviceForm(request.POST or None), False
+    form = OwnAdviceForm(request.POST or None)
     if form.is_valid():
-        try:
+        with form.keeping_refusal():
             sent = form.save(member, coach, guideline)
-        except Refused as refusal:
-            check_words = isinstance(refusal, NamesRuledOutTopic)
-            form.add_error(None, str(refusal))
-        else:
             aim = f"Its target is {sent.aim}." if sent.aim else "It has no target."
             messages.success(request, f"Your recommendation is on its way to {member.name}. {aim}")
             return redirect("member_advice", member.pk)
@@ -48,8 +44,7 @@ def write(request: HttpRequest, member_id: int) -> HttpResponse:
             | request.POST.dict(),
             "target": target and TargetInput.of(target, units_of(member)),
             "cautions": OpenAdvice(coach, [member]).cautions(member, guideline.topic if guideline else ""),
-            "errors": [error for errors in form.errors.values() for error in errors],
-            "check_words": check_words,
+            **form.objections(),
         },
     }
     return render(request, "coaching/review/write.html", context)

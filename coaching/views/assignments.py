@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_lead
-from accounts.forms import AssignForm, HandOverForm
+from accounts.forms.people import AssignForm, HandOverForm
 from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.selectors import coaches

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from accounts.access import as_coach, log_access
 from accounts.models import User
-from accounts.refusal import Refused
 from accounts.selectors import coached_by
 from coaching.forms.review import ReviewForm
 from coaching.forms.sending import TargetInput
@@ -18,7 +17,7 @@ from coaching.selectors.cards import Card, cards
 from coaching.selectors.cautions import OpenAdvice
 from coaching.selectors.queue import afresh, backlog, in_review_order, latest_faded, sent_by_coaches, still_so
 from coaching.selectors.triage import PER_WEEK, Entry, State, triage_one
-from coaching.services.advice import UNDO_WINDOW, NamesRuledOutTopic
+from coaching.services.advice import UNDO_WINDOW
 from coaching.services.rankings import catch_up
 from devices.selectors import units_of
 from insights.selectors import acceptance, findings_for
@@ -53,19 +52,15 @@ def finding(request: HttpRequest, pk: int) -> HttpResponse:
     log_access(viewer=coach, members=[member], what="findings")
     if not (shown := cards([pk])):
         raise Http404
-    (card,), form, refusal = shown, ReviewForm(request.POST or None), None
+    (card,), form = shown, ReviewForm(request.POST or None)
     if form.is_valid():
-        try:
+        with form.keeping_refusal():
             form.save(card, coach, units_of(member))
-        except Refused as error:
-            refusal = error
-            form.add_error(None, str(error))
     entries = triage_one(coach, member)
     (row,) = _rows(coach, shown, entries)
     sent = sent_by_coaches(coach).filter(review__finding=pk).first()
     row |= {
-        "errors": [error for errors in form.errors.values() for error in errors],
-        "check_words": isinstance(refusal, NamesRuledOutTopic),
+        **form.objections(),
         "review": Review.objects.filter(finding=pk).exclude(until__lte=timezone.now()).first(),
         "sent": sent,
         "sent_soon": sent and sent.pending and sent.released_at <= timezone.now() + UNDO_WINDOW,

@@ -2,21 +2,23 @@ from collections.abc import Set
 from datetime import date, timedelta
 
 from django.contrib import messages
-from django.db.models import Max, Min
+from django.db.models import Max, Min, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_member, as_user, open_member
-from accounts.kinds import LABELS, Kind
+from accounts.kinds import Kind
+from accounts.models import Member, User
 from accounts.selectors import kinds_shown
 from devices.forms import SPANS, CorrectionForm, PeriodForm
 from devices.metrics import in_order, metric
-from devices.models import Import
-from devices.selectors import counted_days, rows_of, sources_by_kind, units_of
+from devices.models import Day, Import
+from devices.selectors import rows_of, units_of
 from devices.selectors.charts import nights_chart, trend_chart
-from devices.services.days import reorder_sources, set_excluded
+from devices.selectors.within_kinds import Shown, days_within
+from devices.services.days import set_excluded
 from devices.services.imports import correct_day
 
 # The table shows the first few of these that the member has.
@@ -29,16 +31,13 @@ COLUMNS = (
 def days(request: HttpRequest, member_id: int, hidden: Set[str] = frozenset()) -> HttpResponse:
     """`hidden` names the metrics that the viewer does not want to see."""
     member = open_member(request, "days", pk=member_id)
-    kinds, units = kinds_shown(member=member, to=as_user(request)), units_of(member)
-    own = member.user == request.user
-    # A member sees the days that they excluded, so that they can bring them back.
-    listed = member.days.all() if own else counted_days(member)
+    own, units = member.user == request.user, units_of(member)
+    listed, kinds = _open_to(as_user(request), member)
     first, last = listed.aggregate(Min("date"), Max("date")).values()
     if not last:
         return render(request, "devices/days.html", {"member": member, "own": own})
 
-    form = PeriodForm(request.GET)
-    asked = form.cleaned_data if form.is_valid() else {}
+    asked = PeriodForm(request.GET).asked()
     length = asked.get("days") or 30
     until = max(first, min(last, asked.get("until") or last))
     span = (until - timedelta(length - 1), until)
@@ -74,8 +73,8 @@ def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = froz
     today = timezone.localdate(timezone=member.zone)
     if day > today or (request.method == "POST" and not own):
         raise Http404
-    listed = member.days.all() if own else counted_days(member)
-    rows = rows_of(listed.filter(date=day), kinds_shown(member=member, to=as_user(request)))
+    listed, kinds = _open_to(as_user(request), member)
+    rows = rows_of(listed.filter(date=day), kinds)
     _, values, sources = rows[0] if rows else (day, {}, {})
     form = CorrectionForm(request.POST or None, recorded=values, units=units)
     if form.is_valid():
@@ -83,7 +82,7 @@ def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = froz
         messages.success(request, "Your correction is saved.")
         return redirect("day", member.pk, day)
     parts: dict[str, dict[str, str]] = {"The night": {}, "The day": {}}
-    for name in in_order(values.keys() - hidden):
+    for name in sorted(in_order(values.keys() - hidden), key=lambda name: metric(name).kind is Kind.ROOM):
         parts["The night" if metric(name).night else "The day"][name] = sources[name]
     context = {
         "member": member,
@@ -108,18 +107,7 @@ def exclude(request: HttpRequest, day: date) -> HttpResponse:
     return redirect("day", member.pk, day)
 
 
-def sources(request: HttpRequest) -> HttpResponse:
-    member = as_member(request)
-    by_kind = sources_by_kind(member)
-    if request.method != "POST":
-        lists = [(kind.name, LABELS[kind], names) for kind, names in by_kind.items() if len(names) > 1]
-        return render(request, "devices/sources.html", {"member": member, "lists": lists})
-    kind = Kind.__members__.get(request.POST.get("kind", ""))
-    raised = request.POST.get("raise", "")
-    if not kind or raised not in by_kind[kind][1:]:
-        raise Http404
-    order = by_kind[kind]
-    order.insert(order.index(raised) - 1, order.pop(order.index(raised)))
-    reorder_sources(member=member, kind=kind, sources=order)
-    messages.success(request, "Your days are rebuilt in the new order.")
-    return redirect("sources")
+def _open_to(viewer: User, member: Member) -> tuple[QuerySet[Day], Kind]:
+    """A member sees excluded days, to bring them back. A coach is not told the dates of withheld data."""
+    kinds = kinds_shown(member=member, to=viewer)
+    return member.days.all() if member.user == viewer else days_within(member, Shown(kinds, set())), kinds

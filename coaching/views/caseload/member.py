@@ -16,8 +16,8 @@ from coaching.selectors.gate import open_advice
 from coaching.selectors.habit_map import habit_map
 from coaching.selectors.queue import sent_by_coaches
 from coaching.selectors.trends import trends
+from devices.forms import SPANS, PeriodForm
 
-SPANS = {"30": "Month", "90": "3 months", "365": "Year"}
 HEADLINES = 4  # trends on the overview and in the report
 
 
@@ -56,8 +56,8 @@ def delete_note(request: HttpRequest, member_id: int, pk: int) -> HttpResponse:
 
 def member_trends(request: HttpRequest, member_id: int) -> HttpResponse:
     member = open_coached(request, member_id, "trends")
-    span = asked if (asked := request.GET.get("days", "")) in SPANS else "90"
-    shown = trends(member, kinds_shown(member=member, to=as_coach(request)), int(span))
+    span = PeriodForm(request.GET).asked().get("days") or 90
+    shown = trends(member, kinds_shown(member=member, to=as_coach(request)), span)
     context = {"member": member, "trends": shown, "span": span, "spans": SPANS}
     return render(request, "coaching/caseload/trends.html", context)
 

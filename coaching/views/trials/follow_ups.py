@@ -5,14 +5,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from accounts.access import as_coach, as_member, as_user, log_access
-from accounts.refusal import Refused
 from coaching.forms.sending import SendingForm, TargetInput
 from coaching.models.trials import Followed
 from coaching.selectors.estimates import scores_hidden
 from coaching.selectors.gate import shared_follow_ups
 from coaching.selectors.results import SINCE, follow_up_flags, habits_of, moved
 from coaching.selectors.trials import follow_ups_for
-from coaching.services.advice import NamesRuledOutTopic, When
+from coaching.services.advice import When
 from coaching.services.follow_ups import change, decide, room_to_change, share_follow_up
 from devices.selectors import units_of
 from devices.selectors.schedule import waking_date
@@ -57,17 +56,13 @@ def change_advice(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404
     old, room, units = part.recommendation, room_to_change(part), units_of(part.follow_up.member)
     log_access(viewer=coach, members=[old.member], what="results")
-    form, check_words = SendingForm(request.POST or None), False
+    form = SendingForm(request.POST or None)
     if form.is_valid():
         form.require("action")
     if form.is_valid():
-        try:
+        with form.keeping_refusal():
             sending = form.sending(When.SOON, room, old.action, units)
             change(part=part, coach=coach, action=form.cleaned_data["action"], sending=sending)
-        except Refused as refusal:
-            check_words = isinstance(refusal, NamesRuledOutTopic)
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, f"The changed advice is on its way to {old.member.name}.")
             return redirect("follow_up", part.follow_up_id)
     target = TargetInput.of(room, units)
@@ -75,7 +70,6 @@ def change_advice(request: HttpRequest, pk: int) -> HttpResponse:
         "part": part,
         "target": target,
         "typed": {"action": old.action, "target": target.value} | request.POST.dict(),
-        "errors": [error for errors in form.errors.values() for error in errors],
-        "check_words": check_words,
+        **form.objections(),
     }
     return render(request, "coaching/trials/change.html", context)

@@ -1,13 +1,14 @@
 import re
 from datetime import timedelta
 
+from accounts.kinds import Kind
 from coaching.models.outbox import Notice
 from coaching.selectors.last_night import Figure, last_night
 from coaching.selectors.my_week import Line, sleep_timing, week_until
 from coaching.services.estimates import hide_scores
 from coaching.services.reminders import send_reminders
 from tests.coaching.my_day.conftest import DAY, at
-from tests.practice import give_days, signed_in
+from tests.practice import give_days, share, signed_in
 
 
 def test_the_week_averages_known_days_on_the_members_clock(mia):
@@ -78,3 +79,11 @@ def test_a_day_does_not_repeat_its_labels_and_leads_to_the_nearest_days_with_dat
     page = signed_in(mia).get(f"/members/{mia.pk}/days/2026-06-05/").text
     assert re.findall(r"<td>(.*?)</td>", page) == ["1", "8,429", "2 drinks", "3 of 5"]
     assert re.findall(r'/days/([\d-]+)/">\w+ day<', page) == ["2026-05-31", "2026-06-09"]
+
+
+def test_a_coach_is_not_led_to_dates_that_hold_only_withheld_data(mia):
+    give_days(mia, {DAY - timedelta(4): {"steps": 8429}, DAY: {"weight_kg": 70}})
+    share(mia, kinds=Kind.ACTIVITY)
+    coach, days = signed_in(mia.coach), f"/members/{mia.pk}/days/"
+    assert "to 5 Jun 2026" in coach.get(days).text
+    assert "2026-06-09" not in coach.get(f"{days}2026-06-05/").text

@@ -107,4 +107,4 @@ def test_logging_a_late_coffee_on_a_phone_changes_the_plan(live_server, practice
     page.get_by_role("button", name="Coffee", exact=True).click()
     expect(plan).not_to_contain_text("No more caffeine today")
     expect(plan).to_contain_text("Finish eating by 20:00")
-    expect(plan).to_contain_text("latest data is under a minute old")
+    expect(plan).to_contain_text("Latest data: just now")

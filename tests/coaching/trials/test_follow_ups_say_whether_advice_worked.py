@@ -137,7 +137,7 @@ def test_cairn_asks_only_where_the_data_cannot_tell(mined, clock):
     go_to(clock, 1)
     assert not questions(mined.member, START + timedelta(1))
     go_to(clock, 2)
-    assert "did Tuesday fit “days without alcohol”?" in read(mined.member, reverse("today"))
+    assert "did Tuesday fit your aim of days without alcohol?" in read(mined.member, reverse("today"))
     body = {"lever": "alcohol", "date": START + timedelta(1), "kept": "no"}
     signed_in(mined.member).post(reverse("adherence_answer"), body)
     assert not questions(mined.member, START + timedelta(2))

@@ -20,7 +20,7 @@ ENTITIES = {
 }
 
 
-def add_home(people: People) -> None:
+def add_bedroom(people: People) -> None:
     """A made-up home and log. Cairn never looks up a name under .invalid, so nothing is contacted."""
     member, now = people.members[0], timezone.now()
     home = keep_home(member=member, address=parse("demo-home.invalid"), token="made-up", entities=ENTITIES)
