@@ -13,6 +13,7 @@ from devices.reading.report import Unreadable
 
 # A year of 10,000 members and 20 metrics has 80 million cells, of which some 50,000 differ.
 MAX_CELLS = 250_000_000
+MAX_COLUMNS = 20_000  # more than a spreadsheet program allows
 MAX_DIFFERENT = 6_000_000  # each takes a few hundred bytes while its column is read
 CELLS_AT_ONCE = 20_000
 
@@ -26,6 +27,8 @@ class Body:
 
 
 def gather(name: str, width: int, rows: Iterator[tuple[int, Row]]) -> Body:
+    if width > MAX_COLUMNS:
+        raise Unreadable(f"{name} has over {MAX_COLUMNS:,} columns, the limit for a table.")
     numbers, lengths, overflowing = array("I"), array("I"), []
     coders: list[Coder[str]] = [Coder() for _ in range(width)]
     while some := list(islice(rows, CELLS_AT_ONCE // width + 1)):

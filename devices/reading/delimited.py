@@ -11,6 +11,7 @@ from devices.reading.source import File
 
 SEPARATORS = ",;\t|"
 MAX_BYTES = 2**30
+MAX_LINE = 2**23  # characters
 CHUNK = 2**18
 SAVE_AS_UTF8 = (
     "{} is not UTF-8 text. Open it in your spreadsheet program and save it as “CSV UTF-8” or as xlsx."
@@ -25,15 +26,24 @@ def read_lines(file: File) -> Iterator[str]:
     """Each line with a plain line end, which the last lacks if the file has none there."""
     if file.size > MAX_BYTES:
         raise Unreadable(f"{file.name} is over {MAX_BYTES >> 30} GB, the limit for a table. Split it up.")
-    with io.TextIOWrapper(file.open(), "utf-8-sig", newline="\n") as text:
+    with io.TextIOWrapper(file.open(), "utf-8-sig", newline="") as text:
         try:
-            while piece := text.read(CHUNK) + text.readline():
+            while piece := text.read(CHUNK) + _rest_of_line(text, file.name):
                 *ended, last = split_lines(piece.replace("\0", "\ufffd"))  # PostgreSQL stores no NUL
                 yield from (line + "\n" for line in ended)
                 if last:
                     yield last
         except UnicodeDecodeError:
             raise Unreadable(SAVE_AS_UTF8.format(file.name)) from None
+
+
+def _rest_of_line(text: io.TextIOBase, name: str) -> str:
+    rest = text.readline(MAX_LINE)
+    if rest.endswith("\r"):  # perhaps the start of CR CR LF, which must stay in one piece
+        rest += text.readline(MAX_LINE)
+    if len(rest) >= MAX_LINE:
+        raise Unreadable(f"{name} has a line of over {MAX_LINE:,} characters, the limit for a table.")
+    return rest
 
 
 def split_lines(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from devices.events import Event
 from devices.metrics import METRICS
 from devices.reading.source import Context, File, OfMember, Source
-from devices.sources.spreadsheet.entries import events_of
+from devices.sources.spreadsheet.events import events_of
 from devices.sources.spreadsheet.people import own_rows
 from devices.sources.spreadsheet.recognition import claims, tables
 from devices.sources.spreadsheet.sheets import Sheet, sheet_of

@@ -20,8 +20,12 @@ def tiny_pieces(monkeypatch):
     monkeypatch.setattr(shelf, "IN_MEMORY_BYTES", 100)
 
 
+@pytest.mark.parametrize("chunk", [7, 12, 13, 14, 15])  # the first line ends among these
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
-def test_rows_keep_their_line_numbers_past_quotes_that_span_lines_or_never_close(read, end):
+def test_rows_keep_their_line_numbers_past_quotes_that_span_lines_or_never_close(
+    read, end, chunk, monkeypatch
+):
+    monkeypatch.setattr(delimited, "CHUNK", chunk)
     lines = [
         "date,steps,x",
         '2026-03-04,1,"a',
@@ -52,12 +56,18 @@ def test_members_whose_rows_are_mixed_each_get_their_own(read):
 
 @pytest.mark.parametrize(
     ("module", "limit", "words"),
-    [(delimited, "MAX_BYTES", "GB"), (body, "MAX_CELLS", "5 cells"), (body, "MAX_DIFFERENT", "5 different")],
+    [
+        (delimited, "MAX_BYTES", "GB"),
+        (delimited, "MAX_LINE", "2 characters"),
+        (body, "MAX_COLUMNS", "2 columns"),
+        (body, "MAX_CELLS", "2 cells"),
+        (body, "MAX_DIFFERENT", "2 different"),
+    ],
 )
 def test_a_table_past_a_limit_is_refused_with_that_limit(read, monkeypatch, module, limit, words):
-    monkeypatch.setattr(module, limit, 5)
+    monkeypatch.setattr(module, limit, 2)
     with pytest.raises(Unreadable, match=f"{words}.*the limit for a table"):
-        read("date,steps\n2026-03-04,1\n2026-03-05,2\n2026-03-06,3\n")
+        read("date,steps,mood\n2026-03-04,1,3\n")
 
 
 def test_records_that_are_taken_back_leave_the_earlier_ones():
