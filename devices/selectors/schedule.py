@@ -104,10 +104,6 @@ def next_sleep(member: Member, now: datetime) -> Stretch:
     return Schedule(member).next_sleep(now)
 
 
-def rostered_sleep(member: Member, day: date) -> Stretch | None:
-    return Schedule(member).rostered(day)
-
-
 def waking_date(member: Member, now: datetime) -> date:
     return Schedule(member).waking_date(now)
 

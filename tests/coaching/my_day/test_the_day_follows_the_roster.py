@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from coaching.models.my_day import CheckInSettings
 from coaching.models.outbox import Notice
 from coaching.services.reminders import send_reminders
-from devices.selectors.schedule import Schedule, next_sleep, rostered_sleep, waking_date
+from devices.selectors.schedule import Schedule, next_sleep, waking_date
 from devices.selectors.so_far import today_so_far
 from devices.services.roster import add_shifts, remove_shift
 from tests.coaching.my_day.conftest import DAY, at, check_in, log, values
@@ -38,7 +38,7 @@ def test_with_no_roster_sleep_is_at_the_usual_times(mia):
 )
 def test_sleep_keeps_an_hour_and_a_half_from_work(mia, starts, ends, on, sleep):
     work(mia, starts, ends, on)
-    assert rostered_sleep(mia, DAY) == sleep
+    assert Schedule(mia).rostered(DAY) == sleep
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
