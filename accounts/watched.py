@@ -15,7 +15,7 @@ from accounts.models import Member
 Row = TypeVar("Row", bound="Watched")
 
 
-def note_change(member_ids: Iterable[Any]) -> None:
+def mark_for_ranking(member_ids: Iterable[Any]) -> None:
     """Call it within the transaction that makes the change."""
     Member.objects.filter(pk__in=member_ids).update(changes=models.F("changes") + 1)
 
@@ -24,18 +24,18 @@ class WatchedRows(models.QuerySet[Row]):
     @transaction.atomic(savepoint=False)
     def update(self, **fields: Any) -> int:
         if not self.model.WATCHED or self.model.WATCHED & fields.keys():
-            note_change(self.values(self.model.MEMBER))
+            mark_for_ranking(self.values(self.model.MEMBER))
         return super().update(**fields)
 
     @transaction.atomic(savepoint=False)
     def delete(self) -> tuple[int, dict[str, int]]:
-        note_change(self.values(self.model.MEMBER))
+        mark_for_ranking(self.values(self.model.MEMBER))
         return super().delete()
 
     @transaction.atomic(savepoint=False)
     def bulk_create(self, objs: Iterable[Row], *args: Any, **options: Any) -> list[Row]:
         rows = list(objs)
-        note_change({row.whose() for row in rows})
+        mark_for_ranking({row.whose() for row in rows})
         return super().bulk_create(rows, *args, **options)
 
 
@@ -50,12 +50,12 @@ class Watched(models.Model):
 
     @transaction.atomic(savepoint=False)
     def save(self, **options: Any) -> None:
-        note_change([self.whose()])
+        mark_for_ranking([self.whose()])
         super().save(**options)
 
     @transaction.atomic(savepoint=False)
     def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
-        note_change([self.whose()])
+        mark_for_ranking([self.whose()])
         return super().delete(*args, **options)
 
     def whose(self) -> int:

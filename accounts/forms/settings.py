@@ -10,7 +10,7 @@ from accounts.kinds import EVERYTHING, LABELS, Kind
 from accounts.models import Member
 from accounts.selectors import coaches
 from accounts.services.members import set_consent
-from accounts.watched import note_change
+from accounts.watched import mark_for_ranking
 
 
 @cache
@@ -30,7 +30,7 @@ class PreferencesForm(forms.Form):
 
     def save(self, member: Member) -> None:
         Member.objects.filter(pk=member.pk).update(**self.cleaned_data)
-        note_change([member.pk])  # their date may be another now
+        mark_for_ranking([member.pk])  # their date may be another now
 
 
 class ConsentForm(forms.Form):

@@ -21,7 +21,7 @@ from django.urls import Resolver404, get_resolver, resolve, reverse
 from accounts.api.limits import PerPerson
 from accounts.models import Consent, Member, User
 from accounts.selectors import coached
-from accounts.watched import note_change
+from accounts.watched import mark_for_ranking
 from benchmarks.cost import Cost
 from coaching.models.caseload import Case
 from coaching.models.messages import Message
@@ -114,7 +114,7 @@ def _name(path: str) -> str | None:
 
 def _costs(client: Client, path: str, member: Member, repeats: int) -> list[Cost]:
     """A member has changed before each request, so every list of a coach's has some catching up to do."""
-    note_change([member.pk])
+    mark_for_ranking([member.pk])
     tracemalloc.start()
     with CaptureQueriesContext(connection) as queries:
         client.get(path)
@@ -122,7 +122,7 @@ def _costs(client: Client, path: str, member: Member, repeats: int) -> list[Cost
     tracemalloc.stop()
     costs = []
     for _ in range(repeats):
-        note_change([member.pk])
+        mark_for_ranking([member.pk])
         wall, cpu = time.perf_counter(), time.process_time()
         status = client.get(path).status_code
         costs.append(Cost(time.perf_counter() - wall, time.process_time() - cpu, megabytes, count))

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import Member
-from accounts.watched import note_change
+from accounts.watched import mark_for_ranking
 from devices.daytable import DayTable
 from devices.selectors import recent_table
 from insights.catalogue.choices import SHIPPED
@@ -87,4 +87,4 @@ def _save(member: Member, types: Sequence[str], findings: list[Finding], mined: 
         if not Mined.objects.filter(pk=member.pk).update(**mined):
             Mined.objects.create(member=member, **mined)
         replace_findings(member, types, findings)
-        note_change([member.pk])
+        mark_for_ranking([member.pk])
