@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.figures import Figure, reference
-from benchmarks.rule_trials import as_tables
+from benchmarks.tables import as_tables
 from devices.daytable import Flags, Floats
 from insights.catalogue.levers import BETTER
 from insights.methods.trials.effect import Verdict, count, verdict_of, without_wild

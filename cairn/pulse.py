@@ -26,7 +26,7 @@ class Scheduler(beat.Scheduler):
         super().setup_schedule()
         for name, entry in self.schedule.items():
             if SWEEP_SECONDS.get(name, SILENT_SECONDS) < SILENT_SECONDS:
-                entry.last_run_at -= timedelta(seconds=SWEEP_SECONDS[name])
+                entry.last_run_at = self.app.now() - timedelta(seconds=SWEEP_SECONDS[name])
 
     def apply_async(self, *args: Any, **kwargs: Any) -> Any:
         sent = super().apply_async(*args, **kwargs)

@@ -10,7 +10,8 @@ import numpy as np
 from benchmarks.cost import Cost, growth
 from benchmarks.figures import Figure
 from benchmarks.practice import empty_practice
-from benchmarks.rule_trials import PLAIN, Tables, as_frame, peers
+from benchmarks.rules.offline import PLAIN, peers
+from benchmarks.tables import Tables, as_frame
 from cairn.simulation import simulate
 from insights.catalogue.hypotheses import hypotheses
 from insights.methods.rules import summarise

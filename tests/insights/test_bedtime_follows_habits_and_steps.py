@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.bedtime_people import hourly, made_up, pmdata
+from benchmarks.bedtime.people import hourly, made_up, pmdata
 from insights.methods.bedtime import Confirmed, Night, estimate
 from insights.methods.bedtime.nights import night_of
 from tests.reference import reference

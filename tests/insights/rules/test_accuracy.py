@@ -6,34 +6,35 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks import rule_trials as trials
-from benchmarks.rule_people import prediction_errors
+from benchmarks.rules import offline
+from benchmarks.rules.people import prediction_errors
+from benchmarks.tables import as_tables
 from cairn.simulation import simulate
 from tests.reference import reference
 
 
-def scored(world, seeds, mine=trials.mine):
+def scored(world, seeds, mine=offline.mine):
     cohorts = [simulate(world, seed) for seed in seeds]
-    claimed = [(rule in c.truth, p) for c in cohorts for rule, p in trials.claims(mine(c.tables)).items()]
+    claimed = [(rule in c.truth, p) for c in cohorts for rule, p in offline.claims(mine(c.tables)).items()]
     true, stated = np.array(claimed).T
     return true.sum() / sum(len(cohort.truth) for cohort in cohorts), 1 - true.mean(), 1 - stated.mean()
 
 
 def test_three_months_show_most_true_effects_with_honest_probabilities():
-    found, false, expected_false = scored(trials.PLAIN, range(200, 204))
+    found, false, expected_false = scored(offline.PLAIN, range(200, 204))
     assert found > 0.57
     assert false < 0.1
     assert false == pytest.approx(expected_false, abs=0.03)
 
 
 def test_heavy_tails_steps_odd_weekends_and_new_devices_do_not_break_it():
-    found, false, _ = scored(trials.ROUGH, [200, 201])
+    found, false, _ = scored(offline.ROUGH, [200, 201])
     assert found > 0.65
     assert false < 0.1
 
 
 def test_a_member_alone_needs_no_practice():
-    found, false, _ = scored(replace(trials.PRIVATE, days=180), [200], trials.mine_alone)
+    found, false, _ = scored(replace(offline.PRIVATE, days=180), [200], offline.mine_alone)
     assert found > 0.5
     assert false < 0.1
 
@@ -41,35 +42,35 @@ def test_a_member_alone_needs_no_practice():
 @pytest.mark.parametrize(
     "world",
     [
-        trials.ECHOES,
-        replace(trials.NOTHING, roster="tagged"),
-        replace(trials.NOTHING, roster="untagged"),
-        replace(trials.NOTHING, weekends=((0, 3), (1, 3, 5), (4, 5, 6)), weekend_pull=2),
-        replace(trials.NOTHING, drift=1.2, device_changes=1),
-        replace(trials.NOTHING, reverse=0.7, unworn=0.25),
+        offline.ECHOES,
+        replace(offline.NOTHING, roster="tagged"),
+        replace(offline.NOTHING, roster="untagged"),
+        replace(offline.NOTHING, weekends=((0, 3), (1, 3, 5), (4, 5, 6)), weekend_pull=2),
+        replace(offline.NOTHING, drift=1.2, device_changes=1),
+        replace(offline.NOTHING, reverse=0.7, unworn=0.25),
     ],
     ids=["echoes", "tagged roster", "untagged roster", "split weekends", "drift", "reverse causation"],
 )
 def test_nothing_is_found_where_nothing_is_there(world):
-    assert len(trials.claims(trials.mine(simulate(world, 200).tables))) <= 0.1 * world.members
+    assert len(offline.claims(offline.mine(simulate(world, 200).tables))) <= 0.1 * world.members
 
 
 def test_looking_again_and_again_does_not_pile_up_false_rules():
-    cohort = simulate(replace(trials.PLAIN, members=30, days=150), 200)
-    offered = trials.ever_offered(cohort.tables, range(30, 151, 10))[-1]
+    cohort = simulate(replace(offline.PLAIN, members=30, days=150), 200)
+    offered = offline.ever_offered(cohort.tables, range(30, 151, 10))[-1]
     assert len(offered.keys() - cohort.truth) <= 0.15 * len(offered)
     assert len(offered) > 0.5 * len(cohort.truth)
 
 
 @pytest.fixture(scope="module")
 def pmdata():
-    return trials.as_tables(pd.read_csv(reference("cohorts", "pmdata", "days.csv")))
+    return as_tables(pd.read_csv(reference("cohorts", "pmdata", "days.csv")))
 
 
 def test_real_people_show_alcohol_in_their_heart_rate_until_their_days_are_rotated(pmdata):
-    real = [rule[1:] for rule in trials.claims(trials.mine(pmdata))]
+    real = [rule[1:] for rule in offline.claims(offline.mine(pmdata))]
     assert real.count(("tag:alcohol", "resting_hr", 1)) >= 2
-    assert sum(len(trials.claims(trials.mine(trials.placebo(pmdata, seed)))) for seed in range(3)) <= 4
+    assert sum(len(offline.claims(offline.mine(offline.placebo(pmdata, seed)))) for seed in range(3)) <= 4
 
 
 def test_the_forecast_that_the_product_uses_beats_the_others_on_real_people(pmdata):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.rule_trials import PLAIN
+from benchmarks.rules.offline import PLAIN
 from cairn.simulation import simulate
 from devices.metrics import metric
 from devices.units import Units

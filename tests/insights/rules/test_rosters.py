@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.rule_trials import claims, mine
+from benchmarks.rules.offline import claims, mine
 from tests.insights.rules.members import rules_of, table_of
 
 ROSTERS = {

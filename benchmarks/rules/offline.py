@@ -1,23 +1,22 @@
-"""Mining without a database, for the trials that need hundreds of runs. The tests use it too."""
+"""Mining without a database, for the cases that need hundreds of runs. The tests use it too."""
 
 import runpy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from benchmarks.figures import reference
+from benchmarks.tables import Tables, first_days
 from cairn.simulation import World
 from cairn.simulation.cohorts import Effect
-from devices.daytable import DayTable, day_table
-from devices.metrics import Unit, metric
+from devices.daytable import DayTable
+from devices.metrics import metric
 from insights.catalogue.hypotheses import hypotheses
 from insights.methods.rules import Verdict, fit_prior, judge, summarise
 
-Tables = Mapping[str, DayTable]
 Rules = dict[str, list[Verdict]]
 Claims = dict[Effect, float]  # with the stated probability
 
@@ -59,29 +58,14 @@ def ever_offered(tables: Tables, looks: Iterable[int]) -> list[Claims]:
     rules: Rules = {}
     offered: list[Claims] = [{}]
     for days in looks:
-        rules = mine(first_days(tables, days), rules)
+        rules = mine({member: first_days(table, days) for member, table in tables.items()}, rules)
         offered.append(claims(rules) | offered[-1])
     return offered[1:]
 
 
 def claims(rules: Rules) -> Claims:
-    return {
-        (
-            member,
-            rule.hypothesis.lever.habit,
-            rule.hypothesis.outcome,
-            rule.hypothesis.direction,
-        ): rule.probability
-        for member, own in rules.items()
-        for rule in own
-    }
-
-
-def first_days(tables: Tables, days: int) -> Tables:
-    return {
-        member: DayTable(table.dates[:days], {name: column[:days] for name, column in table.columns.items()})
-        for member, table in tables.items()
-    }
+    pairs = ((member, rule.hypothesis, rule.probability) for member, own in rules.items() for rule in own)
+    return {(member, pair.lever.habit, pair.outcome, pair.direction): p for member, pair, p in pairs}
 
 
 def placebo(tables: Tables, seed: int) -> Tables:
@@ -97,29 +81,3 @@ def placebo(tables: Tables, seed: int) -> Tables:
             }
             turned[member] = DayTable(table.dates[:days], columns)
     return turned
-
-
-def as_frame(tables: Tables) -> pd.DataFrame:
-    frames = [
-        pd.DataFrame({"member": member, "date": pd.to_datetime(table.dates), **table.columns})
-        for member, table in tables.items()
-    ]
-    return pd.concat(frames, ignore_index=True)
-
-
-def as_tables(frame: pd.DataFrame) -> Tables:
-    """From a daily spreadsheet with a `member` column."""
-    values = frame.drop(columns=["member", "date"])
-    for name in values.columns:
-        if metric(name).unit is Unit.CLOCK:
-            values[name] = pd.to_timedelta(values[name] + ":00").dt.total_seconds() / 60
-    return {
-        str(member): day_table(
-            list(pd.to_datetime(rows["date"]).dt.date),
-            [
-                {str(k): v for k, v in day.items() if pd.notna(v)}
-                for day in values.loc[rows.index].to_dict("records")
-            ],
-        )
-        for member, rows in frame.groupby("member")
-    }

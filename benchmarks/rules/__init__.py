@@ -9,9 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.figures import Figure, reference
-from benchmarks.practice import empty_practice
-from benchmarks.rule_people import real_people
-from benchmarks.rule_trials import (
+from benchmarks.rules.offline import (
     ECHOES,
     NOTHING,
     PATCHY,
@@ -19,15 +17,14 @@ from benchmarks.rule_trials import (
     PRIVATE,
     ROUGH,
     Claims,
-    Tables,
-    as_frame,
-    as_tables,
     claims,
     ever_offered,
     mine,
     mine_alone,
     peers,
 )
+from benchmarks.rules.people import real_people
+from benchmarks.tables import Tables, as_frame, as_tables, exported
 from cairn.simulation import Cohort, World, simulate
 
 SEEDS = range(100, 105)
@@ -66,11 +63,7 @@ def run() -> Iterator[Figure]:
 
 
 def _through_commands(tables: Tables) -> Claims:
-    with empty_practice() as practice:
-        as_frame(tables).to_csv(practice.folder / "days.csv", index=False)
-        practice.run("import_data", "--create", practice.folder / "days.csv")
-        practice.run("mine")
-        rules = practice.export("rules")
+    rules = exported("rules", tables)
     return dict(zip(rules[COLUMNS].itertuples(index=False, name=None), rules["probability"], strict=True))
 
 

@@ -7,10 +7,10 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from benchmarks import insight_cases as cases
 from benchmarks.figures import Figure
-from benchmarks.insight_apriori import apriori_insights
-from benchmarks.insight_cases import Members
+from benchmarks.insights import cases
+from benchmarks.insights.apriori import apriori_insights
+from benchmarks.tables import Tables, exported, first_days
 from devices.daytable import DayTable
 from devices.metrics import metric
 from insights.methods.psvi import draft_insights
@@ -33,8 +33,10 @@ def run() -> Iterator[Figure]:
     yield from _over_time(random)
 
 
-def _planted_mondays(members: Members, random: np.random.Generator) -> Figure:
-    found = cases.mined({name: cases.with_steps(t, t.weekdays == 0, random) for name, t in members.items()})
+def _planted_mondays(members: Tables, random: np.random.Generator) -> Figure:
+    found = exported(
+        "insights", {name: cases.with_steps(t, t.weekdays == 0, random) for name, t in members.items()}
+    )
     hits = _top(found, 3).query("measurement == 'steps' and context_a == 'monday' and difference < 0")
     share = len(hits) / len(members)
     return Figure(
@@ -42,16 +44,16 @@ def _planted_mondays(members: Members, random: np.random.Generator) -> Figure:
     )
 
 
-def _shuffled(who: str, members: Members, random: np.random.Generator) -> Figure:
-    found = cases.mined({name: cases.shuffled(table, random) for name, table in members.items()})
+def _shuffled(who: str, members: Tables, random: np.random.Generator) -> Figure:
+    found = exported("insights", {name: cases.shuffled(table, random) for name, table in members.items()})
     rate = found["kind"].isin(["weekday", "period"]).sum() / len(members)
     case = f"weekday and period insights in shuffled days, {who}"
     return Figure(case, f"{rate:.3f} per member, of {len(members)}", "at most 0.1", rate <= 0.1)
 
 
-def _odd_and_even_weeks(members: Members) -> Figure:
-    found = cases.mined(
-        {name: cases.only(table, cases.in_odd_weeks(table)) for name, table in members.items()}
+def _odd_and_even_weeks(members: Tables) -> Figure:
+    found = exported(
+        "insights", {name: cases.only(table, cases.in_odd_weeks(table)) for name, table in members.items()}
     )
     same = []
     for row in found.query("kind == 'weekday'").to_dict("records"):
@@ -73,8 +75,8 @@ def _difference(table: DayTable, measurement: str, names: tuple[str, str]) -> fl
     )
 
 
-def _against_apriori(members: Members, random: np.random.Generator) -> Iterator[Figure]:
-    top = _top(cases.mined(members), 5)
+def _against_apriori(members: Tables, random: np.random.Generator) -> Iterator[Figure]:
+    top = _top(exported("insights", members), 5)
     enough = [name for name, table in members.items() if cases.days_with_data(table) >= 56]
     served = len(set(enough) & set(top["member"]))
     yield Figure(
@@ -133,8 +135,7 @@ def _over_time(random: np.random.Generator) -> Iterator[Figure]:
 def _weeks_until(table: DayTable, key: str, appears: bool) -> int:
     standing: set[str] = set()
     for week in range(27):
-        end = 182 + 7 * week
-        so_far = DayTable(table.dates[:end], {name: column[:end] for name, column in table.columns.items()})
+        so_far = first_days(table, 182 + 7 * week)
         standing = {draft.key for draft in draft_insights(so_far, {}, standing)}
         if (key in standing) == appears:
             return week

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from benchmarks.bedtime_people import Person, fitbit_owner, hourly, made_up, pmdata
-from benchmarks.bedtime_post import MODELS, bayesian
+from benchmarks.bedtime.people import Person, fitbit_owner, hourly, made_up, pmdata
+from benchmarks.bedtime.post import MODELS, bayesian
 from benchmarks.figures import Figure, reference
 from benchmarks.practice import empty_practice
 from devices.daytable import Floats
@@ -19,18 +19,6 @@ Case = tuple[Confirmed, Sequence[Confirmed]]  # a night, and those before it
 FIRST_NIGHT = 5  # counted from 0, so that the post's models have something to average
 MEAN_SHARE, MEDIAN_SHARE, COVERS = 0.7, 0.5, (0.72, 0.88)
 MILLISECONDS = 50
-_TIME_ONE = """
-import time
-from accounts.models import Member
-from insights.selectors.bedtime import estimate_bedtime
-for member in Member.objects.all():
-    day, costs = member.days.filter(values__has_key="wake_time").latest("date"), []
-    for _ in range(9):
-        start = time.process_time()
-        estimate_bedtime(member, day.date, day.values["wake_time"])
-        costs.append(time.process_time() - start)
-    print(1000 * sorted(costs)[4])
-"""
 
 
 def run() -> Iterator[Figure]:
@@ -90,7 +78,7 @@ def _through_the_commands() -> Iterator[Figure]:
         practice.run("import_data", "--create", sheet, reference("cohorts", "bedtime", "steps.csv.gz"))
         practice.run("mine")
         days = practice.export("days")[["member", "date", "bedtime_estimate"]].dropna()
-        slowest = max(map(float, practice.run("shell", "-v0", "-c", _TIME_ONE).split()))
+        slowest = practice.call("benchmarks.bedtime.timing:slowest_estimate")
     found = truth[blank].merge(days)
     gaps = pd.to_timedelta(found.bedtime_estimate + ":00") - pd.to_timedelta(found.bedtime + ":00")
     error = abs(clock_gap(gaps.dt.total_seconds().to_numpy() / 60, 0))

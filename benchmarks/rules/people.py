@@ -7,7 +7,8 @@ import pandas as pd
 
 from benchmarks.figures import Figure, reference
 from benchmarks.practice import empty_practice
-from benchmarks.rule_trials import Tables, as_tables, claims, mine, placebo
+from benchmarks.rules.offline import claims, mine, placebo
+from benchmarks.tables import Tables, as_tables
 from devices.daytable import DayTable
 from insights.catalogue.levers import BETTER
 from insights.methods.rules.forecast import expect_after

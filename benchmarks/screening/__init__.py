@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks import screening_ablations, screening_changes
-from benchmarks import screening_baselines as baselines
 from benchmarks.figures import Figure, reference
 from benchmarks.practice import empty_practice
-from benchmarks.screening_ablations import BOTH, CONDITIONS
+from benchmarks.screening import ablations, baselines, routine_changes
+from benchmarks.screening.ablations import BOTH, CONDITIONS
 from devices.daytable import Flags, Floats
 from insights.methods.activity2vec.encoder import departures, usual_shares
 from insights.methods.activity2vec.symbols import Segments, vocabulary
@@ -31,9 +30,9 @@ def run() -> Iterator[Figure]:
     cohort = read_cohort(reference("cohorts", "nhanes"), labelled=True)
     days = list(cohort.wearers(BOTH).values())
     yield from _comparisons(_cross_validate(cohort, days))
-    yield from screening_ablations.run(cohort, days)
+    yield from ablations.run(cohort, days)
     yield _depresjon()
-    yield from screening_changes.run()
+    yield from routine_changes.run()
 
 
 def _training() -> Iterator[Figure]:
