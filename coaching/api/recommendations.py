@@ -9,7 +9,7 @@ from accounts.access import log_access
 from accounts.api.endpoint import Endpoint, Shape
 from coaching.models import Recommendation
 from coaching.selectors.gate import released_to
-from coaching.selectors.queue import sent_by_coaches
+from coaching.selectors.sent import sent_by_coaches
 from coaching.services.advice import withdraw
 from coaching.services.answers import respond
 from coaching.services.receipts import mark_read

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from accounts.models import Member, User
 from coaching.models import Recommendation
 from coaching.models.caseload import Intake
-from coaching.selectors.queue import in_force
+from coaching.selectors.sent import in_force
 from insights.catalogue.topics import at_odds
 
 ENOUGH_OPEN = 3

@@ -1,4 +1,4 @@
-"""What a coach has to review, and what they have sent."""
+"""What a coach has to review, in the stored order."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -8,10 +8,9 @@ from typing import NamedTuple
 from django.db.models import Min, OuterRef, QuerySet, Subquery, Sum
 
 from accounts.models import User
-from accounts.selectors import coached_by, of_coach, within_consent
-from coaching.models import Recommendation, Review
+from accounts.selectors import coached_by
+from coaching.models import Review
 from coaching.models.rankings import Triaged
-from coaching.models.trials import ENDED
 from coaching.selectors.rankings import RANKED
 from coaching.selectors.triage import PER_WEEK, WEEK, Entry, State, triage
 from insights.models import Acceptance, Finding
@@ -60,26 +59,3 @@ def queued_at(cards: Collection[int]) -> dict[int, datetime]:
     ):
         times[member].append(max(filter(None, (filled and filled + WEEK, accepted, *moments))))
     return {member: min(theirs) for member, theirs in times.items()}
-
-
-def sent_by_coaches(coach: User) -> QuerySet[Recommendation]:
-    """What this coach's members were sent, by them or by an earlier coach."""
-    return within_consent(of_coach(coach, Recommendation.objects.all())).select_related("member", "coach")
-
-
-def in_force(coach: User) -> QuerySet[Recommendation]:
-    """Sent or about to be, and not withdrawn, turned down or retired."""
-    out = sent_by_coaches(coach).filter(withdrawn_at=None).exclude(ENDED)
-    return out.exclude(response=Recommendation.Response.DECLINED)
-
-
-def faded(coach: User) -> QuerySet[Recommendation]:
-    """Advice whose evidence has gone, until the coach withdraws it or stands by it."""
-    return in_force(coach).filter(review__finding__standing=False, kept_at=None)
-
-
-def latest_faded(coach: User, count: int) -> QuerySet[Recommendation]:
-    """Only the members with the latest are asked, which spares a look at all that was ever sent."""
-    having = coached_by(coach).filter(RANKED, ranking__faded_at__isnull=False).order_by("-ranking__faded_at")
-    members = list(having.values_list("pk", flat=True)[:count])
-    return faded(coach).filter(member__in=members).defer("chart", "basis")[:count]

@@ -12,9 +12,9 @@ from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.selectors import coached_by
 from coaching.models import Recommendation
-from coaching.selectors.queue import in_force
 from coaching.selectors.quiet import next_good_hour
 from coaching.selectors.restrictions import closed_topics, named_by
+from coaching.selectors.sent import in_force
 from coaching.services.notices import announce
 from devices.selectors import units_of
 from insights.catalogue.amounts import lever_amount

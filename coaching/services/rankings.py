@@ -1,5 +1,6 @@
 """Store where each member stands on their coach's lists. A list catches up, and so does a sweep."""
 
+import logging
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
@@ -13,28 +14,36 @@ from accounts.models import Member, User
 from accounts.selectors import coached
 from coaching.attention import Standing, standings
 from coaching.models.rankings import Ranking, Triaged
-from coaching.selectors.queue import faded, queued_at
+from coaching.selectors.queue import queued_at
 from coaching.selectors.rankings import UNCHANGED, basis, owed_ranking
+from coaching.selectors.sent import faded
 from coaching.selectors.triage import Entry, State, next_changes
 from coaching.services.turns import for_a_turn
 from coaching.services.usefulness import refit_usefulness
 from devices import bulk
+
+logger = logging.getLogger(__name__)
 
 BATCH = 250  # members; a list waits for this many, so an ordinary caseload is never out of order
 FEW = 20  # what it waits for when more than a batch is owed
 TRIAGED = ("finding_id", "ranking_id", "type", "state", "place", "worth")
 
 
-def catch_up(members: QuerySet[Member]) -> None:
-    """Before a list of these members, who must all be coached, is read."""
+def catch_up(members: QuerySet[Member]) -> bool:
+    """Before a list of these members, who must all be coached. False if most is left to the sweep."""
     owed = _owed(members, BATCH + 1)
-    _rank(owed if len(owed) <= BATCH else owed[:FEW])
+    whole = len(owed) <= BATCH
+    _rank(owed if whole else owed[:FEW])
+    return whole
 
 
 def rank_everyone(seconds: float = inf) -> None:
     owed = _owed(coached())
     for start in for_a_turn(range(0, len(owed), BATCH), seconds):
-        _rank(owed[start : start + BATCH])
+        try:
+            _rank(owed[start : start + BATCH])
+        except Exception:  # the other batches need not wait for it
+            logger.exception("Ranking failed for the batch that begins with member %s.", owed[start])
 
 
 def _owed(members: QuerySet[Member], most: int | None = None) -> list[int]:
@@ -93,9 +102,10 @@ def _midnight(member: Member, now: datetime) -> datetime:
 
 @transaction.atomic
 def _store(rankings: list[Ranking], entries: list[Entry]) -> None:
-    """A member whom someone else holds is left owed, so that no page waits for them."""
-    free = Member.objects.filter(pk__in=[ranking.pk for ranking in rankings]).order_by()
-    held = set(free.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    """A member is left owed if someone else holds them, or if their consent may have changed meanwhile."""
+    revisions = {ranking.pk: ranking.revision for ranking in rankings}
+    free = Member.objects.filter(pk__in=revisions).order_by().select_for_update(no_key=True, skip_locked=True)
+    held = {pk for pk, revision in free.values_list("pk", "revision") if revision == revisions[pk]}
     Ranking.objects.bulk_create(
         [ranking for ranking in rankings if ranking.pk in held],
         update_conflicts=True,

@@ -6,7 +6,7 @@ from django.db.models import Count
 
 from coaching.models import Recommendation, Review
 from coaching.models.rankings import Usefulness
-from coaching.selectors.practice import answered_advice
+from coaching.selectors.family_records import answered_advice
 from insights.methods.psvi.ranking import usefulness
 
 # New weights have every member ranked afresh. So they wait until one opinion in this many is new.

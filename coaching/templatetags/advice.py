@@ -9,9 +9,9 @@ from accounts.access import as_coach
 from accounts.models import Member
 from coaching.forms.restrictions import RestrictionForm
 from coaching.selectors.cards import cards
-from coaching.selectors.queue import faded, sent_by_coaches
 from coaching.selectors.receipts import progress
 from coaching.selectors.restrictions import closed_topics, named_by
+from coaching.selectors.sent import faded, sent_by_coaches
 from coaching.selectors.triage import State, triage_one
 
 register = template.Library()

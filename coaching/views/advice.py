@@ -11,8 +11,8 @@ from coaching.forms.own_advice import OwnAdviceForm
 from coaching.forms.restrictions import RestrictionForm
 from coaching.forms.sending import TargetInput
 from coaching.selectors.cautions import OpenAdvice
-from coaching.selectors.queue import sent_by_coaches
 from coaching.selectors.restrictions import closed_topics
+from coaching.selectors.sent import sent_by_coaches
 from coaching.services.advice import keep, withdraw
 from coaching.services.restrictions import allow_again, rule_out
 from devices.selectors import units_of

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import as_lead
 from accounts.selectors import coached
-from coaching.selectors.outbox import failed_deliveries
-from coaching.selectors.practice import failed_imports, failed_mining, family_records, loads
+from coaching.selectors.failed_jobs import failed_deliveries, failed_imports, failed_mining
+from coaching.selectors.family_records import family_records
+from coaching.selectors.loads import loads
 from coaching.services import deliveries
 from coaching.services.rankings import catch_up
 from coaching.services.retries import can_retry, retry_imports, retry_mining

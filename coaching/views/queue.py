@@ -15,7 +15,8 @@ from coaching.forms.sending import TargetInput
 from coaching.models import Review
 from coaching.selectors.cards import Card, cards
 from coaching.selectors.cautions import OpenAdvice
-from coaching.selectors.queue import afresh, backlog, in_review_order, latest_faded, sent_by_coaches, still_so
+from coaching.selectors.queue import afresh, backlog, in_review_order, still_so
+from coaching.selectors.sent import latest_faded, sent_by_coaches
 from coaching.selectors.triage import PER_WEEK, Entry, State, triage_one
 from coaching.services.advice import UNDO_WINDOW
 from coaching.services.rankings import catch_up
@@ -27,13 +28,14 @@ PAGE = 20
 
 def queue(request: HttpRequest) -> HttpResponse:
     coach = as_coach(request)
-    catch_up(coached_by(coach))
+    in_order = catch_up(coached_by(coach))
     first, waiting = list(in_review_order(coach)[:PAGE]), backlog(coach)
     entries = afresh(coach, first)
     shown, weakened = cards(still_so(first, entries)), latest_faded(coach, PAGE)
     members = [*(card.finding.member for card in shown), *(advice.member for advice in weakened)]
     log_access(viewer=coach, members=members, what="findings")
     context = {
+        "in_order": in_order,
         "rows": _rows(coach, shown, list(entries.values())),
         "waiting": waiting.queued,
         "more": waiting.queued - len(shown),

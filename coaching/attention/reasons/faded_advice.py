@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.urls import reverse
 
 from coaching.attention.reason import Caseload, Reason, Weight
-from coaching.selectors.queue import faded
+from coaching.selectors.sent import faded
 
 
 def reasons(caseload: Caseload) -> Iterator[Reason]:

@@ -18,7 +18,7 @@ PER_PAGE = 50
 
 def members(request: HttpRequest) -> HttpResponse:
     coach = as_coach(request)
-    catch_up(coached_by(coach))
+    in_order = catch_up(coached_by(coach))
     search, group = request.GET.get("q", "").strip(), request.GET.get("group", "")
     chosen, count = most_pressing_first(coach), headcount(coach)
     if search:
@@ -32,6 +32,7 @@ def members(request: HttpRequest) -> HttpResponse:
     shown = standings(coach, coached_by(coach).filter(pk__in=list(page)))
     log_access(viewer=coach, members=[standing.member for standing in shown], what="summary")
     context = {
+        "in_order": in_order,
         "page": page,
         "sections": {
             "Needs you": [standing for standing in shown if standing.pressing],

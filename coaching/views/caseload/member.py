@@ -14,7 +14,7 @@ from coaching.models.caseload import Case
 from coaching.selectors.caseload import groups_of
 from coaching.selectors.gate import open_advice
 from coaching.selectors.habit_map import habit_map
-from coaching.selectors.queue import sent_by_coaches
+from coaching.selectors.sent import sent_by_coaches
 from coaching.selectors.trends import trends
 from devices.forms import SPANS, PeriodForm
 

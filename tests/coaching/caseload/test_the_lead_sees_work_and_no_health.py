@@ -6,7 +6,9 @@ from django.utils import timezone
 from accounts.services.members import assign_coach
 from coaching.models import Recommendation
 from coaching.models.outbox import Delivery
-from coaching.selectors.practice import Record, failed_imports, failed_mining, family_records, loads
+from coaching.selectors.failed_jobs import failed_imports, failed_mining
+from coaching.selectors.family_records import Record, family_records
+from coaching.selectors.loads import loads
 from coaching.services.notices import notify
 from coaching.services.rankings import rank_everyone
 from coaching.services.reviews import reject

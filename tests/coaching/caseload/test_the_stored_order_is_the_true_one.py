@@ -20,7 +20,8 @@ from coaching.models.caseload import Case
 from coaching.models.rankings import Usefulness
 from coaching.selectors.caseload import headcount, most_pressing_first
 from coaching.selectors.messages import Side
-from coaching.selectors.queue import backlog, faded, in_review_order, latest_faded, triaged
+from coaching.selectors.queue import backlog, in_review_order, triaged
+from coaching.selectors.sent import faded, latest_faded
 from coaching.selectors.triage import State
 from coaching.services import rankings, reviews, usefulness
 from coaching.services.advice import keep, withdraw
@@ -139,7 +140,9 @@ def test_with_too_many_owed_a_list_takes_news_first_and_the_sweep_the_rest(pract
     clock.shift(timedelta(3))
     save_intake(member=members[3], answers={"dozes_driving": True})
     assert [one.member.name for one in needs_me(practice.coach)] == ["D"]
+    assert "may be behind" in signed_in(practice.coach).get(reverse("members")).text
     rankings.rank_everyone()
+    assert "may be behind" not in signed_in(practice.coach).get(reverse("members")).text
     assert [one.member.name for one in needs_me(practice.coach)] == ["D", "C"]
 
 

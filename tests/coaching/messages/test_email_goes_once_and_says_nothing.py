@@ -9,8 +9,8 @@ from django.utils import timezone
 from accounts.services.members import archive, assign_coach
 from coaching.channels import email
 from coaching.models.outbox import Delivery, NoticeChoices
+from coaching.selectors.failed_jobs import failed_deliveries
 from coaching.selectors.messages import Side
-from coaching.selectors.outbox import failed_deliveries
 from coaching.selectors.receipts import progress
 from coaching.services.deliveries import retry, send_deliveries
 from coaching.services.digests import send_digests

@@ -15,7 +15,7 @@ from accounts.models import Access, Consent
 from accounts.refusal import Refused
 from coaching.models import Recommendation, Review
 from coaching.selectors.gate import open_advice, released_to
-from coaching.selectors.queue import faded, sent_by_coaches
+from coaching.selectors.sent import faded, sent_by_coaches
 from coaching.services.deliveries import send_deliveries
 from coaching.services.reviews import approve, undo
 from insights.models import Acceptance, Validation
