@@ -1,6 +1,6 @@
 """A member's days as arrays: all that insights and rules read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import chain
@@ -33,6 +33,11 @@ class DayTable:
     def weekdays(self) -> NDArray[np.int64]:
         """Monday is 0."""
         return (self.dates.astype(np.int64) + 3) % 7
+
+    def most_varied(self, tags: Iterable[str], count: int) -> list[str]:
+        """Those with the most days on their rarer side, which have the most to tell."""
+        rarer = {tag: min((self.columns[tag] == side).sum() for side in (0, 1)) for tag in tags}
+        return sorted(rarer, key=lambda tag: -rarer[tag])[:count]
 
 
 def day_table(

@@ -1,7 +1,6 @@
-"""The kinds of day that an insight may compare, and what Cairn can tell from a tag's name."""
+"""The kinds of day that an insight may compare."""
 
 import math
-import re
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -58,43 +57,3 @@ KINDS_OF_DAY = {
 def weekend(night: bool) -> tuple[int, int]:
     """Monday is 0. A night's weekend is Friday and Saturday."""
     return (4, 5) if night else (5, 6)
-
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^:_])({pattern})(?![^_])")
-
-
-_ROSTER = _words(r"shifts?|on_call|travel\w*|^tag:work$")
-_UNWELL = _words(r"sick\w*|ill|illness|unwell|fever|flu|covid\w*|injur\w+|surgery")
-# Nobody should be nudged about these, or led to blame them.
-_CARE = _words(
-    r"medic\w+|meds|pills?|prescri\w+|therapy|period|menstru\w+|pregnan\w+"
-    r"|pain|migraine|headache|rest|recovery"
-)
-_SAYS_ITSELF = {
-    "activity": _words(
-        r"gym|work(ed)?_?out|exercis\w+|train\w*|sports?|run\w*|walk\w*|hik\w+|steps|sedentary"
-    ),
-    "late_exercise": _words(r"gym|work(ed)?_?out|exercis\w+|train\w*|sports?|run\w*"),
-    "caffeine": _words(r"caffein\w+|coffee|tea|espresso|cola|energy"),
-    "alcohol": _words(r"alcohol\w*|beer|wine|drinks?|liquor|party|pub"),
-    "meals": _words(r"meals?|ate|eat\w*|food|dinner|snack\w*"),
-    "screens": _words(r"screens?|tv|phone|gaming|movie|device"),
-    "timing": _words(r"late_night|bedtime|stayed_up"),
-}
-
-
-def means_unwell(tag: str) -> bool:
-    return bool(_UNWELL.search(tag))
-
-
-def form_of_tag(tag: str) -> Form | None:
-    """None for a tag that is never a context."""
-    if means_unwell(tag) or _CARE.search(tag):
-        return None
-    return Form.ROSTER if _ROSTER.search(tag) else Form.TAG
-
-
-def topics_implied_by(tag: str) -> frozenset[str]:
-    """More caffeine on days tagged "coffee" is true by definition, and is not told."""
-    return frozenset(topic for topic, words in _SAYS_ITSELF.items() if words.search(tag))

@@ -20,5 +20,5 @@ def washout(lever: Lever) -> int:
 
 
 def same_habit(topic: str) -> frozenset[str]:
-    """The topics whose advice pauses while this one is tested."""
+    """The topics that count as one in a plan, and whose advice pauses while this one is tested."""
     return ONE_HABIT if topic in ONE_HABIT else frozenset({topic})

@@ -1,6 +1,5 @@
 """What may be tested: a lever, an outcome, and what the test must allow for."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -8,28 +7,13 @@ from types import MappingProxyType
 
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.levers import BETTER, LEVERS, Lever, Reading, lever_of
+from insights.catalogue.tags import objection
 
 # Each confounder, with the name that it shares with others that measure the same thing. Bedtime is inside
 # the time from a meal to bed, and a later one leaves more day to walk in. Time awake is never a lever.
 CONFOUNDERS = {lever.habit: lever.overlaps for lever in LEVERS if lever.reading is Reading.THAT_DAY}
 TIMING = ("bedtime", "time_awake_minutes")
 CONFOUNDERS |= dict.fromkeys(TIMING, "")
-
-
-def _words(*patterns: str) -> re.Pattern[str]:
-    return re.compile(rf"[:_]({'|'.join(patterns)})s?(_|$)")
-
-
-# Tags for what befalls a member and moves everything at once.
-UPHEAVALS = _words(
-    "shift", "nightshift", "on_call", "sick", "ill", "illness", "fever", "travel[a-z]*", "jet_?lag", "flight",
-)  # fmt: skip
-_HARMFUL = _words(
-    "alcohol[a-z]*", "beer", "wine", "booze", "nightcap", "caffeine", "coffee", "energy_drink", "smok[a-z]+",
-    "cigarette", "nicotine", "tobacco", "vap[a-z]+", "cannabis", "marijuana", "weed", "stay[a-z]*_up",
-)  # fmt: skip
-_MEDICINES = _words("medic[a-z]+", "med", "pill", "drug", "melatonin", "cpap", "sleep_aid", "painkiller")
-_ABSTAINING = _words("no", "without", "free")
 
 
 @dataclass(frozen=True)
@@ -57,17 +41,6 @@ def inseparable(lever: Lever) -> frozenset[str]:
     """The metrics that say the same as the lever: adjusting for them would remove the lever itself."""
     same = {name for name, group in CONFOUNDERS.items() if group and group == lever.overlaps}
     return frozenset(same | {lever.habit} if lever.reading is Reading.THAT_DAY else same)
-
-
-def objection(tag: str, healthy: int) -> str:
-    """Why a member's own tag cannot be a lever in this direction, or nothing if it can."""
-    if UPHEAVALS.search(tag):
-        return "Shifts, illness and travel are allowed for in every rule, and are never advised on."
-    if _MEDICINES.search(tag):
-        return "Cairn gives no advice on medicines or treatment."
-    if _HARMFUL.search(tag) and (healthy > 0) != bool(_ABSTAINING.search(tag)):
-        return "Cairn never advises more alcohol, caffeine or smoking, or staying up longer."
-    return ""
 
 
 def hypotheses(choices: Choices, tags: Mapping[str, int] = MappingProxyType({})) -> Sequence[Hypothesis]:

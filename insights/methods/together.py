@@ -9,8 +9,9 @@ from scipy.special import bdtrc
 
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order, is_tag, metric
-from insights.catalogue.contexts import DAY_NAMES, topics_implied_by
+from insights.catalogue.contexts import DAY_NAMES
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.tags import topics_implied_by
 
 FEWEST_DAYS = 6
 MOST_TAGS = 12  # with at most three items to a group, this bounds the search
@@ -75,13 +76,9 @@ def _items(table: DayTable) -> Iterator[_Item]:
             column = sign * table.columns[name]
             topics = {MEASUREMENTS[name].topic} | ({"timing"} if name == "meal_to_bed_minutes" else set())
             yield _Item(words, name, frozenset(topics), column > np.nanquantile(column, 2 / 3), known)
-    # The tags that vary most have the most to tell.
-    tags = {name: column for name, column in table.columns.items() if is_tag(name)}
-    for name in sorted(tags, key=lambda tag: -min((tags[tag] == 1).sum(), (tags[tag] == 0).sum()))[
-        :MOST_TAGS
-    ]:
-        implied = topics_implied_by(name) - {"late_exercise"} or frozenset([name])
-        yield _Item(f"“{metric(name).label}”", name, implied, tags[name] == 1, np.isfinite(tags[name]))
+    for name in table.most_varied(filter(is_tag, table.columns), MOST_TAGS):
+        marks, implied = table.columns[name], topics_implied_by(name) - {"late_exercise"} or frozenset([name])
+        yield _Item(f"“{metric(name).label}”", name, implied, marks == 1, np.isfinite(marks))
     for day, name in enumerate(DAY_NAMES):
         yield _Item(
             f"{name.title()}s", "", frozenset([name]), table.weekdays == day, np.ones(len(table), bool)

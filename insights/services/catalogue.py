@@ -10,7 +10,7 @@ from accounts.refusal import Refused
 from accounts.services.members import mark_changed
 from insights.catalogue.choices import SHIPPED, Choice
 from insights.catalogue.entries import ENTRIES
-from insights.catalogue.hypotheses import objection
+from insights.catalogue.tags import objection
 from insights.models import Acceptance, TagLever, Validation
 from insights.selectors import current_choices
 

@@ -30,7 +30,6 @@ class Estimate:
     bedtime: int
     low: int
     high: int
-    used_steps: bool
 
 
 def estimate(night: Night, history: Sequence[Confirmed]) -> Estimate:
@@ -45,7 +44,7 @@ def estimate(night: Night, history: Sequence[Confirmed]) -> Estimate:
         chances = seen + MISLEADING * (chances - seen)
     chances = np.where(night.longest >= LENGTHS, chances, 0)
     bedtime, low, high = (round(night.wake - LENGTHS[at]) % DAY for at in _median_and_bounds(chances))
-    return Estimate(bedtime, low, high, night.steps is not None)
+    return Estimate(bedtime, low, high)
 
 
 def _or_cut_short(seen: Floats, prior: Floats, last_step: int, chance: float) -> Floats:

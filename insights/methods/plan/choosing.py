@@ -1,12 +1,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from insights.catalogue.experiments import same_habit
 from insights.methods.plan.gains import Gain, gain_of, together, worth
 from insights.methods.plan.moves import Do, Move, move_for
 from insights.methods.plan.situation import Advice, Situation
 
 MOST_STEPS = 4
-_SAME_HABIT = {"steps": "exercise"}  # a walk counts as both
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def make_plan(approved: Iterable[Advice], today: Situation, weights: Mapping[str
     by_habit: dict[object, Step] = {}
     for step in sorted(possible, key=lambda step: (not step.move, -step.worth)):
         topic = step.advice.topic
-        by_habit.setdefault(_SAME_HABIT.get(topic, topic) or step.advice.id, step)
+        by_habit.setdefault(same_habit(topic) if topic else step.advice.id, step)
     best = sorted(by_habit.values(), key=lambda step: -step.worth)
     done, steps = [step for step in best if step.done], [step for step in best if not step.done][:MOST_STEPS]
     gains = together(step.gain for step in done + steps if step.gain)

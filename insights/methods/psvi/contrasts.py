@@ -9,17 +9,9 @@ from numpy.typing import NDArray
 
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import TAG_PREFIX, is_tag
-from insights.catalogue.contexts import (
-    DAY_NAMES,
-    KINDS_OF_DAY,
-    POOR_NIGHTS,
-    WORK,
-    Form,
-    form_of_tag,
-    topics_implied_by,
-    weekend,
-)
+from insights.catalogue.contexts import DAY_NAMES, KINDS_OF_DAY, POOR_NIGHTS, WORK, Form, weekend
 from insights.catalogue.day_kinds import COLUMN_PREFIX
+from insights.catalogue.tags import form_of_tag, topics_implied_by
 from insights.methods.psvi.series import FEWEST_DAYS
 
 # Weeks looked back, and each look's share. The short ones notice a pattern that has only just begun.

@@ -6,8 +6,8 @@ import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import NIGHT_SHIFT, is_tag
-from insights.catalogue.contexts import means_unwell
 from insights.catalogue.measurements import MEASUREMENTS, OFTEN_NONE, Measurement
+from insights.catalogue.tags import means_unwell
 
 FEWEST_DAYS = 10  # on each side of a comparison
 DRIFT_DAYS = 21  # whole weeks, so that the local level holds none of the weekly pattern

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from devices.daytable import DayTable, Floats
 from devices.metrics import is_tag
-from insights.catalogue.hypotheses import CONFOUNDERS, TIMING, UPHEAVALS
+from insights.catalogue.hypotheses import CONFOUNDERS, TIMING
 from insights.catalogue.levers import BETTER
+from insights.catalogue.tags import is_upheaval
 from insights.methods.rules import calendar
 from insights.methods.rules.regression import FREE, Fit, Term, fit
 from insights.methods.rules.rosters import find_roster
@@ -64,7 +65,7 @@ def build_design(table: DayTable) -> Design | None:
     free_days, free_nights = (calendar.weekend(streams, weekdays) for streams in (recorded, nights))
     weekends = [free_days] if (free_days == free_nights).all() else [free_days, free_nights]
     habits = _filled(recorded, free_days)
-    sure = np.array([bool(UPHEAVALS.search(name)) or name in TIMING for name in names])
+    sure = np.array([is_upheaval(name) or name in TIMING for name in names])
     roster = find_roster(recorded, nights, weekdays)
     terms = [
         Term(habits, np.where(sure, FREE, HABIT), together=False),
@@ -87,10 +88,8 @@ def _confounders(table: DayTable) -> list[str]:
     """The catalogue's confounders that the member records, then the other tags that vary most."""
     varied = [name for name, stream in table.columns.items() if name in CONFOUNDERS or is_tag(name)]
     varied = [name for name in varied if _varies(table.columns[name], 5)]
-    named = [name for name in varied if name in CONFOUNDERS or UPHEAVALS.search(name)]
-    others = [name for name in varied if name not in named]
-    others.sort(key=lambda name: -min((table.columns[name] == 0).sum(), (table.columns[name] == 1).sum()))
-    return named + others[:MOST_OTHER_TAGS]
+    named = [name for name in varied if name in CONFOUNDERS or is_upheaval(name)]
+    return named + table.most_varied([name for name in varied if name not in named], MOST_OTHER_TAGS)
 
 
 def _varies(stream: Floats, fewest: int) -> bool:

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from devices.metrics import metric
+from devices.metrics import metric, tag_name
 from devices.units import Units
 from insights.catalogue.choices import Choice
-from insights.catalogue.hypotheses import hypotheses, objection
+from insights.catalogue.hypotheses import hypotheses
 from insights.catalogue.levers import LEVERS
+from insights.catalogue.tags import form_of_tag, objection
 from insights.telling.rules import tell
 from tests.insights.rules.members import rules_of, table_of, workouts
 
@@ -58,6 +59,20 @@ def test_a_heavy_drinkers_better_days_are_not_the_target():
     drinks = random.choice([5, 9], 120)
     rule = rules_of(table_of(alcohol_drinks=drinks, resting_hr=55 + drinks + random.normal(size=120)))
     assert rule["alcohol:resting_hr"].facts["target"] == 2
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Flu", "Covid", "Injury", "Melatonin", "CPAP", "Sleep aid", "Prescription", "Period", "Migraines"],
+)
+def test_illness_and_medicines_are_neither_a_lever_nor_an_insights_context(words):
+    tag = tag_name(words)
+    assert objection(tag, 1) and objection(tag, -1) and form_of_tag(tag) is None
+
+
+@pytest.mark.parametrize("words", ["Meditation", "Pillow spray", "Fluids", "Painting", "Read a book"])
+def test_a_harmless_tag_is_not_taken_for_a_word_that_it_begins_with(words):
+    assert not objection(tag_name(words), 1) and form_of_tag(tag_name(words))
 
 
 @pytest.mark.parametrize("tag", ["tag:alcohol", "tag:red_wine", "tag:sleeping_pills", "tag:night_shift"])
