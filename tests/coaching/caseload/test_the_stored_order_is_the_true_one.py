@@ -15,9 +15,9 @@ from accounts.refusal import Refused
 from accounts.selectors import coached_by
 from accounts.services.members import assign_coach
 from coaching.attention import standings
-from coaching.models import Recommendation, Review
+from coaching.models import Recommendation
 from coaching.models.caseload import Case
-from coaching.models.rankings import Usefulness
+from coaching.models.rankings import Ranking, Usefulness
 from coaching.selectors.caseload import headcount, most_pressing_first
 from coaching.selectors.messages import Side
 from coaching.selectors.queue import backlog, in_review_order, triaged
@@ -38,52 +38,59 @@ from tests.practice import LAST_DAY, give_days, join, patterned_days, share, sig
 pytestmark = pytest.mark.usefixtures("clock")
 
 
-def happenings(practice, member, pick, clock):
-    coach, finding = practice.coach, pick(member.findings.order_by("pk"))
-    sent = pick(member.recommendations.all() or [None])
+def happenings(practice, member, clock):
+    """In an order in which each changes something."""
+    coach = practice.coach
 
-    def see():
-        marks = standings(coach, [member])[0].marks.split()
-        Case.objects.update_or_create(member=member, coach=coach, defaults={"seen": marks})
+    def card():
+        return member.findings.filter(pk__in=unreviewed(coach)).first() or member.findings.first()
 
-    def plan_check_in():
-        day = LAST_DAY + timedelta(pick(range(20)))
-        Case.objects.update_or_create(member=member, coach=coach, defaults={"next_check_in": day})
+    def advice(act):
+        return lambda: [act(sent) for sent in member.recommendations.all()[:1]]
+
+    def note(**fields):
+        Case.objects.update_or_create(member=member, coach=coach, defaults=fields)
 
     return [
-        lambda: practice.approve(finding),
-        lambda: reviews.reject(finding=finding, coach=coach, reason="known"),
-        lambda: reviews.snooze(finding=finding, coach=coach),
-        lambda: reviews.undo(
-            finding=pick([r.finding for r in Review.objects.all()] or [finding]), coach=coach
-        ),
-        lambda: sent and respond(sent, pick(Recommendation.Response.values)),
-        lambda: sent and pick([keep, withdraw])(recommendation=sent, coach=coach),
-        lambda: pick([rule_out, allow_again])(member=member, coach=coach, topic="alcohol"),
-        lambda: send_message(side=Side(member), text=str(pick(range(1000)))),
+        lambda: rule_out(member=member, coach=coach, topic="alcohol"),
+        lambda: allow_again(member=member, coach=coach, topic="alcohol"),
+        lambda: reviews.reject(finding=card(), coach=coach, reason="known"),
+        lambda: [reviews.undo(finding=review.finding, coach=coach) for review in member.reviews.all()],
+        lambda: practice.approve(card()),
+        lambda: practice.approve(card()),
+        lambda: reviews.snooze(finding=card(), coach=coach),
+        advice(lambda sent: respond(sent, Recommendation.Response.HELPED)),
+        lambda: send_message(side=Side(member), text="Hello"),
         lambda: settle(side=Side(member, coach)),
-        lambda: save_intake(member=member, answers={pick(["snores", "pregnant"]): pick([True, False])}),
-        lambda: share(member, kinds=pick([EVERYTHING, EVERYTHING & ~Kind.HABITS, Kind.ACTIVITY])),
-        lambda: give_days(member, patterned_days(60)) and mine_member(member),
-        lambda: clock.shift(timedelta(hours=pick([5, 20, 24 * 7 - 3, 24 * 80]))),
+        lambda: save_intake(member=member, answers={"snores": True}),
+        lambda: note(seen=standings(coach, [member])[0].marks.split()),
+        lambda: note(next_check_in=LAST_DAY + timedelta(5)),
+        lambda: clock.shift(timedelta(days=7, hours=1)),
+        lambda: share(member, kinds=Kind.ACTIVITY),
+        lambda: mine_member(member),  # the advice fades
+        lambda: share(member),
+        advice(lambda sent: keep(recommendation=sent, coach=coach)),
+        lambda: give_days(member, patterned_days(60)),
+        lambda: mine_member(member),
         refresh_summaries,
-        see,
-        plan_check_in,
+        advice(lambda sent: withdraw(recommendation=sent, coach=coach)),
+        lambda: clock.shift(timedelta(weeks=12)),
     ]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_whatever_happens_the_lists_are_as_if_worked_out_afresh(desk, clock, seed):
+def test_whatever_happens_the_lists_are_as_if_worked_out_afresh(desk, clock):
     add_twins(desk, 3)
-    coach, pick = desk.coach, random.Random(seed).choice
-    for _ in range(70):
+    coach = desk.coach
+    anyones = [step for member in coached_by(coach) for step in happenings(desk, member, clock)]
+    for happen in happenings(desk, desk.member, clock) + random.Random(1).sample(anyones, 40):
         with suppress(Refused):
-            pick(happenings(desk, pick(coached_by(coach)), pick, clock))()
+            happen()
         rankings.catch_up(coached_by(coach))
         true = standings(coach, coached_by(coach))
         true.sort(key=lambda one: (one.member.name, one.member.pk))
         true.sort(key=lambda one: [reason.weight for reason in one.news], reverse=True)
         assert list(most_pressing_first(coach)) == [one.member for one in true]
+        assert dict(Ranking.objects.values_list("pk", "urgency")) == {o.member.pk: o.urgency for o in true}
         assert headcount(coach) == (4, sum(one.pressing for one in true))
         entries = [entry for one in true for entry in one.findings]
         assert dict(triaged(coach).values_list("pk", "state")) == {e.pk: e.state for e in entries}
