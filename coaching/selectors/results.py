@@ -16,8 +16,8 @@ from devices.metrics import is_tag, metric
 from devices.selectors import units_of
 from devices.selectors.charts import Chart
 from devices.units import Units
-from insights.catalogue.amounts import lever_amount
 from insights.catalogue.levers import Lever, lever_of
+from insights.catalogue.phrases import lever_amount
 from insights.methods.trials.effect import Verdict
 from insights.methods.trials.follow_up import HISTORY
 from insights.telling.pictures import chart_of

@@ -17,8 +17,8 @@ from coaching.selectors.restrictions import closed_topics, named_by
 from coaching.selectors.sent import in_force
 from coaching.services.notices import announce
 from devices.selectors import units_of
-from insights.catalogue.amounts import lever_amount
 from insights.catalogue.guidelines import Guideline
+from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import topic_of
 from insights.telling.targets import aim, contradiction, retargeted

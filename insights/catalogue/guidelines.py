@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from insights.catalogue.levers import ASLEEP, EFFICIENCY, HEART, LATENCY, LEVERS_BY_KEY
+from insights.catalogue.measurements import STEP_WHEN_LYING_AWAKE
 from insights.catalogue.targets import Target
 
 
@@ -53,8 +54,7 @@ _ALL = (
         "Wind down before bed",
         "falling_asleep",
         "Taking up to 30 minutes to fall asleep is usual. A calm end to the day can make it easier.",
-        "Keep the last half hour before bed quiet and dim. If sleep does not come, "
-        "get up and do something calm until you feel sleepy.",
+        STEP_WHEN_LYING_AWAKE,
     ),
     Guideline(
         "weekly_exercise",

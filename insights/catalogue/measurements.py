@@ -61,8 +61,8 @@ _ROOM = "notice whether the room feels comfortable, and change the bedding or ai
 
 # The step that replaces any other that may add time in bed.
 STEP_WHEN_LYING_AWAKE = (
-    "Rather than spending longer in bed, keep the last half hour before it quiet and dim. "
-    "If sleep does not come, get up and do something calm until you feel sleepy."
+    "Keep the last half hour before bed quiet and dim. "
+    "On a night when sleep does not come, get up and do something calm until you feel sleepy."
 )
 STEP_WHEN_PLENTY = "Even the lower figure is plenty, so there is nothing that you need to change."
 
@@ -106,9 +106,10 @@ _ALL = (
     M("sleep_latency_minutes", "falling_asleep", 8, -1, "you take", "you took", "less to fall asleep",
       "longer to fall asleep", _WIND_DOWN, guideline=30),
     M("sleep_efficiency_pct", "sleep_quality", 3, 1, *_is("sleep efficiency"), _WIND_DOWN, guideline=85),
-    M("sleep_quality_pct", "sleep_quality", 5, 1, *_is("sleep score"), _WIND_DOWN, follows="sleep_length"),
-    M("awake_minutes", "sleep_quality", 15, -1, *_you("are awake", "were awake", "in the night"), _WIND_DOWN,
+    M("sleep_quality_pct", "sleep_quality", 5, 1, *_is("sleep quality"), _WIND_DOWN,
       follows="sleep_length"),
+    M("awake_minutes", "sleep_quality", 15, -1, *_is("time awake in the night", "shorter", "longer"),
+      _WIND_DOWN, follows="sleep_length"),
     M("awakenings", "sleep_quality", 1, -1, *_you("have", "had"), _WIND_DOWN, 0.5, follows="sleep_length"),
     M("nap_minutes", "naps", 15, 0, *_you("nap", "napped"),
       "note how sleepy you feel by day and tell your coach, and never drive when drowsy", 0.5),

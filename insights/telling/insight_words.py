@@ -8,9 +8,15 @@ from devices.units import Units, duration_text
 from insights.catalogue.contexts import DAY_NAMES, POOR_NIGHTS, WORK
 from insights.catalogue.day_kinds import DAY_KINDS
 from insights.catalogue.measurements import MEASUREMENTS, Measurement
+from insights.catalogue.phrases import in_a_sentence
 from insights.drafts import Json
 
 JET_LAG_MINUTES = 30  # a smaller shift does not deserve the name
+_WAYS = {
+    Unit.MINUTES: ("shorter", "longer"),
+    Unit.CLOCK: ("earlier", "later"),
+    Unit.YES_NO: ("less often", "more often"),
+}
 
 
 def words_for(facts: Json, evidence: Json, units: Units) -> dict[str, str]:
@@ -23,7 +29,8 @@ def words_for(facts: Json, evidence: Json, units: Units) -> dict[str, str]:
     words = {
         "context": context,
         "other_context": other,
-        "measurement": entry.label if entry.label[:2].isupper() else entry.label.lower(),
+        "measurement": in_a_sentence(entry.label),
+        "subject": subject,
         "finding": f"{subject} {_by_how_much(entry, difference, entry.more if a > b else entry.less)}",
         "difference": difference,
         "value": _amount(entry, a, units),
@@ -42,6 +49,14 @@ def words_for(facts: Json, evidence: Json, units: Units) -> dict[str, str]:
     if facts["family"] == "social_jet_lag":
         words["jet_lag"] = _jet_lag(facts.get("jet_lag", 0))
     return words
+
+
+def title_for(facts: Json, evidence: Json) -> str:
+    """Such as "Stress: lower at weekends". Without the direction, that would read as its opposite."""
+    entry = MEASUREMENTS[facts["measurement"]]
+    less, more = _WAYS.get(metric(entry.unit_of).unit, ("lower", "higher"))
+    way = more if fmean(evidence["a"]["values"]) > fmean(evidence["b"]["values"]) else less
+    return f"{entry.label}: {way} {sides(facts, evidence)[0]}"
 
 
 def _by_how_much(entry: Measurement, difference: str, direction: str) -> str:

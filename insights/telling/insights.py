@@ -14,7 +14,7 @@ from insights.drafts import Json
 from insights.methods.psvi.scoring import TO_ENTER
 from insights.telling.account import Account, Group, Picture, dates_from
 from insights.telling.insight_examples import made_up
-from insights.telling.insight_words import sides, words_for
+from insights.telling.insight_words import sides, title_for, words_for
 
 LONGEST_WORDING = 500
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
@@ -68,7 +68,7 @@ def _account(facts: Json, evidence: Json, units: Units, choices: Choices) -> Acc
         action = STEP_WHEN_LYING_AWAKE
     title = family.title
     if family.kind in ("weekday", "context") and family.key != "social_jet_lag":
-        title = f"{MEASUREMENTS[facts['measurement']].label} {words['context']}"
+        title = title_for(facts, evidence)
     sentence = _fill(choice.wording or family.wording, words)
     return Account(
         title, sentence, _fill(action, words), "These days are made up.", _picture(facts, evidence)

@@ -5,8 +5,8 @@ from statistics import fmean
 
 from devices.metrics import is_tag, metric
 from devices.units import Units
-from insights.catalogue.amounts import contrast
 from insights.catalogue.levers import BETTER, Lever
+from insights.catalogue.phrases import contrast, in_a_sentence
 from insights.drafts import Json
 from insights.methods.rules.contexts import BINS
 from insights.telling.account import Table
@@ -26,7 +26,7 @@ def why_sure(facts: Json, evidence: Json) -> str:
     practice = evidence["practice"]
     if practice["share"] is not None:
         share = "most" if practice["share"] > 0.6 else f"about {practice['share']:.0%}"
-        words += f", and it holds for {share} of the {practice['members']} members here who record it"
+        words += f", and it seems to hold for {share} of the {practice['members']} members here who record it"
     words += ". The habit goes with the outcome: only an experiment can show more."
     harmed = [other["outcome"] for other in evidence["other_outcomes"] if _reading(facts, other) == "Worse"]
     return words + (f" Take care: the same change goes with worse {_listed(harmed)}." if harmed else "")
@@ -162,7 +162,7 @@ def _signed(outcome: str, change: float, units: Units) -> str:
 
 def _listed(names: Iterable[str]) -> str:
     labels = dict.fromkeys(metric(name).label for name in names)
-    return ", ".join(label if label[:2].isupper() else label.lower() for label in labels)
+    return ", ".join(map(in_a_sentence, labels))
 
 
 def _chance(probability: float) -> str:

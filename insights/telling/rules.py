@@ -5,10 +5,10 @@ from statistics import fmean
 from devices.metrics import Unit, is_tag, metric
 from devices.units import Units
 from insights.catalogue import levers
-from insights.catalogue.amounts import lever_amount
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import Lever, Reading, lever_of
+from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import rule_target
 from insights.drafts import Json
 from insights.methods.rules.contexts import GOOD
@@ -18,7 +18,7 @@ from insights.telling.rule_evidence import other_outcomes, statistics, tables, w
 # Each outcome's change for the better: in a sentence, and in a title.
 GAINS = {
     levers.LATENCY: ("You fall asleep about {} sooner", "falling asleep sooner"),
-    levers.AWAKE: ("You spend about {} less awake in the night", "less time awake"),
+    levers.AWAKE: ("Your time awake at night is about {} shorter", "less time awake"),
     levers.AWAKENINGS: ("You have about {} fewer awakenings a night", "fewer awakenings"),
     levers.ASLEEP: ("You sleep about {} longer", "longer sleep"),
     levers.HEART: ("Your resting heart rate is about {} lower", "a lower resting heart rate"),
@@ -76,9 +76,12 @@ def _side(lever: Lever, facts: Json, side: str, units: Units) -> str:
     if is_tag(lever.habit) or (lever.all_or_none and not facts["less"]["mean"]):
         return "with" if side == "more" else "without"
     if metric(lever.habit).unit is Unit.SCALE:
-        return f"at about {facts[side]['mean']:.1f} out of 5"
+        return f"after {metric(lever.habit).label.lower()} of about {facts[side]['mean']:.1f} out of 5"
     amount = lever_amount(lever, facts[side]["mean"], units)
-    return f"about {amount} off" if lever.reading is Reading.OFF_USUAL else f"at about {amount}"
+    if lever.reading is Reading.OFF_USUAL:
+        return f"about {amount} off"
+    # "Nights at about 3 h" of screen time would read as the length of the nights.
+    return f"{'at' if metric(lever.habit).night else 'after'} about {amount}"
 
 
 def _action(pair: Hypothesis, facts: Json, units: Units, choices: Choices) -> str:

@@ -6,14 +6,16 @@ from dataclasses import replace
 
 from devices.metrics import Unit, is_tag, metric
 from devices.units import Units
-from insights.catalogue.amounts import lever_amount
-from insights.catalogue.levers import Lever, Reading
+from insights.catalogue.levers import LEVERS_BY_KEY, Lever, Reading
+from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import Target
 
 _NUMBER = r"(?<![\d.,:])(\d{1,3}(?:,\d{3})+|\d{1,6}(?:\.\d{1,3})?)[ -]?"
 _MINUTES = r"min(?:ute)?s?\b"
 _DURATION = rf"{_NUMBER}(?:(h(?:ours?|rs?)?)\b(?: (?:and )?(\d\d?) ?{_MINUTES})?|{_MINUTES})"
 _SAYS_WHEN = re.compile(r" (before|after|earlier|later)\b")
+# Where the lever's own words do not name the days.
+_DAYS_WITH = {"tag:screen_in_bed": "nights without a screen in bed", "tag:worked_out": "days with a workout"}
 
 
 def aim(lever: Lever, value: float, units: Units) -> str:
@@ -21,6 +23,8 @@ def aim(lever: Lever, value: float, units: Units) -> str:
     habit = metric(lever.habit)
     name = habit.label.lower()
     if is_tag(habit.name):
+        if lever.key in LEVERS_BY_KEY:
+            return _DAYS_WITH.get(lever.key) or lever.better.removeprefix("after ")
         return f"days {'with' if lever.healthy > 0 else 'without'} “{name}”"
     if value == 0 and lever.healthy < 0:
         return f"days without {name}"

@@ -11,6 +11,7 @@ _met = partial(Family, forms=(Form.GUIDELINE,), news=News.BETTER, importance=0.6
 _STEPS_SOURCE = (
     "A review proposes 7,000 steps a day for adults (Ding and others, Lancet Public Health, 2025)."
 )
+_MOVED = "{context}, {subject} by about {value} from one night to the next. "
 
 FAMILIES = (
     _missed(
@@ -53,7 +54,7 @@ FAMILIES = (
         measurements=of.REGULARITY,
         reason="Regular timing is advised for adults; the mark of one hour is Cairn's own. "
         "Night shifts are left out.",
-        wording="{context}, your {measurement} averaged {value}. Within {other_value} counts as regular.",
+        wording=_MOVED + "Within {other_value} counts as regular.",
     ),
     _missed(
         "caffeine_close_to_bed",
@@ -61,7 +62,8 @@ FAMILIES = (
         measurements=("late_caffeine_mg",),
         reason="The last coffee is advised about 9 hours before bed. "
         "It claims no effect on this member's sleep.",
-        wording="{context}, you had about {value} of caffeine a day late enough to be with you at bedtime.",
+        wording="{context}, you had about {value} of caffeine a day in the 9 hours before bed. "
+        "It can still be at work at bedtime.",
     ),
     _missed(
         "little_exercise",
@@ -69,8 +71,7 @@ FAMILIES = (
         measurements=("exercise_minutes",),
         reason="Adults are advised to exercise 150 minutes a week. The step is small and at an easy pace.",
         wording="{context}, you recorded {value} of exercise a day, or {weekly} a week. "
-        "Adults are advised to "
-        "get 150 minutes a week.",
+        "Adults are advised to get 150 minutes a week.",
         action="On two more days a week, {step}.",
         strictness=0.4,
     ),
@@ -79,8 +80,7 @@ FAMILIES = (
         "Under 7,000 steps a day",
         measurements=("steps",),
         reason=f"{_STEPS_SOURCE} The step is small, and claims no effect on this member's health.",
-        wording="{context}, you took {value} a day, about {difference} short of the {other_value} that are a "
-        "good aim for most adults.",
+        wording="{context}, you took {value} a day. A good aim for most adults is {other_value}.",
         action="If you are able to, {step}.",
         strictness=1.25,
     ),
@@ -89,9 +89,8 @@ FAMILIES = (
         "Enough steps",
         measurements=("steps",),
         reason=f"{_STEPS_SOURCE} It asks for no more.",
-        wording="{context}, you took {value} a day, above the {other_value} that are a good "
-        "aim for most adults.",
-        action="Keep the walks that you have.",
+        wording="{context}, you took {value} a day. A good aim for most adults is {other_value}.",
+        action="Keep up your usual walks.",
         strictness=1.25,
     ),
     _met(
@@ -100,7 +99,7 @@ FAMILIES = (
         measurements=("sleep_minutes",),
         reason="Adults need 7 hours or more. It sets no upper limit, so it never suggests less.",
         wording="{context}, you slept {value} a night, which meets the {other_value} advised for adults.",
-        action="Keep giving your nights this much room, also in busy weeks.",
+        action="Keep giving your nights this much room, even in busy weeks.",
         strictness=0.6,
     ),
     _met(
@@ -110,7 +109,7 @@ FAMILIES = (
         reason="Adults are advised to exercise 150 minutes a week. It asks for no more.",
         wording="{context}, you recorded {value} of exercise a day, or {weekly} a week. That meets the 150 "
         "minutes a week advised for adults.",
-        action="Keep the routine that you have, and leave room for easy days.",
+        action="Keep up this routine, and leave room for easy days.",
         strictness=0.4,
     ),
     _met(
@@ -118,7 +117,7 @@ FAMILIES = (
         "Regular nights",
         measurements=of.REGULARITY,
         reason="Regular timing is advised for adults; the mark of one hour is Cairn's own.",
-        wording="{context}, your {measurement} averaged only {value}. That is a steady rhythm.",
+        wording=_MOVED + "That is a steady rhythm.",
         action="Keep these times, at weekends too.",
     ),
 )

@@ -38,9 +38,8 @@ FAMILIES = (
         "roster_habits",
         "Habits and mood around shifts, work and travel",
         measurements=(*of.HABITS, *of.FEELINGS),
-        reason="It only suggests a pause, less alcohol, caffeine or screen time, or an earlier "
-        "meal or workout. "
-        "The last coffee is advised about 9 hours before bed.",
+        reason="It only suggests a pause, less alcohol, caffeine or screen time, "
+        "or an earlier meal or workout. The last coffee is advised about 9 hours before bed.",
     ),
     _tagged(
         "tagged_activity",
@@ -54,8 +53,7 @@ FAMILIES = (
         "Habits and bedtime, by tag or workout",
         measurements=(*of.HABITS, "bedtime"),
         reason="The action eases the habit or keeps the regular timing advised for adults, and "
-        "is never about "
-        "the tag. Tags for illness, medicines and rest are left out.",
+        "is never about the tag. Tags for illness, medicines and rest are left out.",
     ),
     Family(
         "after_poor_night",

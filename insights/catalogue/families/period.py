@@ -55,7 +55,7 @@ FAMILIES = (
     ),
     _slip(
         "less_regular",
-        "Less regular lately",
+        "Less regular nights lately",
         measurements=of.REGULARITY,
         reason="Regular timing is part of the usual sleep advice for adults. Night shifts are left out.",
     ),

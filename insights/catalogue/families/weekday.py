@@ -31,7 +31,7 @@ FAMILIES = (
         "Regular timing is part of the usual sleep advice for adults. "
         "The action leaves room for a full night.",
         wording=of.COMPARISON + " {jet_lag}",
-        action="Keep weekend nights within an hour of your weekday times, without cutting your sleep short.",
+        action="Bring your weekend times nearer to your weekday ones, without cutting your sleep short.",
     ),
     Family(
         "weekday_timing",
@@ -70,9 +70,8 @@ FAMILIES = (
         "Habits through the week",
         _WEEK,
         of.HABITS,
-        "It only suggests less alcohol, caffeine or screen time, or an earlier meal or "
-        "workout, and claims no "
-        "effect on sleep. The last coffee is advised about 9 hours before bed.",
+        "It only suggests less alcohol, caffeine or screen time, or an earlier meal or workout, "
+        "and claims no effect on sleep. The last coffee is advised about 9 hours before bed.",
     ),
     Family(
         "weekday_feelings",

@@ -9,8 +9,8 @@ import numpy as np
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order, is_tag, metric
 from devices.units import Units
-from insights.catalogue.amounts import contrast
 from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable
+from insights.catalogue.phrases import contrast
 from insights.drafts import Draft
 from insights.methods.rules.contexts import Context, contexts, good_night
 from insights.methods.rules.design import Design, build_design

@@ -80,7 +80,9 @@ def test_only_a_healthy_direction_is_ever_to_be_kept():
         "alcohol_drinks": 1,
         "caffeine_mg": 1,
     }
-    praised = [(f, sign) for f, sign, a in candidates() if re.search(r"^Keep (the|giv)|to keep\.", a.action)]
+    praised = [
+        (f, sign) for f, sign, a in candidates() if re.search(r"^Keep (the|giv|up)|to keep\.", a.action)
+    ]
     assert praised
     for facts, sign in praised:
         assert unhealthy.get(facts["measurement"]) != sign

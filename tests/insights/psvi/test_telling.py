@@ -28,6 +28,12 @@ def test_a_sentence_gives_both_means_and_the_action_goes_to_the_worse_side():
     assert told(only({"steps": 6000 + 2460 * on(MONDAY)}, "weekday")).action.startswith("On other days, add")
 
 
+def test_a_title_says_which_way_the_difference_goes():
+    assert told(only({"stress": 3.5 - 1.5 * on(MONDAY)}, "weekday")).title == "Stress: lower on Mondays"
+    late = only({"bedtime": 1430 + 90 * on(MONDAY)}, "weekday")
+    assert told(late).title == "Bedtime: later on Monday nights"
+
+
 def test_numbers_are_in_the_members_units():
     warm = only({"bedroom_temp_c": 20 + 2.5 * on(MONDAY)}, "weekday")
     assert (

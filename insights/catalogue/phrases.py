@@ -1,8 +1,13 @@
-"""An amount of a lever's habit, in words."""
+"""A label, or an amount of a lever's habit, as it stands in a sentence."""
 
 from devices.metrics import is_tag, metric
 from devices.units import Units
 from insights.catalogue.levers import Lever, Reading
+
+
+def in_a_sentence(label: str) -> str:
+    """In lower case, unless it begins with initials, as "REM sleep" does."""
+    return label if label[:2].isupper() else label.lower()
 
 
 def lever_amount(lever: Lever, value: float, units: Units) -> str:
