@@ -47,10 +47,10 @@ class InviteForm(forms.Form):
         if not (listed or self.is_bound):
             del self.fields["history"]
         elif len(listed) > HISTORIES_LISTED:
+            field.help_text += " To choose one, find it under People and press “Invite its owner”."
             chosen = str(self["history"].value())
             listed = list(unclaimed_histories().filter(pk=chosen)) if chosen.isdecimal() else []
             field.widget.choices = [("", field.empty_label), *((each.pk, each.handle) for each in listed)]
-            field.help_text += " To choose one, find it under People and press “Invite its owner”."
 
 
 class InviteManyForm(forms.Form):

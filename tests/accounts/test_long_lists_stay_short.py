@@ -15,7 +15,8 @@ def add_histories(count, **fields):
 
 def test_any_of_many_histories_can_be_given_to_its_owner(practice):
     last, lead = add_histories(300)[-1], signed_in(practice.lead)
-    assert "h000" not in lead.get(reverse("invite")).text
+    page = lead.get(reverse("invite")).text
+    assert "h000" not in page and "find it under People" in page
     link = f"{reverse('invite')}?history={last.pk}"
     assert link in lead.get(reverse("people"), {"q": "h299"}).text
     assert f'<option value="{last.pk}" selected>h299' in lead.get(link).text
