@@ -5,6 +5,7 @@ of shares over hypotheses, and of shapes and sizes over effects, is learnt by EM
 """
 
 from collections.abc import Iterable
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from insights.catalogue.hypotheses import hypotheses
 from insights.methods.rules.effects import SHAPES
 from insights.methods.rules.evidence import gather
 from insights.methods.rules.leaks import corrected_z, mean_effects
+from insights.methods.rules.streams import tamed
 from insights.methods.rules.summary import Summary
 
 Prior = dict[str, Any]
@@ -59,7 +61,7 @@ def fit_prior(summaries: Iterable[Summary]) -> Prior:
         factors = ratios[name] @ kinds
         belief, weights = _update(expected_shares(name, shares), factors)
         chances.append(factors * weights)
-        slope = float(f"{evidence.slopes[rows].mean():.3g}") if len(rows) >= FEWEST_TO_SHOW else None
+        slope = _mean_slope(evidence.slopes[rows]) if len(rows) >= FEWEST_TO_SHOW else None
         described[name] = {"belief": belief.round(5).tolist(), "members": len(rows), "slope": slope}
     return {
         "shares": shares.round(7).tolist(),
@@ -108,6 +110,11 @@ def _update(belief: Floats, factors: Floats) -> tuple[Floats, Floats]:
     logs = np.log(belief) + np.log(likelihoods).sum(axis=0)
     after = _normalised(np.exp(logs - logs.max()))
     return after, (1 / likelihoods) @ (after * SHARES)
+
+
+def _mean_slope(slopes: Floats) -> float:
+    """Tamed, since a habit that hardly varies has a slope of any size. Summed exactly, so in any order."""
+    return float(f"{fmean(tamed(slopes)):.3g}")
 
 
 def _bar(chances: Floats) -> float:

@@ -129,3 +129,15 @@ def test_any_days_give_plain_json_and_a_draft_for_each_verdict(days, shapes, two
     assert [draft.key for draft in drafts] == [verdict.key for verdict in verdicts]
     json.dumps([summary, [(draft.facts, draft.evidence) for draft in drafts]], allow_nan=False)
     assert all(tell(draft.facts, draft.evidence, Units(), {}).sentence for draft in drafts)
+
+
+def test_one_member_whose_habit_hardly_varies_does_not_set_the_practices_effect():
+    def member(seed, step):
+        random = np.random.default_rng(seed)
+        warm = random.random(150) < 0.5
+        awake = 30 + 4 * warm + random.normal(0, 2, 150)
+        return summarise(table_of(bedroom_temp_c=19 + step * warm, awake_minutes=awake), hypotheses({}))
+
+    # Seven lie awake 2 minutes longer for each degree. The eighth's thermostat moves by a tenth of one.
+    prior = fit_prior([*(member(seed, 2) for seed in range(7)), member(7, 0.1)])
+    assert prior["pools"]["bedroom_temp:awake_minutes-"]["slope"] == pytest.approx(2, abs=0.3)
