@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_rel
 
-from benchmarks.experiment_people import cohort, pretended_advice
+from benchmarks.experiments.people import cohort, pretended_advice
 from benchmarks.experiments import MILD, STRONG, experiments, follow_ups
 from devices.daytable import day_table
 from insights.catalogue.levers import LEVERS_BY_KEY

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.signal import lfilter
 from scipy.stats import ttest_ind
 
-from benchmarks.experiment_people import DAYS_AFTER, drift_figure, real_people
+from benchmarks.experiments.people import DAYS_AFTER, drift_figure, real_people
 from benchmarks.figures import Figure
 from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Verdict, verdict_of
