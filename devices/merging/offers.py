@@ -27,7 +27,7 @@ Totals = dict[date, dict[Origin, dict[str, float]]]
 @dataclass(frozen=True, slots=True)
 class MergedDay:
     values: dict[str, float]
-    sources: dict[str, str]  # metric -> the name of the source that gave it
+    sources: Mapping[str, str]  # metric -> the name of the source that gave it
     minutes: bytes = b""  # its timed steps, if any: see `devices.merging.minutes`
 
 
