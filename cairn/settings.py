@@ -114,11 +114,11 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so there is no build step
 
 DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")}
-if env.str("DATABASE_URL", ""):
-    DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
-else:
+DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+if not env.str("DATABASE_URL", ""):
     DATABASES["default"]["NAME"] = DATA_DIR / "cairn.sqlite3"
-if "sqlite" in DATABASES["default"]["ENGINE"]:
+_SQLITE = "sqlite" in DATABASES["default"]["ENGINE"]
+if _SQLITE:
     DATABASES["default"]["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
@@ -126,13 +126,17 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Rate limits live here, so every web process must see the same one.
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
-        "LOCATION": "cairn_cache",
-        "OPTIONS": {"MAX_ENTRIES": 100_000},
-    }
+_TABLE = {
+    "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+    "LOCATION": "cairn_cache",
+    "OPTIONS": {"MAX_ENTRIES": 100_000},
 }
+_FILES = _TABLE | {
+    "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+    "LOCATION": DATA_DIR / "api-rates",
+}
+# The API counts each request, and one that only reads should not queue for SQLite's one writer.
+CACHES = {"default": _TABLE, "api_rates": _FILES if _SQLITE else _TABLE}
 CELERY_APP = "cairn.celery.app"  # loaded on first use, so that commands start without it
 REDIS_URL = env.str("REDIS_URL", "")
 

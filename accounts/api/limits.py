@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import IO, TYPE_CHECKING, Any
 
 import orjson
+from django.core.cache import caches
+from django.utils.connection import ConnectionProxy
 from rest_framework.exceptions import APIException, ParseError
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
@@ -39,6 +41,7 @@ class PerPerson(SimpleRateThrottle):
     """One allowance for a person's session and all their tokens, so that more tokens buy nothing."""
 
     rate = "300/minute"
+    cache: Any = ConnectionProxy(caches, "api_rates")
 
     def get_cache_key(self, request: Request, view: "APIView") -> str:
         caller = caller_of(request)

@@ -6,7 +6,7 @@ from django.db import migrations
 
 def create(apps: Any, schema_editor: Any) -> None:
     """Sign-in rate limits are kept here, and `migrate` should be all the set-up there is."""
-    call_command("createcachetable", database=schema_editor.connection.alias)
+    call_command("createcachetable", database=schema_editor.connection.alias, verbosity=0)
 
 
 class Migration(migrations.Migration):

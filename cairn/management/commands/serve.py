@@ -53,10 +53,12 @@ def _programs(port: int) -> dict[str, list[str]]:
         "cairn.wsgi",
         f"--bind={HOST}:{port}",
         "--log-level=warning",
+        "--keep-alive=130",  # longer than a proxy's, or a request can meet a connection as it is closed
     ]
     return {
         "web server": [*gunicorn, "--preload", "--workers=2", "--threads=8", "--graceful-timeout=2"],
-        "worker": [*worker, "--queues=celery", "--concurrency=2", "--hostname=work@%h"],
+        # Mining gives way to pages, but not so far that it would dawdle while it holds SQLite's write lock.
+        "worker": ["nice", "-n", "5", *worker, "--queues=celery", "--concurrency=2", "--hostname=work@%h"],
         # On its own, so that a long import never holds up an email.
         "delivery worker": [*worker, "--queues=deliveries", "--pool=solo", "--hostname=deliveries@%h"],
         "bedroom worker": [
