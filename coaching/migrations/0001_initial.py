@@ -828,6 +828,7 @@ class Migration(migrations.Migration):
                 (
                     "ranking",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="findings",
                         to="coaching.ranking",
@@ -1161,6 +1162,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="skip",
             constraint=models.UniqueConstraint(fields=("recommendation", "date"), name="one_skip"),
+        ),
+        migrations.AddIndex(
+            model_name="triaged",
+            index=models.Index(fields=["ranking", "state", "type"], name="findings_of_a_ranking"),
         ),
         migrations.AddIndex(
             model_name="triaged",
