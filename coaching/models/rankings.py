@@ -41,7 +41,7 @@ class Triaged(models.Model):
     """The state of one finding, as of its member's Ranking."""
 
     finding = models.OneToOneField(Finding, primary_key=True, on_delete=models.CASCADE, related_name="+")
-    ranking = models.ForeignKey(Ranking, on_delete=models.CASCADE, related_name="findings")
+    ranking = models.ForeignKey(Ranking, on_delete=models.CASCADE, related_name="findings", db_index=False)
     type = models.CharField(max_length=10)
     state = models.CharField(max_length=10)
     # In the queue: its place among the member's cards, and its worth. Otherwise both are 0.
@@ -50,6 +50,7 @@ class Triaged(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["ranking", "state", "type"], name="findings_of_a_ranking"),
             models.Index(fields=["state", "finding"], name="findings_by_state"),
             models.Index(fields=["state", "place", "-worth", "finding"], name="review_order"),
         ]

@@ -53,8 +53,8 @@ def _owed(members: QuerySet[Member], most: int | None = None) -> list[int]:
         owed = owed_ranking(members).order_by(Case(When(UNCHANGED, then=1), default=0), "coach_id", "pk")
         return list(owed.values_list("pk", flat=True)[:most])
 
-    owed = look()
-    return look() if owed and refit_usefulness() else owed  # an opinion always changes a member
+    owed = look()  # an opinion always leaves a member owed
+    return look() if owed and refit_usefulness(only_if_quick=bool(most)) else owed
 
 
 def _rank(member_ids: Sequence[int]) -> None:

@@ -13,11 +13,13 @@ from insights.methods.psvi.ranking import usefulness
 MANY = 100
 
 
-def refit_usefulness() -> bool:
-    """Whether the weights have changed."""
+def refit_usefulness(*, only_if_quick: bool) -> bool:
+    """Whether the weights have changed. It is quick until there are many opinions."""
+    last = Usefulness.objects.last() or Usefulness(by_family={}, opinions=0)
+    if only_if_quick and last.opinions > MANY:
+        return False
     decided = Review.objects.exclude(decision=Review.Decision.SNOOZED)
     opinions = decided.count() + answered_advice().count()
-    last = Usefulness.objects.last() or Usefulness(by_family={}, opinions=0)
     if abs(opinions - last.opinions) < last.opinions // MANY:
         return False
     liked: Counter[str] = Counter()

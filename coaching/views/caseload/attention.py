@@ -13,7 +13,7 @@ from coaching.models.caseload import Case
 from coaching.selectors.caseload import groups_of, headcount, most_pressing_first
 from coaching.services.rankings import catch_up
 
-PER_PAGE = 50
+PER_PAGE = 25
 
 
 def members(request: HttpRequest) -> HttpResponse:
@@ -25,9 +25,9 @@ def members(request: HttpRequest) -> HttpResponse:
         chosen = chosen.filter(called(search, among=chosen))
     if group:
         chosen = chosen.filter(cases__coach=coach, cases__group=group.replace("\0", ""))
-    pages = Paginator(chosen.values_list("pk", flat=True), PER_PAGE)
-    if not (search or group):
-        pages.count = count.members
+    ids = chosen.values_list("pk", flat=True)
+    pages = Paginator(ids, PER_PAGE)
+    pages.count = len(ids) if search or group else count.members  # either way, it spares a query
     page = pages.get_page(request.GET.get("page"))
     shown = standings(coach, coached_by(coach).filter(pk__in=list(page)))
     log_access(viewer=coach, members=[standing.member for standing in shown], what="summary")
