@@ -59,7 +59,7 @@ def _until_queued(coach: requests.Session, address: str, handle: str, way: str, 
         coach.post(
             page if way == "page" else f"{address}/api/v1/members/{member}/uploads/",
             files={"files": content},
-            headers={"X-CSRFToken": coach.cookies["csrftoken"]},
+            headers={"X-CSRFToken": str(coach.cookies["csrftoken"])},
             timeout=PATIENCE,
         ).raise_for_status()
     start = time.perf_counter()

@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.leases import LeaseLost
 from accounts.models import Refit
 from insights.models import Mined, Prior
-from insights.services.mining import mine_practice
+from insights.services.mining import refit_practice
 from insights.services.routines import train_routines
 
 
@@ -27,7 +27,7 @@ def refit_pooled() -> None:
 def _refit(owed: Refit) -> None:
     # If mining a member fails, their old summary must not stand in: it may hold a withdrawn kind.
     Mined.objects.filter(revision__lt=F("member__revision")).update(summary={})
-    mine_practice()
+    refit_practice()  # the workers then share out the judging
     Prior.objects.filter(pk__lt=Prior.objects.latest("pk").pk).update(data={})
     owed.write()
     train_routines()
