@@ -4,7 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.test import Client
 from django.urls import reverse
 
-from tests.practice import signed_in
+from tests.practice import PASSWORD, signed_in
 from tests.routes import COACH, LEAD, MEMBER, STRANGER, all_routes
 
 SCREENS = ((390, "light"), (1200, "dark"))
@@ -14,6 +14,8 @@ def pages(practice):
     """The path of each whole page, with the cookies of the person whom it is for."""
     routes = all_routes(practice)
     clients = {STRANGER: Client()} | {who: signed_in(getattr(practice, who)) for who in (MEMBER, COACH, LEAD)}
+    for client in clients.values():
+        client.post(reverse("account_reauthenticate"), {"password": PASSWORD})  # some pages ask for it again
     for route in routes:
         if client := next((client for who, client in clients.items() if who in route.allowed), None):
             path = reverse(route.name, args=route.args)
@@ -40,5 +42,7 @@ def test_every_page_is_accessible_and_fits_the_screen(mined, live_server, new_pa
         page.set_viewport_size({"width": width, "height": 850})
         faults += [(path, found["id"]) for found in axe.run(page).response["violations"]]
         walked.append(path)
-    assert {"/me/", "/queue/", "/people/", "/sign-in/", "/api/docs/"} <= set(walked)
+    assert {"/me/", "/queue/", "/people/", "/sign-in/", "/settings/privacy/delete/", "/api/docs/"} <= set(
+        walked
+    )
     assert not faults

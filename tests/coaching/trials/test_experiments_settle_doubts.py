@@ -184,7 +184,7 @@ def test_nobody_is_assigned_a_workout_at_bedtime(mined, clock, running):
 def test_an_experiment_on_stress_asks_about_and_credits_the_wind_down(mined, clock, running):
     Experiment.objects.update(lever_key="stress", target=2)
     go_to(clock, 1)
-    assert "fit “a wind-down before bed”" in read(mined.member, reverse("today"))
+    assert "fit your aim of a wind-down before bed" in read(mined.member, reverse("today"))
     finish(running, clock)
     assert "a wind-down before bed causes lower" in read(mined.coach, page(running))
     assert do(mined.coach, running, "share").status_code == 302
