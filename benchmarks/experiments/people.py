@@ -1,14 +1,15 @@
-"""Follow-ups and experiments on the nights of real people, who were given no advice by Cairn.
+"""Follow-ups and experiments on the nights of people who were given no advice by Cairn.
 
 A person's spans overlap, so a share rests on fewer cases than it counts: the number of people says more.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.experiments.worlds import DAYS_AFTER, drift_figure
 from benchmarks.figures import Figure, reference
 from benchmarks.tables import as_tables
 from devices.daytable import Flags, Floats
@@ -17,8 +18,8 @@ from insights.methods.trials.effect import Verdict, count, verdict_of, without_w
 from insights.methods.trials.experiment import ADHERENCE, Layout, analyse, randomise
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare
 
-DAYS_AFTER = 28
-EVERY = 2  # days between one pretended start and the next
+# By name: the file, and the days from one pretended start to the next. Cairn did not make the simulated one.
+COHORTS = {"pmdata": ("days.csv", 2), "lifesnaps": ("days.csv", 2), "simulated": ("180-days.csv.gz", 14)}
 
 
 class Person(NamedTuple):
@@ -28,7 +29,7 @@ class Person(NamedTuple):
 
 def cohort(name: str) -> dict[str, list[Person]]:
     """By outcome, those who have four weeks' worth of nights."""
-    tables = as_tables(pd.read_csv(reference("cohorts", name, "days.csv"))).values()
+    tables = as_tables(pd.read_csv(reference("cohorts", name, COHORTS[name][0]))).values()
     people = {
         outcome: [
             Person(better * table.columns[outcome], np.isin(table.weekdays, (4, 5)))
@@ -40,22 +41,7 @@ def cohort(name: str) -> dict[str, list[Person]]:
     return {outcome: some for outcome, some in people.items() if some}
 
 
-def drift_figure(name: str, people: Iterable[Floats]) -> Figure:
-    """How far one four weeks' mean lies from the next by itself. Independent nights give about 0.27 SD."""
-    moves, likeness = [], []
-    for own in people:
-        nights = pd.Series(without_wild(own))
-        means = nights.rolling(DAYS_AFTER, min_periods=FORTNIGHT).mean()[DAYS_AFTER - 1 :]
-        moves += list(means.diff(DAYS_AFTER).dropna() / nights.std())
-        likeness.append(nights.autocorr())
-    measured = (
-        f"{np.sqrt(np.mean(np.square(moves))):.2f} SD from one four weeks to the next, "
-        f"correlation {np.nanmedian(likeness):.2f} from night to night"
-    )
-    return Figure(f"drift, {name}", measured)
-
-
-def pretended_advice(people: list[Person], effect: float) -> tuple[Flags, Flags]:
+def pretended_advice(people: list[Person], effect: float, every: int) -> tuple[Flags, Flags]:
     """For each start that can be judged: was it called helpful, and did it follow a bad fortnight.
 
     `effect` SDs are added to the nights of adherence. The bad fortnights are the worst fifth.
@@ -63,7 +49,7 @@ def pretended_advice(people: list[Person], effect: float) -> tuple[Flags, Flags]
     random, helped, dips = np.random.default_rng(0), [], []
     for nights, weekend in people:
         deviation = np.nanstd(without_wild(nights))
-        for start in range(2 * FORTNIGHT, len(nights) - FORTNIGHT, EVERY):
+        for start in range(2 * FORTNIGHT, len(nights) - FORTNIGHT, every):
             first, end = max(0, start - HISTORY), start + DAYS_AFTER
             before, after = nights[first:start], nights[start:end]
             gain = effect * deviation * (random.random(len(after)) < ADHERENCE)
@@ -86,16 +72,16 @@ def pretended_experiments(people: list[Person]) -> list[bool]:
     return [verdict_of([effect]) is not Verdict.NO_SIGN for effect in found if effect]
 
 
-def real_people() -> Iterator[Figure]:
-    for name in ("pmdata", "lifesnaps"):
+def cohort_figures() -> Iterator[Figure]:
+    for name, (_, every) in COHORTS.items():
         for outcome, people in cohort(name).items():
-            yield from _figures(f"{name}, {outcome}, {len(people)} people", people)
+            yield from _figures(f"{name}, {outcome}, {len(people)} people", people, every)
 
 
-def _figures(case: str, people: list[Person]) -> Iterator[Figure]:
+def _figures(case: str, people: list[Person], every: int) -> Iterator[Figure]:
     yield drift_figure(case, (person.nights for person in people))
     for effect, advice, target in ((0, "useless advice", "at most 5%"), (1, "advice worth one SD", "report")):
-        helped, after_bad = pretended_advice(people, effect)
+        helped, after_bad = pretended_advice(people, effect, every)
         shares = helped.mean(), helped[after_bad].mean()
         measured = f"{shares[0]:.1%} of {len(helped)} called helpful, {shares[1]:.1%} after a bad fortnight"
         yield Figure(f"{advice}, {case}", measured, target, bool(effect or max(shares) <= 0.05))

@@ -18,6 +18,7 @@ from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare, has_h
 
 LONGEST = timedelta(weeks=12)
 DAY = timedelta(1)
+LATELY = timedelta(weeks=16)  # over which a habit counts as what it was before the advice
 
 
 def stretch_of(follow_up: FollowUp, last: date) -> Stretch:
@@ -33,11 +34,10 @@ def stretch_of(follow_up: FollowUp, last: date) -> Stretch:
 def adherence_to(part: Followed, stretch: Stretch) -> dict[str, Any]:
     advice = part.recommendation
     lever, target = lever_of(advice.lever, advice.direction), advice.target or 0
-    lag = timedelta(
-        7 if lever.reading is Reading.WEEK_BEFORE else 0
-    )  # until the week is all under the advice
+    # A weekly habit counts only once its whole week is under the advice.
+    lag = timedelta(7 if lever.reading is Reading.WEEK_BEFORE else 0)
     meant = np.isin(stretch.table.weekdays, list(weekdays_of(advice)))
-    before = stretch.adherence(lever, target, meant & stretch.between(last=part.start - DAY))
+    before = stretch.adherence(lever, target, meant & stretch.between(part.start - LATELY, part.start - DAY))
     after = stretch.adherence(lever, target, meant & stretch.between(part.start + lag))
     changed = habit_changed(before, after, lever, target)
     return {"before": asdict(before), "after": asdict(after), "changed": changed}

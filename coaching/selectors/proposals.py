@@ -22,8 +22,8 @@ from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.targets import Target, safe_target
 from insights.catalogue.topics import topic_of
 from insights.methods.trials.effect import count
-from insights.methods.trials.experiment import FEWEST_NIGHTS, Layout, detectable
-from insights.methods.trials.follow_up import FORTNIGHT, HISTORY
+from insights.methods.trials.experiment import FEWEST_NIGHTS, HISTORY, Layout, detectable
+from insights.methods.trials.follow_up import FORTNIGHT
 from insights.selectors import acceptance, current_validations, findings_for
 from insights.telling.trials import outcome_name
 

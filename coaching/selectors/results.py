@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
 
 from django.template.defaultfilters import pluralize
 from django.utils.formats import date_format
@@ -18,12 +17,12 @@ from devices.selectors.charts import Chart
 from devices.units import Units
 from insights.catalogue.levers import Lever, lever_of
 from insights.catalogue.phrases import lever_amount
+from insights.drafts import Json
 from insights.methods.trials.effect import Verdict
 from insights.methods.trials.follow_up import HISTORY
 from insights.telling.pictures import chart_of
 from insights.telling.trials import change_words, interval_words, nights_picture
 
-Json = Mapping[str, Any]
 SINCE = {"earlier": "Earlier weeks", "lead_up": "The fortnight before", "since": "Since the advice"}
 ARMS = {"change": "The change", "usual": "Life as usual"}
 _CHANGED = {True: "The habit changed", False: "Little change", None: "Too few days to tell"}

@@ -24,8 +24,7 @@ from insights.catalogue.levers import Lever
 from insights.catalogue.targets import Target
 from insights.methods.trials.adherence import habit_changed
 from insights.methods.trials.effect import Verdict, verdict_of
-from insights.methods.trials.experiment import Layout, analyse, randomise, weekend_shift
-from insights.methods.trials.follow_up import HISTORY
+from insights.methods.trials.experiment import HISTORY, Layout, analyse, randomise, weekend_shift
 from insights.telling.trials import asked, experiment_sentence
 
 State = Experiment.State

@@ -1,17 +1,16 @@
 """Results in words. Only an experiment's may say "causes"."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from devices.metrics import Unit, metric
 from devices.units import Units
 from insights.catalogue.experiments import WINDING_DOWN
 from insights.catalogue.levers import BETTER, LATENCY, Lever
+from insights.catalogue.phrases import in_a_sentence
+from insights.drafts import Json
 from insights.methods.trials.effect import Verdict
 from insights.telling.account import Group, Picture
 from insights.telling.targets import aim
-
-Json = Mapping[str, Any]
 
 # By verdict: a headline, and what it means.
 FOLLOW_UP = {
@@ -42,8 +41,7 @@ _WAYS = {Unit.MINUTES: ("less", "more"), Unit.COUNT: ("fewer", "more")}
 
 
 def outcome_name(outcome: str) -> str:
-    label = metric(outcome).label
-    return label if label[:2].isupper() else label.lower()
+    return in_a_sentence(metric(outcome).label)
 
 
 def change_words(outcome: str, gain: float, units: Units) -> str:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -6,14 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_rel
 
+from benchmarks.experiments.follow_ups import follow_ups
 from benchmarks.experiments.people import cohort, pretended_advice
-from benchmarks.experiments import MILD, STRONG, experiments, follow_ups
+from benchmarks.experiments.randomised import experiments
+from benchmarks.experiments.worlds import MILD, RESTLESS, STRONG
 from devices.daytable import day_table
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.methods.trials.adherence import Adherence, adherence, habit_changed, on_target
 from insights.methods.trials.effect import Effect, Verdict, verdict_of
 from insights.methods.trials.experiment import Layout, analyse, detectable, randomise
 from insights.methods.trials.follow_up import compare
+from insights.methods.trials.noise import DRIFT_DAYS, KINDS, cross_products
 from tests.reference import reference
 
 WEEKEND = np.arange(140) % 7 < 2
@@ -56,9 +60,46 @@ def test_one_gain_and_one_loss_are_a_mixed_result():
 
 
 def test_useless_advice_and_useless_levers_rarely_get_credit():
-    false, plain = follow_ups(STRONG, 0, True, 150, seed=71)
-    assert false <= 0.05 < 0.2 < plain
+    shares = follow_ups(STRONG, 0, True, 150, seed=71)
+    assert shares.helped <= 0.05 < 0.2 < shares.plain
     assert experiments(STRONG, False, 600, seed=72)[0] <= 0.05
+
+
+def test_a_real_dip_hidden_in_restless_nights_rarely_gets_credit():
+    shares = follow_ups(replace(RESTLESS, slump=14), 0, False, 400, seed=74)
+    assert shares.helped <= 0.07 < 0.5 < shares.plain  # 5%, and two standard errors
+
+
+def test_advice_worth_one_deviation_is_mostly_found_in_calm_nights():
+    shares = follow_ups(MILD, 1, False, 400, seed=75)
+    assert 0.7 <= shares.helped < shares.oracle
+
+
+@given(st.sets(st.integers(0, 400), min_size=2, max_size=40), st.integers(0, len(KINDS) - 1))
+def test_the_quick_algebra_agrees_with_inverting_the_covariance(known, kind):
+    days, (likeness, drift) = np.array(sorted(known)), KINDS[kind]
+    rows, lags = noise((3, len(days))), np.abs(days[:, None] - days)
+    covariance = likeness**lags + drift * np.exp(-lags / DRIFT_DAYS)
+    products, logs = cross_products(rows, days)
+    np.testing.assert_allclose(products[kind], rows @ np.linalg.solve(covariance, rows.T), atol=1e-7)
+    assert logs[kind] == pytest.approx(np.linalg.slogdet(covariance)[1], abs=1e-7)
+
+
+@given(st.floats(0.01, 1000), st.floats(-1000, 1000))
+def test_a_follow_up_does_not_depend_on_the_unit(factor, zero):
+    plain, scaled = (
+        compare(y[:112], y[112:], WEEKEND).effect for y in (noise(140), factor * noise(140) + zero)
+    )
+    assert (scaled.size, scaled.margin) == pytest.approx(
+        (factor * plain.size, factor * plain.margin), rel=1e-4
+    )
+
+
+def test_four_weeks_of_history_with_a_few_gaps_are_enough_but_a_fortnight_is_not():
+    nights = noise(56) + 4 * (np.arange(56) >= 28)
+    nights[[2, 9, 20]] = np.nan
+    assert verdict_of([compare(nights[:28], nights[28:], WEEKEND[:56]).effect]) is Verdict.HELPED
+    assert compare(nights[14:28], nights[28:], WEEKEND[14:56]) is None
 
 
 def test_an_experiment_detects_what_it_was_sized_for():
@@ -128,5 +169,5 @@ def test_days_without_coffee_do_not_stand_for_the_days_with_it():
 
 def test_a_smoothed_resting_heart_rate_rarely_credits_useless_advice():
     reference()
-    helped, after_bad = pretended_advice(cohort("lifesnaps")["resting_hr"], 0)
+    helped, after_bad = pretended_advice(cohort("lifesnaps")["resting_hr"], 0, every=2)
     assert len(helped) > 400 and helped.mean() <= 0.05 and helped[after_bad].mean() <= 0.05

@@ -1,3 +1,5 @@
+"""What follow-ups and experiments share: an effect with its interval, and the verdict that it earns."""
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -39,5 +41,5 @@ def count(nights: Floats) -> int:
 def without_wild(nights: Floats) -> Floats:
     """Pull in a typo or a freak night. It is blind to when a night was, so it favours no side."""
     low, middle, high = np.quantile(nights[np.isfinite(nights)], [0.1, 0.5, 0.9])
-    reach = WILD * (high - low) / 2.56
+    reach = WILD * (high - low) / 2.56  # a normal's middle four fifths span 2.56 deviations
     return nights.clip(middle - reach, middle + reach) if reach else nights

@@ -13,6 +13,7 @@ from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Effect, count, without_wild
 
 LONGEST = 84  # days
+HISTORY = 112  # days to size from
 FEWEST_BLOCKS, FEWEST_TO_JUDGE = 6, 4
 FEWEST_NIGHTS = 21  # of history, to size from
 ADHERENCE = 0.8

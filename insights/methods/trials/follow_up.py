@@ -1,38 +1,31 @@
 """How the nights since advice compare with what was to be expected without it.
 
-Advice tends to follow a bad stretch, and bad stretches end by themselves. So bad weeks just before it get a
-level of their own, and only a gain over the member's longer run counts. Nights resemble their neighbours and
-drift with the seasons, by amounts that a few months cannot pin down, so the fit averages over both.
+Nights are a level, a weekend term, a step at the advice, and noise. Advice tends to follow a bad stretch,
+which may have been drift, and would have lasted, or a spell that would have passed by itself. A few months
+of nights settle neither that nor the kind of noise, so the step is averaged over both, by their chances.
 """
 
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve_triangular
 from scipy.special import softmax, stdtrit
 
 from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Effect, count, without_wild
+from insights.methods.trials.noise import PRIOR, cross_products
 
-HISTORY = 112  # days
+HISTORY = 364  # days
 FORTNIGHT = 14
-FEWEST_NIGHTS = 14  # since the advice, and also before the fortnight that led up to it
+FEWEST_SINCE, FEWEST_EARLIER = 14, 7  # nights since the advice, and before a spell
 LEVEL = 0.90
-BAD = {FORTNIGHT: 0.25, 2 * FORTNIGHT: 0.5}  # by days back: deviations under the member's earlier nights
-DOUBT = 1.1  # widens the interval after a bad stretch, which hides where the member had drifted to
-LIKENESS = (
-    0.0,
-    0.2,
-    0.45,
-    0.7,
-    0.85,
-    0.95,
-)  # of one night to the next: some watches smooth resting heart rate
-DRIFT = (0.0, 0.03, 0.1, 0.4, 1.5)  # its variance, as a multiple of the nights' own
-DRIFT_DAYS = 40
+SPELLS = {0: 0.25, FORTNIGHT: 0.55, 2 * FORTNIGHT: 0.2}  # by length in days, the prior chance
+DEPTH = 1  # of a spell, a priori, in deviations
+DEPTH_VARIANCE = 1.5  # as a multiple of the nights' own
+# The posterior is too wide where there was no spell, and too narrow where one hides in noisy nights. These
+# scale it. They are set by simulation so that useless advice passes at most 5% of the time in either case.
+SURE, DOUBT = 0.75, 1.35
+MURKY = 0.5  # deviations of error, at which doubt is at its full
 
 
 @dataclass(frozen=True)
@@ -41,72 +34,44 @@ class Comparison:
     plain: float  # the nights since, less the fortnight before: NaN if none of that was recorded
 
 
-def has_history(before: Floats) -> bool:
-    return count(before[:-FORTNIGHT]) >= FEWEST_NIGHTS
+def has_history(before: Floats, spell: int = FORTNIGHT) -> bool:
+    return count(before[: -spell or None]) >= FEWEST_EARLIER
 
 
 def compare(before: Floats, after: Floats, weekend: Flags, outcomes: int = 1) -> Comparison | None:
     """None if there are too few nights. The chance of error is shared among `outcomes`."""
-    if not has_history(before) or count(after) < FEWEST_NIGHTS:
+    if not has_history(before) or count(after) < FEWEST_SINCE:
         return None
     nights = without_wild(np.concatenate([before, after]))
-    days = np.flatnonzero(np.isfinite(nights))
-    since = days - len(before)
-    designs = [
-        _columns(since >= 0, np.ones(len(days), bool), weekend[days], (-length <= since) & (since < 0))
-        for length in _stretches(nights[: len(before)])
-    ]
-    fits = _fit(nights[days], days, designs)
-    # A gain must hold however the last weeks are read, and so must a loss.
-    reach = float(stdtrit(len(days) - 4, 1 - (1 - LEVEL) / 2 / outcomes))
-    size, error = min(fits, key=lambda fit: abs(fit[0]) / fit[1])
-    if len({fit[0] > 0 for fit in fits}) > 1:
-        error = max(error, abs(size))
-    error *= DOUBT if len(designs) > 1 else 1
+    known = np.flatnonzero(np.isfinite(nights))
+    deviation = nights[known].std() + 1e-9
+    scores = (nights[known] - nights[known].mean()) / deviation
+    spells = [length for length in SPELLS if has_history(before, length)]
+    steps, variances, chances = _fits(scores, known - len(before), weekend[known], spells)
+    step = np.vdot(chances, steps)
+    error = np.sqrt(np.vdot(chances, variances + (steps - step) ** 2))
+    scale = SURE + DOUBT * chances[1:].sum() * min(1, error / MURKY) ** 2
+    margin = stdtrit(len(known) - 3, 1 - (1 - LEVEL) / 2 / outcomes) * scale * error
     lead_up = before[-FORTNIGHT:]
     plain = np.nanmean(after) - np.nanmean(lead_up) if count(lead_up) else np.nan
-    return Comparison(Effect(size, reach * error), float(plain))
+    return Comparison(Effect(float(step * deviation), float(margin * deviation)), float(plain))
 
 
-def _stretches(before: Floats) -> list[int]:
-    """How many days a bad stretch may have lasted: none, or back to the start of a fortnight that was bad."""
-    lengths = [0]
-    for length, bad in BAD.items():
-        earlier, fortnight = before[:-length], before[-length:][:FORTNIGHT]
-        comparable = count(earlier) >= FEWEST_NIGHTS and count(fortnight)
-        if comparable and np.nanmean(fortnight) < np.nanmean(earlier) - bad * np.nanstd(before):
-            lengths.append(length)
-    return lengths
-
-
-def _columns(after: Flags, *others: Flags) -> Floats:
-    return np.column_stack([after, *(column for column in others if column.any())]).astype(float)
-
-
-def _fit(nights: Floats, days: NDArray[np.intp], designs: list[Floats]) -> list[tuple[float, float]]:
-    """For each design, the first coefficient and its error, weighing each kind of noise by its likelihood."""
-    lags, nights = np.abs(days[:, None] - days), nights - nights.mean()
-    stacked, edges = np.column_stack([nights, *designs]), np.cumsum([1, *(x.shape[1] for x in designs)])
-    roots = [np.linalg.cholesky(by_lag[lags]) for by_lag in _covariances(int(days[-1]) + 1)]
-    white = np.stack([solve_triangular(root, stacked, lower=True, check_finite=False) for root in roots])
-    spread = np.array([np.log(root.diagonal()).sum() for root in roots])
-    fits = []
-    for first, last in pairwise(edges):
-        y, x = white[:, :, :1], white[:, :, first:last]
-        freedom = len(days) - x.shape[2]
-        inverse = np.linalg.inv(x.mT @ x + 1e-9 * np.eye(x.shape[2]))
-        slopes = inverse @ x.mT @ y
-        squares = ((y - x @ slopes) ** 2).sum(axis=(1, 2)) + 1e-9
-        likelihood = np.linalg.slogdet(inverse)[1] / 2 - spread - freedom / 2 * np.log(squares)
-        weights = softmax(likelihood)
-        sizes = slopes[:, 0, 0]
-        size = weights @ sizes
-        variance = weights @ (squares / freedom * inverse[:, 0, 0] + (sizes - size) ** 2)
-        fits.append((float(size), float(np.sqrt(variance))))
-    return fits
-
-
-@cache
-def _covariances(length: int) -> list[Floats]:
-    lags = np.arange(length)
-    return [like**lags + drift * np.exp(-lags / DRIFT_DAYS) for like, drift in product(LIKENESS, DRIFT)]
+def _fits(
+    scores: Floats, days: NDArray[np.intp], weekend: Flags, spells: list[int]
+) -> tuple[Floats, Floats, Floats]:
+    """By spell and kind of noise: the step, its variance, and the posterior chance. Day 0 is the advice."""
+    during = [(-length <= days) & (days < 0) for length in spells]
+    rows = np.array([scores, days >= 0, np.ones(len(days)), weekend, *during])
+    products, log_noise = cross_products(rows, days)
+    # Each fit takes the first four rows and its own spell, whose prior counts as one more observation.
+    taken = [[0, 1, 2, 3, 4 + n] for n in range(len(spells))]
+    prior = np.array([-DEPTH, 0, 0, 0, 1]) / np.sqrt(DEPTH_VARIANCE)
+    products = np.array([products[:, some][:, :, some] for some in taken]) + np.outer(prior, prior)
+    precision = products[..., 1:, 1:] + 1e-9 * np.eye(4)  # there may be no weekend night
+    covariance, moments = np.linalg.inv(precision), products[..., 0, 1:]
+    slopes = np.matvec(covariance, moments)
+    squares, freedom = products[..., 0, 0] - np.vecdot(slopes, moments) + 1e-6, len(days) - 3
+    evidence = -(log_noise + np.linalg.slogdet(precision)[1] + freedom * np.log(squares)) / 2
+    chances = softmax(evidence + np.log(np.outer([SPELLS[length] for length in spells], PRIOR)))
+    return slopes[..., 0], squares / freedom * covariance[..., 0, 0], chances
