@@ -4,15 +4,17 @@ A person's spans overlap, so a share rests on fewer cases than it counts: the nu
 """
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.experiments.follow_ups import NEW, OLD
 from benchmarks.experiments.worlds import DAYS_AFTER, drift_figure
 from benchmarks.figures import Figure, reference
 from benchmarks.tables import as_tables
-from devices.daytable import Flags, Floats
+from devices.daytable import DayTable, Flags, Floats
 from insights.catalogue.levers import BETTER
 from insights.methods.trials.effect import Verdict, count, verdict_of, without_wild
 from insights.methods.trials.experiment import ADHERENCE, Layout, analyse, randomise
@@ -25,6 +27,7 @@ COHORTS = {"pmdata": ("days.csv", 2), "lifesnaps": ("days.csv", 2), "simulated":
 class Person(NamedTuple):
     nights: Floats
     weekend: Flags
+    active: Floats  # 1, 0 or NaN: whether the day's steps were among the person's best four fifths
 
 
 def cohort(name: str) -> dict[str, list[Person]]:
@@ -32,7 +35,7 @@ def cohort(name: str) -> dict[str, list[Person]]:
     tables = as_tables(pd.read_csv(reference("cohorts", name, COHORTS[name][0]))).values()
     people = {
         outcome: [
-            Person(better * table.columns[outcome], np.isin(table.weekdays, (4, 5)))
+            Person(better * table.columns[outcome], np.isin(table.weekdays, (4, 5)), _active(table))
             for table in tables
             if outcome in table.columns and count(table.columns[outcome]) >= DAYS_AFTER
         ]
@@ -41,19 +44,29 @@ def cohort(name: str) -> dict[str, list[Person]]:
     return {outcome: some for outcome, some in people.items() if some}
 
 
-def pretended_advice(people: list[Person], effect: float, every: int) -> tuple[Flags, Flags]:
+def _active(table: DayTable) -> Floats:
+    steps = pd.Series(table.columns.get("steps", np.full(len(table), np.nan)))
+    return (steps >= steps.quantile(1 - ADHERENCE)).astype(float).where(steps.notna()).to_numpy()
+
+
+def pretended_advice(
+    people: list[Person], effect: float, every: int, new: bool = False
+) -> tuple[Flags, Flags]:
     """For each start that can be judged: was it called helpful, and did it follow a bad fortnight.
 
-    `effect` SDs are added to the nights of adherence. The bad fortnights are the worst fifth.
+    `effect` SDs are added to the nights of adherence. The bad fortnights are the worst fifth. A `new`
+    habit is kept on the person's active days, so it has whatever head start such days really have.
     """
     random, helped, dips = np.random.default_rng(0), [], []
-    for nights, weekend in people:
+    for nights, weekend, active in people:
         deviation = np.nanstd(without_wild(nights))
         for start in range(2 * FORTNIGHT, len(nights) - FORTNIGHT, every):
             first, end = max(0, start - HISTORY), start + DAYS_AFTER
             before, after = nights[first:start], nights[start:end]
-            gain = effect * deviation * (random.random(len(after)) < ADHERENCE)
-            if count(before[-FORTNIGHT:]) and (found := compare(before, after + gain, weekend[first:end])):
+            kept = active[start:end] if new else np.full(len(after), np.nan)
+            gain = effect * deviation * np.where(np.isnan(kept), random.random(len(after)) < ADHERENCE, kept)
+            found = compare(before, after + gain, weekend[first:end], kept=kept)
+            if found and count(before[-FORTNIGHT:]):
                 helped.append(verdict_of([found.effect]) is Verdict.HELPED)
                 dips.append((np.nanmean(before[-FORTNIGHT:]) - np.nanmean(before)) / deviation)
     return np.array(helped), np.array(dips) <= np.quantile(dips, 0.2)
@@ -64,7 +77,7 @@ def pretended_experiments(people: list[Person]) -> list[bool]:
     random = np.random.default_rng(0)
     found = (
         analyse(nights[-days:], randomise(layout, days, random), layout)
-        for nights, _ in people
+        for nights, *_ in people
         for layout in map(Layout.with_washout, range(3))
         for days in layout.lengths() * 10
         if days <= len(nights)
@@ -80,10 +93,11 @@ def cohort_figures() -> Iterator[Figure]:
 
 def _figures(case: str, people: list[Person], every: int) -> Iterator[Figure]:
     yield drift_figure(case, (person.nights for person in people))
-    for effect, advice, target in ((0, "useless advice", "at most 5%"), (1, "advice worth one SD", "report")):
-        helped, after_bad = pretended_advice(people, effect, every)
+    kinds = ((0, "useless advice", "at most 5%"), (1, "advice worth one SD", "report"))
+    for (effect, advice, target), habit in product(kinds, (NEW, OLD)):
+        helped, after_bad = pretended_advice(people, effect, every, habit.new)
         shares = helped.mean(), helped[after_bad].mean()
         measured = f"{shares[0]:.1%} of {len(helped)} called helpful, {shares[1]:.1%} after a bad fortnight"
-        yield Figure(f"{advice}, {case}", measured, target, bool(effect or max(shares) <= 0.05))
+        yield Figure(f"{advice}, {case}, {habit.name}", measured, target, bool(effect or max(shares) <= 0.05))
     false = float(np.mean(pretended_experiments(people)))
     yield Figure(f"experiment with no effect, {case}", f"{false:.1%} false", "at most 5%", false <= 0.05)

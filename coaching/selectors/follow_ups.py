@@ -9,10 +9,11 @@ import numpy as np
 from coaching.models.trials import Followed, FollowUp
 from coaching.selectors.stretch import Stretch
 from coaching.selectors.weekdays import weekdays_of
-from insights.catalogue.experiments import same_habit
+from devices.daytable import Floats
+from insights.catalogue.experiments import acts_that_night, same_habit
 from insights.catalogue.levers import Reading, lever_of
 from insights.catalogue.topics import topic_of
-from insights.methods.trials.adherence import habit_changed
+from insights.methods.trials.adherence import RISE, habit_changed, on_target
 from insights.methods.trials.effect import Effect, Verdict, count, verdict_of
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare, has_history
 
@@ -46,8 +47,9 @@ def adherence_to(part: Followed, stretch: Stretch) -> dict[str, Any]:
 def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple[Verdict, dict[str, Any]]:
     """`parts` are in order of time, with their adherence worked out."""
     starts = {part.outcome: part.start for part in reversed(parts)}
+    kept = _new_habit(parts[0], stretch) if len(parts) == 1 else None
     outcomes = [
-        _outcome(name, follow_up.start, starts[name], stretch, len(starts)) for name in sorted(starts)
+        _outcome(name, follow_up.start, starts[name], stretch, len(starts), kept) for name in sorted(starts)
     ]
     effects = [Effect(**each["effect"]) for each in outcomes if each["effect"]]
     if all(part.adherence["changed"] is False for part in parts):
@@ -64,12 +66,28 @@ def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple
     }
 
 
-def _outcome(name: str, start: date, advised: date, stretch: Stretch, outcomes: int) -> dict[str, Any]:
+def _new_habit(part: Followed, stretch: Stretch) -> Floats | None:
+    """The days on target, where those off target can serve as a control.
+
+    Only the data counts here, since an answer is given with the night in mind.
+    """
+    advice, before = part.recommendation, part.adherence["before"]
+    lever = lever_of(advice.lever, advice.direction)
+    from_a_rule = "outcome" in advice.basis.get("facts", {})
+    if from_a_rule or before["kept"] > RISE * before["known"] or not acts_that_night(lever):
+        return None
+    return on_target(stretch.table, lever, advice.target or 0, answers={})
+
+
+def _outcome(
+    name: str, start: date, advised: date, stretch: Stretch, outcomes: int, kept: Floats | None
+) -> dict[str, Any]:
     """The nights from before any of the advice, against those since the first that aimed at this outcome."""
     before, since = stretch.between(last=start - DAY), stretch.between(advised)
     lead_up = before & stretch.between(start - timedelta(FORTNIGHT))
     nights = np.where(before | since, stretch.by_one_device(name, since), np.nan)
-    found = compare(nights[before], nights[~before], stretch.weekend, outcomes)
+    kept = None if kept is None else kept[~before]
+    found = compare(nights[before], nights[~before], stretch.weekend, outcomes, kept)
     groups = {"earlier": before & ~lead_up, "lead_up": lead_up, "since": since}
     return {
         "outcome": name,

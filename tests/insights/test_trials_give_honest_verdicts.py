@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_rel
 
-from benchmarks.experiments.follow_ups import follow_ups
+from benchmarks.experiments.follow_ups import FLATTERED, NEW, follow_ups
 from benchmarks.experiments.people import cohort, pretended_advice
 from benchmarks.experiments.randomised import experiments
 from benchmarks.experiments.worlds import MILD, RESTLESS, STRONG
@@ -68,6 +68,23 @@ def test_useless_advice_and_useless_levers_rarely_get_credit():
 def test_a_real_dip_hidden_in_restless_nights_rarely_gets_credit():
     shares = follow_ups(replace(RESTLESS, slump=14), 0, False, 400, seed=74)
     assert shares.helped <= 0.07 < 0.5 < shares.plain  # 5%, and two standard errors
+
+
+def test_a_new_habit_is_mostly_found_despite_drift_and_rarely_flattered():
+    assert follow_ups(STRONG, 1, False, 300, seed=76, habit=NEW).helped >= 0.7
+    assert follow_ups(STRONG, 0, True, 200, seed=77, habit=FLATTERED[0]).helped <= 0.05
+
+
+@pytest.mark.parametrize("kept", [1.0, 0.0, np.nan])
+def test_days_on_target_add_nothing_unless_they_differ(kept):
+    before, after = noise(112), noise(28, seed=1) + 0.5
+    assert compare(before, after, WEEKEND, kept=np.full(28, kept)) == compare(before, after, WEEKEND)
+
+
+def test_a_new_habits_gain_is_the_average_over_all_nights_since():
+    kept, nights = np.arange(28) % 4 != 0, 0.1 * noise(140)
+    effect = compare(nights[:112], nights[112:] + 0.4 * kept, WEEKEND, kept=kept.astype(float)).effect
+    assert effect.size == pytest.approx(0.3, abs=0.04)
 
 
 def test_advice_worth_one_deviation_is_mostly_found_in_calm_nights():

@@ -3,6 +3,9 @@
 Nights are a level, a weekend term, a step at the advice, and noise. Advice tends to follow a bad stretch,
 which may have been drift, and would have lasted, or a spell that would have passed by itself. A few months
 of nights settle neither that nor the kind of noise, so the step is averaged over both, by their chances.
+
+Four weeks can hardly tell a step from drift. Drift does not follow the nights on which a member keeps to the
+advice, though, so for a new habit the nights off target are a second control.
 """
 
 from dataclasses import dataclass
@@ -26,6 +29,9 @@ DEPTH_VARIANCE = 1.5  # as a multiple of the nights' own
 # scale it. They are set by simulation so that useless advice passes at most 5% of the time in either case.
 SURE, DOUBT = 0.75, 1.35
 MURKY = 0.5  # deviations of error, at which doubt is at its full
+SAME_NIGHT = 0.8  # the prior chance that a gain falls on the nights on target, not on all alike
+# People keep to advice on days that were going well anyway. This much is put down to that, in deviations.
+HEAD_START, HEAD_START_ERROR = 0.15, 0.15
 
 
 @dataclass(frozen=True)
@@ -38,8 +44,14 @@ def has_history(before: Floats, spell: int = FORTNIGHT) -> bool:
     return count(before[: -spell or None]) >= FEWEST_EARLIER
 
 
-def compare(before: Floats, after: Floats, weekend: Flags, outcomes: int = 1) -> Comparison | None:
-    """None if there are too few nights. The chance of error is shared among `outcomes`."""
+def compare(
+    before: Floats, after: Floats, weekend: Flags, outcomes: int = 1, kept: Floats | None = None
+) -> Comparison | None:
+    """None if there are too few nights. The chance of error is shared among `outcomes`.
+
+    `kept` is 1, 0 or NaN for each night after. Give it only for a habit that no finding was made from, since
+    a finding that is confounded would confirm itself.
+    """
     if not has_history(before) or count(after) < FEWEST_SINCE:
         return None
     nights = without_wild(np.concatenate([before, after]))
@@ -47,31 +59,46 @@ def compare(before: Floats, after: Floats, weekend: Flags, outcomes: int = 1) ->
     deviation = nights[known].std() + 1e-9
     scores = (nights[known] - nights[known].mean()) / deviation
     spells = [length for length in SPELLS if has_history(before, length)]
-    steps, variances, chances = _fits(scores, known - len(before), weekend[known], spells)
+    days = known - len(before)
+    steps, variances, chances = _fits(scores, days, weekend[known], spells, _dose(kept, days))
     step = np.vdot(chances, steps)
     error = np.sqrt(np.vdot(chances, variances + (steps - step) ** 2))
-    scale = SURE + DOUBT * chances[1:].sum() * min(1, error / MURKY) ** 2
+    scale = SURE + DOUBT * chances[:, 1:].sum() * min(1, error / MURKY) ** 2
     margin = stdtrit(len(known) - 3, 1 - (1 - LEVEL) / 2 / outcomes) * scale * error
     lead_up = before[-FORTNIGHT:]
     plain = np.nanmean(after) - np.nanmean(lead_up) if count(lead_up) else np.nan
     return Comparison(Effect(float(step * deviation), float(margin * deviation)), float(plain))
 
 
+def _dose(kept: Floats | None, days: NDArray[np.intp]) -> tuple[Floats, float]:
+    """For each known night, on target (1) or off (0) less the share on target; and that share."""
+    dose = np.full(len(days), np.nan)
+    if kept is not None:
+        dose[days >= 0] = kept[days[days >= 0]]
+    share = float(np.nansum(dose)) / max(count(dose), 1)
+    return np.nan_to_num(dose - share), share or 1
+
+
 def _fits(
-    scores: Floats, days: NDArray[np.intp], weekend: Flags, spells: list[int]
+    scores: Floats, days: NDArray[np.intp], weekend: Flags, spells: list[int], dosed: tuple[Floats, float]
 ) -> tuple[Floats, Floats, Floats]:
-    """By spell and kind of noise: the step, its variance, and the posterior chance. Day 0 is the advice."""
+    """By way of acting, spell and kind of noise: the step, its variance and chance. Day 0 is the advice."""
+    dose, share = dosed
     during = [(-length <= days) & (days < 0) for length in spells]
-    rows = np.array([scores, days >= 0, np.ones(len(days)), weekend, *during])
+    rows = np.array([scores, days >= 0, np.ones(len(days)), weekend, dose, *during])
     products, log_noise = cross_products(rows, days)
-    # Each fit takes the first four rows and its own spell, whose prior counts as one more observation.
-    taken = [[0, 1, 2, 3, 4 + n] for n in range(len(spells))]
-    prior = np.array([-DEPTH, 0, 0, 0, 1]) / np.sqrt(DEPTH_VARIANCE)
-    products = np.array([products[:, some][:, :, some] for some in taken]) + np.outer(prior, prior)
-    precision = products[..., 1:, 1:] + 1e-9 * np.eye(4)  # there may be no weekend night
+    # Each fit takes the first five rows and its own spell. Each prior counts as one more observation.
+    taken = [[0, 1, 2, 3, 4, 5 + n] for n in range(len(spells))]
+    depth = np.array([-DEPTH, 0, 0, 0, 0, 1]) / np.sqrt(DEPTH_VARIANCE)
+    products = np.array([products[:, some][:, :, some] for some in taken]) + np.outer(depth, depth)
+    # Nights on target lead the others by the head start, and by the whole gain if it falls on them alone.
+    ways = {0.0: 1 - SAME_NIGHT, 1 / share: SAME_NIGHT} if dose.any() else {0.0: 1}
+    leads = np.array([[HEAD_START, -way, 0, 0, 1, 0] for way in ways]) / HEAD_START_ERROR
+    products = products + (leads[:, :, None] * leads[:, None])[:, None, None]
+    precision = products[..., 1:, 1:] + 1e-9 * np.eye(5)  # there may be no weekend night
     covariance, moments = np.linalg.inv(precision), products[..., 0, 1:]
     slopes = np.matvec(covariance, moments)
     squares, freedom = products[..., 0, 0] - np.vecdot(slopes, moments) + 1e-6, len(days) - 3
     evidence = -(log_noise + np.linalg.slogdet(precision)[1] + freedom * np.log(squares)) / 2
-    chances = softmax(evidence + np.log(np.outer([SPELLS[length] for length in spells], PRIOR)))
-    return slopes[..., 0], squares / freedom * covariance[..., 0, 0], chances
+    priors = np.einsum("w,s,k->wsk", list(ways.values()), [SPELLS[length] for length in spells], PRIOR)
+    return slopes[..., 0], squares / freedom * covariance[..., 0, 0], softmax(evidence + np.log(priors))

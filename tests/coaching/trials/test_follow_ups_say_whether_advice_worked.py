@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from accounts.kinds import EVERYTHING, Kind
 from coaching.models.trials import FollowUp
+from coaching.selectors import follow_ups
 from coaching.selectors.gate import open_advice
 from coaching.selectors.trials import questions
 from coaching.selectors.what_works import follow_up_counts
@@ -194,3 +195,22 @@ def test_continuing_one_of_two_recommendations_still_gets_four_more_weeks(mined,
 def test_new_medication_in_the_earlier_weeks_flags_the_result(mined, finished, reason, flagged):
     mined.member.pauses.create(reason=reason, first=START - timedelta(50), last=START - timedelta(45))
     assert ("was marked from" in read(mined.coach, reverse("follow_up", args=[finished.pk]))) is flagged
+
+
+@pytest.mark.parametrize(
+    ("drinks_before", "basis", "controlled"),
+    [([2], {}, True), ([2, 0], {}, False), ([2], {"facts": {"outcome": "resting_hr"}}, False)],
+    ids=["new", "familiar", "from a rule"],
+)
+def test_nights_off_target_are_a_control_only_for_a_new_habit_that_no_rule_gave(
+    mined, clock, monkeypatch, drinks_before, basis, controlled
+):
+    given, compare = [], follow_ups.compare
+    monkeypatch.setattr(follow_ups, "compare", lambda *terms: given.append(terms[-1]) or compare(*terms))
+    advice = advise(mined)
+    mined.member.recommendations.filter(pk=advice.pk).update(basis=basis)
+    live(mined.member, (drinks_before * 120)[:120], first=START - timedelta(120))
+    live(mined.member, [0, 0, 0, 2] * 7)
+    go_to(clock, 28)
+    assert FollowUp.objects.get().verdict == "helped"
+    assert (given[0] is not None and list(given[0]) == [1, 1, 1, 0] * 7) == controlled
