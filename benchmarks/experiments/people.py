@@ -46,7 +46,7 @@ def cohort(name: str) -> dict[str, list[Person]]:
 
 def _active(table: DayTable) -> Floats:
     steps = pd.Series(table.columns.get("steps", np.full(len(table), np.nan)))
-    return (steps >= steps.quantile(1 - ADHERENCE)).astype(float).where(steps.notna()).to_numpy()
+    return np.where(steps.isna(), np.nan, steps >= steps.quantile(1 - ADHERENCE))
 
 
 def pretended_advice(
