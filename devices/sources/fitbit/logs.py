@@ -53,10 +53,10 @@ class Takeout:
     def _sleep(self, log: Entry) -> Iterator[Event]:
         levels = (log.get("levels") or {}).get("summary") or {}
         known = {
-            "sleep_minutes": log["minutesAsleep"],
+            "sleep_minutes": float(log["minutesAsleep"] or 0),
             "in_bed_minutes": log.get("timeInBed"),
             "awake_minutes": log.get("minutesAwake"),
-            "sleep_latency_minutes": log.get("minutesToFallAsleep") or None,
+            "sleep_latency_minutes": float(log.get("minutesToFallAsleep") or 0) or None,
             "sleep_quality_pct": self._scores.get(str(log.get("logId"))),
             # A `classic` log has none of these levels.
             "deep_minutes": levels.get("deep", {}).get("minutes"),

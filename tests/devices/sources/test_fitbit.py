@@ -142,3 +142,10 @@ def test_the_dashboard_gives_each_of_its_tables(tmp_path):
         "03-04": {"steps": 12345, "floors": 4, "bedtime": 1416, "wake_time": 420, "sleep_minutes": 400},
         "03-06": {"weight_kg": 80},
     }
+
+
+def test_a_zero_written_as_text_is_still_no_time_to_fall_asleep(tmp_path):
+    log = {"dateOfSleep": "2026-03-05", "minutesAsleep": "400", "minutesToFallAsleep": "0"}
+    log |= {"startTime": "2026-03-04T23:00:00.000", "endTime": "2026-03-05T06:00:00.000"}
+    night = days_in(tmp_path, {"sleep-2026-03-05.json": [log]})["03-04"]
+    assert night["sleep_minutes"] == 400 and "sleep_latency_minutes" not in night
