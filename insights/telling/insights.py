@@ -33,12 +33,13 @@ def example(family: Family, choices: Choices) -> Account:
 
 
 def tolerances(family: Family, choices: Choices) -> str:
-    """The smallest differences that it tells: "Steps: 800 steps; Exercise: 15 min"."""
-    scale = choices.get(family.key, SHIPPED).tolerance
-    return "; ".join(
-        f"{MEASUREMENTS[name].label}: {Units().difference(MEASUREMENTS[name].unit_of, size * scale)}"
-        for name, size in family.tolerances.items()
-    )
+    """The smallest differences that it tells: "800 steps; Exercise: 15 min"."""
+    scale, told = choices.get(family.key, SHIPPED).tolerance, []
+    for name, size in family.tolerances.items():
+        entry = MEASUREMENTS[name]
+        amount = Units().difference(entry.unit_of, size * scale)
+        told.append(amount if amount.endswith(entry.label.lower()) else f"{entry.label}: {amount}")
+    return "; ".join(told)
 
 
 def placeholders(family: Family) -> dict[str, str]:

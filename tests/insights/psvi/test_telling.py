@@ -102,5 +102,5 @@ def test_bad_wording_is_refused_with_its_cause(text, message):
 
 def test_tolerances_are_told_as_the_lead_has_scaled_them():
     assert tolerances(ACTIVITY, {ACTIVITY.key: Choice(tolerance=2)}).startswith(
-        "Steps: 1,600 steps; Exercise: 30 min"
+        "1,600 steps; Exercise: 30 min"
     )
