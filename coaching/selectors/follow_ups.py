@@ -13,7 +13,7 @@ from devices.daytable import Floats
 from insights.catalogue.experiments import acts_that_night, same_habit
 from insights.catalogue.levers import Reading, lever_of
 from insights.catalogue.topics import topic_of
-from insights.methods.trials.adherence import RISE, habit_changed, on_target
+from insights.methods.trials.adherence import RISE, Adherence, habit_changed, on_target
 from insights.methods.trials.effect import Effect, Verdict, count, verdict_of
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare, has_history
 
@@ -71,10 +71,11 @@ def _new_habit(part: Followed, stretch: Stretch) -> Floats | None:
 
     Only the data counts here, since an answer is given with the night in mind.
     """
-    advice, before = part.recommendation, part.adherence["before"]
+    advice, before = part.recommendation, Adherence(**part.adherence["before"])
     lever = lever_of(advice.lever, advice.direction)
     from_a_rule = "outcome" in advice.basis.get("facts", {})
-    if from_a_rule or before["kept"] > RISE * before["known"] or not acts_that_night(lever):
+    new = before.share is not None and before.share <= RISE
+    if from_a_rule or not new or not acts_that_night(lever) or len(weekdays_of(advice)) < 7:
         return None
     return on_target(stretch.table, lever, advice.target or 0, answers={})
 

@@ -81,6 +81,16 @@ def test_days_on_target_add_nothing_unless_they_differ(kept):
     assert compare(before, after, WEEKEND, kept=np.full(28, kept)) == compare(before, after, WEEKEND)
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_nights_off_target_cannot_claim_a_change_that_the_average_does_not_show(way):
+    kept = np.arange(28) % 4 != 0
+    for seed in range(30):
+        before, after = noise(112, seed=seed), noise(28, seed=100 + seed) + 2 * way * kept
+        after += before[:-14].mean() - after.mean() - 0.01 * way
+        effect = compare(before, after, WEEKEND, kept=kept.astype(float)).effect
+        assert way * effect.size < effect.margin
+
+
 def test_a_new_habits_gain_is_the_average_over_all_nights_since():
     kept, nights = np.arange(28) % 4 != 0, 0.1 * noise(140)
     effect = compare(nights[:112], nights[112:] + 0.4 * kept, WEEKEND, kept=kept.astype(float)).effect

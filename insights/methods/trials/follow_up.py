@@ -65,9 +65,21 @@ def compare(
     error = np.sqrt(np.vdot(chances, variances + (steps - step) ** 2))
     scale = SURE + DOUBT * chances[:, 1:].sum() * min(1, error / MURKY) ** 2
     margin = stdtrit(len(known) - 3, 1 - (1 - LEVEL) / 2 / outcomes) * scale * error
-    lead_up = before[-FORTNIGHT:]
-    plain = np.nanmean(after) - np.nanmean(lead_up) if count(lead_up) else np.nan
-    return Comparison(Effect(float(step * deviation), float(margin * deviation)), float(plain))
+    effect = Effect(float(step * deviation), float(margin * deviation))
+    since, lead_up = np.nanmean(after), before[-FORTNIGHT:]
+    plain = float(since - np.nanmean(lead_up)) if count(lead_up) else np.nan
+    if kept is not None and _overstates(effect, since - np.nanmean(before[:-FORTNIGHT]), plain):
+        return compare(before, after, weekend, outcomes)
+    return Comparison(effect, plain)
+
+
+def _overstates(effect: Effect, on_earlier: float, on_lead_up: float) -> bool:
+    """Whether it claims a change that the plain averages do not show.
+
+    Nights on target also lead when the others got worse, as when a week's drinks move to one evening.
+    """
+    way, least = np.sign(effect.size), abs(effect.size) - effect.margin
+    return bool(least > 0 and (way * on_earlier <= 0 or least > np.fmax(way * on_earlier, way * on_lead_up)))
 
 
 def _dose(kept: Floats | None, days: NDArray[np.intp]) -> tuple[Floats, float]:

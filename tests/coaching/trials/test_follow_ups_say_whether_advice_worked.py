@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.urls import reverse
 
@@ -197,10 +198,25 @@ def test_new_medication_in_the_earlier_weeks_flags_the_result(mined, finished, r
     assert ("was marked from" in read(mined.coach, reverse("follow_up", args=[finished.pk]))) is flagged
 
 
+ON_SOME_WEEKDAYS = {
+    "facts": {"kind": "weekday"},
+    "evidence": {
+        "start": "2024-01-01",
+        "a": {"days": [4, 5], "values": [3, 3]},
+        "b": {"days": [0, 1], "values": [2, 2]},
+    },
+}
+
+
 @pytest.mark.parametrize(
     ("drinks_before", "basis", "controlled"),
-    [([2], {}, True), ([2, 0], {}, False), ([2], {"facts": {"outcome": "resting_hr"}}, False)],
-    ids=["new", "familiar", "from a rule"],
+    [
+        ([2], {}, True),
+        ([2, 0], {}, False),
+        ([2], {"facts": {"outcome": "resting_hr"}}, False),
+        ([2], ON_SOME_WEEKDAYS, False),
+    ],
+    ids=["new", "familiar", "from a rule", "for some weekdays"],
 )
 def test_nights_off_target_are_a_control_only_for_a_new_habit_that_no_rule_gave(
     mined, clock, monkeypatch, drinks_before, basis, controlled
@@ -214,3 +230,18 @@ def test_nights_off_target_are_a_control_only_for_a_new_habit_that_no_rule_gave(
     go_to(clock, 28)
     assert FollowUp.objects.get().verdict == "helped"
     assert (given[0] is not None and list(given[0]) == [1, 1, 1, 0] * 7) == controlled
+
+
+def test_a_habit_that_was_not_recorded_before_is_not_taken_for_a_new_one(mined, clock):
+    """A drink does raise this member's pulse, but they drink just as they always did."""
+    member, random = join("Nia", mined.coach), np.random.default_rng(3)
+    words = {"title": "Dry", "text": "", "action": "Go dry."}
+    write_own(member=member, coach=mined.coach, guideline=GUIDELINES["dry_evenings"], **words)
+    days = {}
+    for n in range(-112, 28):
+        drinks = 2 * (n % 4 == 0)
+        pulse = {"resting_hr": round(random.normal(55, 2) + 2 * drinks - 0.7 * (n >= 0), 1)}
+        days[START + timedelta(n)] = pulse | ({"alcohol_drinks": drinks} if n >= 0 else {})
+    give_days(member, days)
+    go_to(clock, 28)
+    assert FollowUp.objects.get().verdict == "no_sign"
