@@ -33,8 +33,6 @@ HABITS = {
         Habit("stress", "Stress", 4, "out of 5", most=5),
     )
 }
-# Some devices record only whether there was any. The amount answers that question too.
-YES_NO_OF = {"alcohol_drinks": "tag:alcohol", "caffeine_mg": "tag:caffeine"}
 
 
 def habit_of(name: str) -> Habit:

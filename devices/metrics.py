@@ -96,6 +96,8 @@ COUNTED = frozenset({"steps", "floors"})  # counted all day by a device, so a da
 NIGHT_METRICS = frozenset({"bedtime", "sleep_minutes", "in_bed_minutes"})  # any of them shows a night
 _CLOCKS = frozenset(entry.name for entry in _ALL if entry.unit is Unit.CLOCK)
 _WHOLE = frozenset(entry.name for entry in _ALL if entry.noun in COUNTED)
+# Some devices record only whether there was any. The amount answers that question too.
+YES_NO_OF = {"alcohol_drinks": "tag:alcohol", "caffeine_mg": "tag:caffeine"}
 
 
 def is_tag(name: str) -> bool:

@@ -2,11 +2,11 @@ from typing import Any
 
 from django import forms
 
-from coaching.habits import HABITS, YES_NO_OF, can_confirm, habit_of
+from coaching.habits import HABITS, can_confirm, habit_of
 from coaching.models.my_day import CheckInSettings
 from coaching.selectors.check_in import DIARY, NIGHT, Questions
 from devices.events import MEAL
-from devices.metrics import is_tag
+from devices.metrics import YES_NO_OF, is_tag
 
 RATINGS = ((1, "Bad"), (2, "Poor"), (3, "OK"), (4, "Good"), (5, "Great"))
 

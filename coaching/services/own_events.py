@@ -10,11 +10,10 @@ from datetime import date, datetime
 from statistics import fmean
 
 from accounts.models import Member
-from coaching.habits import YES_NO_OF
 from coaching.models.my_day import CheckIn
 from devices.clocks import after, minutes_between, minutes_of
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
-from devices.metrics import is_tag
+from devices.metrics import YES_NO_OF, is_tag
 from devices.models.entries import Entry
 from devices.records import to_record
 from devices.selectors.schedule import night_on

@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
+from devices.metrics import YES_NO_OF
 from insights.catalogue.experiments import WINDING_DOWN
 from insights.catalogue.levers import Lever
 from insights.methods.rules.streams import lever_stream
@@ -14,11 +15,7 @@ from insights.methods.trials.effect import count
 
 FEWEST_DAYS = 7
 RISE = 0.1  # in the share of days on target
-_TAGS = {
-    "alcohol_drinks": "tag:alcohol",
-    "caffeine_mg": "tag:caffeine",
-    "late_caffeine_mg": "tag:late_caffeine",
-}
+_TAGS = YES_NO_OF | {"late_caffeine_mg": "tag:late_caffeine"}
 _TWINS = _TAGS | {tag: amount for amount, tag in _TAGS.items()}  # one habit, as an amount and as yes or no
 _PART_OF = {
     "late_caffeine_mg": ("caffeine_mg", "tag:caffeine"),
