@@ -10,7 +10,7 @@ from scipy.stats import ttest_rel
 from benchmarks.experiments.follow_ups import FLATTERED, NEW, follow_ups
 from benchmarks.experiments.people import cohort, pretended_advice
 from benchmarks.experiments.randomised import experiments
-from benchmarks.experiments.worlds import MILD, RESTLESS, STRONG
+from benchmarks.experiments.worlds import MILD, RESTLESS, STRONG, made_up
 from devices.daytable import day_table
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.methods.trials.adherence import Adherence, adherence, habit_changed, on_target
@@ -68,6 +68,12 @@ def test_useless_advice_and_useless_levers_rarely_get_credit():
 def test_a_real_dip_hidden_in_restless_nights_rarely_gets_credit():
     shares = follow_ups(replace(RESTLESS, slump=14), 0, False, 400, seed=74)
     assert shares.helped <= 0.07 < 0.5 < shares.plain  # 5%, and two standard errors
+
+
+def test_twelve_weeks_of_drift_rarely_pass_for_help():
+    people = zip(*made_up(STRONG, 2000, 112 + 84, np.random.default_rng(78)), strict=True)
+    effects = [compare(nights[:112], nights[112:], weekend).effect for nights, weekend in people]
+    assert np.mean([effect.size > effect.margin for effect in effects]) <= 0.06  # 5%, and two standard errors
 
 
 def test_a_new_habit_is_mostly_found_despite_drift_and_rarely_flattered():

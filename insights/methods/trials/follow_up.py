@@ -63,12 +63,13 @@ def compare(
     steps, variances, chances = _fits(scores, days, weekend[known], spells, _dose(kept, days))
     step = np.vdot(chances, steps)
     error = np.sqrt(np.vdot(chances, variances + (steps - step) ** 2))
-    scale = SURE + DOUBT * chances[:, 1:].sum() * min(1, error / MURKY) ** 2
+    sure = SURE ** min(1, 2 * FORTNIGHT / len(after))  # set for four weeks, so it fades over longer
+    scale = sure + DOUBT * chances[:, 1:].sum() * min(1, error / MURKY) ** 2
     margin = stdtrit(len(known) - 3, 1 - (1 - LEVEL) / 2 / outcomes) * scale * error
     effect = Effect(float(step * deviation), float(margin * deviation))
-    since, lead_up = np.nanmean(after), before[-FORTNIGHT:]
+    since, lead_up = float(np.nanmean(after)), before[-FORTNIGHT:]
     plain = float(since - np.nanmean(lead_up)) if count(lead_up) else np.nan
-    if kept is not None and _overstates(effect, since - np.nanmean(before[:-FORTNIGHT]), plain):
+    if kept is not None and _overstates(effect, since - float(np.nanmean(before[:-FORTNIGHT])), plain):
         return compare(before, after, weekend, outcomes)
     return Comparison(effect, plain)
 
