@@ -36,6 +36,11 @@ def of_coach(coach: User, rows: QuerySet[Row]) -> QuerySet[Row]:
     return rows.filter(_sharing_with(coach, "member__")) if coach.is_coach else rows.none()
 
 
+def of_their_coach(rows: QuerySet[Row]) -> QuerySet[Row]:
+    """Of rows with a `member` and a `coach`, those where the one is still `coached_by` the other."""
+    return rows.filter(_sharing_with(F("coach"), "member__"))
+
+
 def not_sharing(coach: User) -> QuerySet[Member]:
     return coach.coached.exclude(consent__coach=coach)
 

@@ -6,10 +6,10 @@ from datetime import datetime
 from itertools import chain
 from typing import Any
 
-from django.db.models import Count, F, Min, Sum
+from django.db.models import Count, Min, Sum
 
 from accounts.models import Member, User
-from accounts.selectors import coached, coaches
+from accounts.selectors import coached, coaches, of_their_coach
 from coaching.models.messages import Message
 from coaching.selectors.rankings import RANKED
 
@@ -36,7 +36,7 @@ def loads() -> list[Load]:
             oldest_card=Min("ranking__queued_at", filter=RANKED),
         )
     )
-    waiting = Message.objects.filter(awaits_reply=True, member__in=coached(), coach=F("member__coach"))
+    waiting = of_their_coach(Message.objects.filter(awaits_reply=True))
     inboxes = waiting.values("coach").annotate(
         messages=Count("member", distinct=True), oldest_message=Min("sent_at")
     )
