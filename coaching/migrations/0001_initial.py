@@ -1140,7 +1140,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="message",
             index=models.Index(
-                condition=models.Q(("awaits_reply", True)), fields=["coach"], name="unanswered_messages"
+                condition=models.Q(("awaits_reply", True)), fields=["member"], name="unanswered_messages"
             ),
         ),
         migrations.AddConstraint(
