@@ -29,7 +29,9 @@ class Message(Watched):
         indexes = [
             # Every page counts the unread, for the navigation.
             models.Index(fields=["coach"], condition=models.Q(read_at=None), name="unread_messages"),
-            models.Index(fields=["coach"], condition=models.Q(awaits_reply=True), name="unanswered_messages"),
+            models.Index(
+                fields=["member"], condition=models.Q(awaits_reply=True), name="unanswered_messages"
+            ),
         ]
 
 

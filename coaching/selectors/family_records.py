@@ -29,8 +29,8 @@ def family_records() -> list[Record]:
     decided = Review.objects.filter(decision__in=(Decision.APPROVED, Decision.REJECTED))
     decisions = decided.values_list("entry").annotate(
         members=Count("member", distinct=True),
-        reviewed=Count("pk"),
-        approved=Count("pk", filter=Q(decision=Decision.APPROVED)),
+        reviewed=Count("decision"),
+        approved=Count("decision", filter=Q(decision=Decision.APPROVED)),
     )
     responses = (
         answered_advice()
