@@ -38,6 +38,11 @@ class WatchedRows(models.QuerySet[Row]):
         mark_for_ranking({row.whose() for row in rows})
         return super().bulk_create(rows, *args, **options)
 
+    @transaction.atomic(savepoint=False)
+    def update_or_create(self, *args: Any, **lookup: Any) -> tuple[Row, bool]:
+        mark_for_ranking([lookup["member"].pk])  # or Django would lock the row before the member
+        return super().update_or_create(*args, **lookup)
+
 
 class Watched(models.Model):
     MEMBER: ClassVar[str] = "member_id"  # the path to the member's id

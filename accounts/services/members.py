@@ -38,6 +38,11 @@ def free_handle(name: str) -> str:
     return next(h for h in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2))) if h not in taken)
 
 
+def lock_member(pk: int) -> None:
+    """Call it before writing any row of theirs. Writers then take turns, and PostgreSQL never deadlocks."""
+    list(Member.objects.filter(pk=pk).order_by().select_for_update(no_key=True).values_list("pk"))
+
+
 def mark_changed(members: QuerySet[Member]) -> None:
     """Their findings are out of date, and the next sweep mines them."""
     members.update(revision=F("revision") + 1)

@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from accounts.models import Member
 from accounts.refusal import Refused
+from accounts.services.members import lock_member
 from coaching.models.my_day import CheckIn
 from coaching.services.log import OLDEST
 from coaching.services.own_events import write_events
 from devices.clocks import ONE_DAY, minutes_between, minutes_of
 from devices.selectors.schedule import night_on, waking_date
-from devices.services import journal
 
 SHORTEST, LONGEST = 10, 18 * 60  # minutes in bed
 STILL_IN_BED = timedelta(minutes=30)  # some check in before they get up
@@ -45,7 +45,7 @@ def check_in(
         raise Refused("That wake time has not come yet.")
     if diary.get("sleep_latency_minutes", 0) + diary.get("awake_minutes", 0) > in_bed:
         raise Refused("That is more time awake than you spent in bed.")
-    journal.hold(member)
+    lock_member(member.pk)
     times = dict(zip(TIMES, (bedtime, wake_time), strict=True))
     answers = times | {
         "rating": rating,
@@ -66,6 +66,6 @@ def check_in(
 
 @transaction.atomic
 def delete_check_in(*, member: Member, day: date) -> None:
-    journal.hold(member)
+    lock_member(member.pk)
     member.check_ins.filter(date=day).delete()
     write_events(member, day)

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Member
 from accounts.selectors import coach_of
+from accounts.services.members import lock_member
 from coaching.models.caseload import Intake
 from coaching.services.goals import add_goal
 from coaching.services.notices import notify
@@ -14,7 +15,8 @@ from coaching.services.notices import notify
 
 @transaction.atomic
 def save_intake(*, member: Member, answers: Mapping[str, Any], goals: Iterable[str] = ()) -> Intake:
-    intake, _ = Intake.objects.select_for_update().get_or_create(member=member)
+    lock_member(member.pk)
+    intake, _ = Intake.objects.get_or_create(member=member)
     known = set(intake.warning_signs)
     for name, answer in answers.items():
         setattr(intake, name, answer)

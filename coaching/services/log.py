@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import Member
 from accounts.refusal import Refused
+from accounts.services.members import lock_member
 from coaching.habits import can_confirm
 from coaching.models.my_day import CheckInSettings
 from coaching.services.own_events import write_events
@@ -16,7 +17,6 @@ from devices.events import MEAL
 from devices.models.entries import Entry
 from devices.models.roster import next_at
 from devices.selectors.schedule import Schedule, night_on, waking_date
-from devices.services import journal
 
 OLDEST = timedelta(days=365)
 CLOCK_SKEW = timedelta(minutes=10)  # a phone's clock may run this far ahead
@@ -27,7 +27,7 @@ NUDGE = timedelta(hours=3)
 @transaction.atomic
 def add_entry(*, member: Member, uid: UUID, metric: str, at: datetime, amount: float) -> None:
     """An id that has been seen before changes nothing, even if its entry has since been deleted."""
-    journal.hold(member)
+    lock_member(member.pk)
     if member.entries.filter(uid=uid).exists():
         return
     at, day = _placed(member, at)
@@ -51,7 +51,7 @@ def moved_to(entry: Entry, clock: time) -> datetime:
 
 @transaction.atomic
 def change_entry(*, entry: Entry, at: datetime, amount: float) -> None:
-    journal.hold(entry.member)
+    lock_member(entry.member_id)
     before, entry.amount = entry.date, amount
     entry.at, entry.date = _placed(entry.member, at)
     entry.save()
@@ -61,7 +61,7 @@ def change_entry(*, entry: Entry, at: datetime, amount: float) -> None:
 
 @transaction.atomic
 def delete_entry(entry: Entry) -> None:
-    journal.hold(entry.member)
+    lock_member(entry.member_id)
     Entry.objects.filter(pk=entry.pk).update(date=None, metric="", amount=0, at=timezone.now())
     if entry.date:
         write_events(entry.member, entry.date)

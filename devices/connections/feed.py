@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Member
+from accounts.services.members import lock_member
 from devices import bulk
 from devices.connections.resent import folded
 from devices.events import Event as Happening
@@ -36,7 +37,7 @@ def connection_to(member: Member, source: str) -> Connection:
     if found := member.connections.filter(source=source).first():
         return found
     with transaction.atomic():
-        Member.objects.select_for_update().get(pk=member.pk)  # two first pushes make one connection
+        lock_member(member.pk)  # two first pushes make one connection
         return member.connections.filter(source=source).first() or member.connections.create(
             source=source,
             batch=member.imports.create(name=source_label(source), state=Import.State.DONE, listed=False),
@@ -88,7 +89,7 @@ def delete_data(connection: Connection) -> None:
 def _change(connection: Connection, among: Q, wanted: Wanted) -> int:
     rebuild: Callable[[], None] = partial(rebuild_days, connection.member)  # if an earlier process died
     with transaction.atomic():
-        Connection.objects.select_for_update().get(pk=connection.pk)
+        lock_member(connection.member_id)
         if changed := _rewrite(connection, among, wanted):
             zeros = _mark_rest_days(connection, (min(changed.values()), max(changed.values())))
             dates, ledger = (changed | zeros).values(), note_change(connection.member)

@@ -9,7 +9,7 @@ from django.db.models import F, Q
 
 from accounts.kinds import Kind
 from accounts.models import Member
-from accounts.services.members import mark_changed
+from accounts.services.members import lock_member, mark_changed
 from devices import bulk
 from devices.merging import REACH, MergedDay, merge
 from devices.models import Day, Exclusion, Ledger, Minutes
@@ -27,6 +27,7 @@ def source_order(ledger: Ledger) -> dict[Kind, Sequence[str]]:
 
 def note_change(member: Member) -> Ledger:
     """Call in the transaction that changes events. It also locks the member against other changes."""
+    lock_member(member.pk)
     ledger_of(member)
     Ledger.objects.filter(member=member).update(events_version=F("events_version") + 1)
     return ledger_of(member)
@@ -59,6 +60,7 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
     new_days = [(member, day, _json(item.values), _json(item.sources)) for day, item in new.items()]
     new_minutes = [(member, day, item.minutes) for day, item in new.items() if item.minutes]
     with transaction.atomic():
+        lock_member(member)
         as_read = Ledger.objects.filter(
             pk=ledger.pk, events_version=ledger.events_version, days_version=ledger.days_version
         )
@@ -87,6 +89,7 @@ def reorder_sources(*, member: Member, kind: Kind, sources: Sequence[str]) -> No
 
 @transaction.atomic
 def set_excluded(*, member: Member, day: date, excluded: bool) -> None:
+    lock_member(member.pk)
     if excluded:
         Exclusion.objects.get_or_create(member=member, date=day)
     else:

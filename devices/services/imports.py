@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Member, User
 from accounts.refusal import Refused
+from accounts.services.members import lock_member
 from devices import bulk
 from devices.events import Daily
 from devices.merging import REACH, MergedDay, merge
@@ -54,6 +55,7 @@ def store(batch: Import, records: Sequence[Record], notes: Mapping[str, Any] = {
             near = (record for record in known.values() if first <= record.date <= last)
             merged = merge([*near, *fresh], order=source_order(ledger))
         with transaction.atomic():
+            lock_member(member.pk)
             as_read = Ledger.objects.filter(pk=ledger.pk, events_version=ledger.events_version)
             ledger.events_version += 1
             if as_read.update(events_version=ledger.events_version):
@@ -151,6 +153,7 @@ def _compare(records: Sequence[Record], known: Mapping[int, Record]) -> tuple[li
 def _write_events(batch: Import, records: Sequence[Record]) -> None:
     for number, some in enumerate(bulk.batches(records) if records else [()]):
         with transaction.atomic():
+            lock_member(batch.member_id)
             batch.write()
             if not number:
                 batch.events.all().delete()  # from an attempt that did not finish

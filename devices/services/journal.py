@@ -37,8 +37,3 @@ def rewrite(*, member: Member, device: str, records: Sequence[Record]) -> None:
     )
     dates = [record.date for record in changed]
     rebuild_span(ledger, (min(dates), max(dates)))
-
-
-def hold(member: Member) -> None:
-    """Call first in a transaction that reads what it will rewrite, so that two requests take turns."""
-    Member.objects.select_for_update(no_key=True).get(pk=member.pk)

@@ -5,6 +5,7 @@ from datetime import date, time, timedelta
 from django.db import transaction
 
 from accounts.models import Member
+from accounts.services.members import lock_member
 from devices.events import Daily
 from devices.metrics import NIGHT_SHIFT
 from devices.models.roster import Shift, days_into_the_night
@@ -27,6 +28,7 @@ def add_shifts(
     wake_time: time | None = None,
 ) -> None:
     """A shift that starts on each of these calendar dates, in place of any that its day had."""
+    lock_member(member.pk)
     times = {"starts": starts, "ends": ends, "bedtime": bedtime, "wake_time": wake_time}
     for day in dates:
         Shift.objects.update_or_create(member=member, date=day - days_into_the_night(starts), defaults=times)
@@ -35,12 +37,14 @@ def add_shifts(
 
 @transaction.atomic
 def remove_shift(shift: Shift) -> None:
+    lock_member(shift.member_id)
     shift.delete()
     tag_shifts(shift.member)
 
 
 @transaction.atomic
 def remove_shifts_from(*, member: Member, first: date) -> None:
+    lock_member(member.pk)
     member.shifts.filter(date__gte=first).delete()
     tag_shifts(member)
 
@@ -48,7 +52,7 @@ def remove_shifts_from(*, member: Member, first: date) -> None:
 @transaction.atomic
 def tag_shifts(member: Member) -> None:
     """Tag only the dates that have other data: a roster alone must not pass for a recorded day."""
-    journal.hold(member)
+    lock_member(member.pk)
     at_night = {shift.date: shift.is_night for shift in member.shifts.all()}
     worked, records = sorted(at_night), []
     days = member.days.filter(date__range=(worked[0], worked[-1])) if worked else member.days.none()
