@@ -30,11 +30,10 @@ TRIAGED = ("finding_id", "ranking_id", "type", "state", "place", "worth")
 
 
 def catch_up(members: QuerySet[Member]) -> bool:
-    """Before a list of these members, who must all be coached. False if most is left to the sweep."""
+    """Before a list of these members, who must all be coached. False if any are left to the sweep."""
     owed = _owed(members, BATCH + 1)
     whole = len(owed) <= BATCH
-    _rank(owed if whole else owed[:FEW])
-    return whole
+    return _rank(owed if whole else owed[:FEW]) and whole
 
 
 def rank_everyone(seconds: float = inf) -> None:
@@ -57,9 +56,10 @@ def _owed(members: QuerySet[Member], most: int | None = None) -> list[int]:
     return look() if owed and refit_usefulness(only_if_quick=bool(most)) else owed
 
 
-def _rank(member_ids: Sequence[int]) -> None:
+def _rank(member_ids: Sequence[int]) -> bool:
+    """Whether all of them were stored."""
     if not member_ids:
-        return
+        return True
     # Versions are read before the rows that they stand for, so a change in between leaves the member owed.
     made_from, now = basis(), timezone.now()
     members = coached().filter(pk__in=member_ids).select_related("coach").order_by("coach_id")
@@ -92,7 +92,7 @@ def _rank(member_ids: Sequence[int]) -> None:
         )
         for standing in found
     ]
-    _store(rankings, entries)
+    return _store(rankings, entries)
 
 
 def _midnight(member: Member, now: datetime) -> datetime:
@@ -101,7 +101,7 @@ def _midnight(member: Member, now: datetime) -> datetime:
 
 
 @transaction.atomic
-def _store(rankings: list[Ranking], entries: list[Entry]) -> None:
+def _store(rankings: list[Ranking], entries: list[Entry]) -> bool:
     """A member is left owed if someone else holds them, or if their consent may have changed meanwhile."""
     revisions = {ranking.pk: ranking.revision for ranking in rankings}
     free = Member.objects.filter(pk__in=revisions).order_by().select_for_update(no_key=True, skip_locked=True)
@@ -116,6 +116,7 @@ def _store(rankings: list[Ranking], entries: list[Entry]) -> None:
     stored = set(Triaged.objects.filter(ranking__in=held).values_list(*TRIAGED))
     Triaged.objects.filter(pk__in=[pk for pk, *_ in stored - wanted]).delete()
     bulk.insert(Triaged, TRIAGED, sorted(wanted - stored))
+    return len(held) == len(rankings)
 
 
 def _row(entry: Entry) -> tuple[int, int, str, str, int, float]:

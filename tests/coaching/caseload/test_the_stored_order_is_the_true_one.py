@@ -13,7 +13,7 @@ from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.selectors import coached_by
-from accounts.services.members import assign_coach
+from accounts.services.members import assign_coach, mark_changed
 from coaching.attention import standings
 from coaching.models import Recommendation
 from coaching.models.caseload import Case
@@ -151,6 +151,16 @@ def test_with_too_many_owed_a_list_takes_news_first_and_the_sweep_the_rest(pract
     rankings.rank_everyone()
     assert "may be behind" not in signed_in(practice.coach).get(reverse("members")).text
     assert [one.member.name for one in needs_me(practice.coach)] == ["D", "C"]
+
+
+def test_a_list_that_could_not_place_a_member_says_that_it_is_behind(practice, monkeypatch):
+    save_intake(member=practice.member, answers={"dozes_driving": True})
+    coach = signed_in(practice.coach)
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(rankings, "queued_at", lambda _: mark_changed(Member.objects.all()) or {})
+        assert "may be behind" in coach.get(reverse("members")).text
+    page = coach.get(reverse("members")).text
+    assert "may be behind" not in page and "1 of your 1 member needs a look" in page
 
 
 def test_with_nothing_new_neither_a_list_nor_the_sweep_writes(desk):
