@@ -58,5 +58,6 @@ def log_access(*, viewer: User, members: Iterable[Member], what: str) -> None:
     look = {"viewer": viewer, "what": what, "date": timezone.localdate()}
     others = {member.pk for member in members if member.user_id != viewer.pk}
     # Read first, so that a page does not queue for SQLite's one writer on every visit.
-    if new := others - set(Access.objects.filter(**look).values_list("member", flat=True)):
+    logged = Access.objects.filter(member__in=others, **look).values_list("member", flat=True)
+    if new := others - set(logged):
         Access.objects.bulk_create([Access(member_id=pk, **look) for pk in new], ignore_conflicts=True)
