@@ -152,8 +152,18 @@ def test_importing_a_few_records_at_a_time_gives_the_days_of_all_together(member
         for start in range(0, len(records), 2):
             store(begin_import(member=member, name="part"), records[start : start + 2])
         found = {row.date: row.values for row in rows_of(counted_days(member))}
+        minutes = {row.date: bytes(row.steps) for row in member.minutes.all()}
         transaction.set_rollback(True)
-    assert found == {day: merged.values for day, merged in merge(records, order={}).items()}
+    whole = merge(records, order={})
+    assert found == {day: merged.values for day, merged in whole.items()}
+    assert minutes == {day: merged.minutes for day, merged in whole.items() if merged.minutes}
+
+
+@pytest.mark.parametrize("text", ["a\tb", "a\r\nb", "\\N", "\n\\.\n", "back\\", '"%s",Zoë😀'])
+def test_a_devices_name_is_stored_as_it_was_written(member, text):
+    record = to_record("spreadsheet", Daily(MON, {"steps": 1}, text))
+    store(begin_import(member=member, name="steps"), [record])
+    assert member.events.get().key == f"daily|{MON}|{text}"
 
 
 def test_an_import_also_rebuilds_the_far_days_of_a_change_that_was_never_followed(member):
