@@ -10,4 +10,4 @@ ENV PATH=/opt/cairn/bin:$PATH CAIRN_DATA_DIR=/data HOME=/data
 USER cairn
 WORKDIR /data
 EXPOSE 8000
-CMD ["gunicorn", "cairn.wsgi", "--bind=0.0.0.0:8000", "--preload", "--workers=2", "--threads=8"]
+CMD ["gunicorn", "cairn.wsgi", "--bind=0.0.0.0:8000", "--preload", "--workers=2", "--threads=8", "--keep-alive=130"]
