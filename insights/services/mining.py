@@ -1,12 +1,14 @@
 """Who is owed mining, and how it is shared out: summarise each changed member, fit the prior, judge each."""
 
 import logging
+import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
+from itertools import islice
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import F, Q, QuerySet
@@ -24,7 +26,8 @@ logger = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(hours=1)
 ATTEMPTS = 3  # a member whose data kills its worker this often is put off like one that fails
-BATCH = 20  # members; between batches a worker is free for uploads
+BATCH = 40  # members; between batches a worker is free for uploads
+CHOICE = 4  # batches that a worker picks from at random, so that two seldom reach for the same member
 LONGEST_WAIT = timedelta(minutes=30)  # for the summaries; any that are later join the next night's prior
 MINER = "insights.tasks.mine_changed"
 
@@ -93,26 +96,26 @@ def _attempt(step: Callable[[int], None], member: int) -> bool:
 
 
 def _study_batch() -> bool:
-    batch = _free(_changed())
+    free = _free(_changed())
     # Behind a backlog, a new prior is likely to come first. A newcomer's rules wait, to be drafted only once.
     # Rules that already stand never wait, since their days may have been taken back.
-    waiting = {row.pk for row in batch if not row.prior_id} if len(batch) == BATCH else set()
-    return _mine_batch(batch, lambda pk, prior: study_member(pk, None if pk in waiting else prior))
+    waiting = {row.pk for row in free if not row.prior_id} if len(free) >= BATCH else set()
+    return _mine_batch(free, lambda pk, prior: study_member(pk, None if pk in waiting else prior))
 
 
 def _free(owed: QuerySet[Mined]) -> list[Mined]:
     """The whole practice is searched once a batch, not once a member."""
-    return list(owed.filter(free_at__lte=timezone.now()).order_by("free_at", "pk").defer("summary")[:BATCH])
+    free = owed.filter(free_at__lte=timezone.now()).order_by("free_at", "pk").defer("summary")
+    longest_owed = list(free[: CHOICE * BATCH])
+    return random.sample(longest_owed, len(longest_owed))
 
 
-def _mine_batch(batch: list[Mined], step: Callable[[int, Prior], None]) -> bool:
-    """False if it is empty. A member who fails is put off, and so stops nobody else."""
-    if not batch:
+def _mine_batch(free: list[Mined], step: Callable[[int, Prior], None]) -> bool:
+    """False if nobody is free. A member who fails is put off, and so stops nobody else."""
+    if not free:
         return False
     prior = last_prior()
-    for row in batch:
-        if not row.take():
-            continue
+    for row in islice(filter(Mined.take, free), BATCH):
         if cut_short := row.attempts > ATTEMPTS:
             logger.error("Mining was cut short %s times for member %s.", ATTEMPTS, row.pk)
         done = not cut_short and _attempt(lambda member: step(member, prior), row.pk)
