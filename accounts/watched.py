@@ -4,7 +4,7 @@ That happens here, and not in each service, so that none can forget it. The memb
 is the order in which the services take their locks.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -39,9 +39,14 @@ class WatchedRows(models.QuerySet[Row]):
         return super().bulk_create(rows, *args, **options)
 
     @transaction.atomic(savepoint=False)
-    def update_or_create(self, *args: Any, **lookup: Any) -> tuple[Row, bool]:
+    def update_or_create(
+        self,
+        defaults: Mapping[str, Any] | None = None,
+        create_defaults: Mapping[str, Any] | None = None,
+        **lookup: Any,
+    ) -> tuple[Row, bool]:
         mark_for_ranking([lookup["member"].pk])  # or Django would lock the row before the member
-        return super().update_or_create(*args, **lookup)
+        return super().update_or_create(defaults, create_defaults, **lookup)
 
 
 class Watched(models.Model):
