@@ -9,6 +9,7 @@ import numpy as np
 from coaching.models.trials import Followed, FollowUp
 from coaching.selectors.stretch import Stretch
 from coaching.selectors.weekdays import weekdays_of
+from devices.clocks import ONE_DAY
 from devices.daytable import Floats
 from insights.catalogue.experiments import acts_that_night, same_habit
 from insights.catalogue.levers import Reading, lever_of
@@ -18,7 +19,6 @@ from insights.methods.trials.effect import Effect, Verdict, count, verdict_of
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare, has_history
 
 LONGEST = timedelta(weeks=12)
-DAY = timedelta(1)
 LATELY = timedelta(weeks=16)  # over which a habit counts as what it was before the advice
 
 
@@ -38,7 +38,9 @@ def adherence_to(part: Followed, stretch: Stretch) -> dict[str, Any]:
     # A weekly habit counts only once its whole week is under the advice.
     lag = timedelta(7 if lever.reading is Reading.WEEK_BEFORE else 0)
     meant = np.isin(stretch.table.weekdays, list(weekdays_of(advice)))
-    before = stretch.adherence(lever, target, meant & stretch.between(part.start - LATELY, part.start - DAY))
+    before = stretch.adherence(
+        lever, target, meant & stretch.between(part.start - LATELY, part.start - ONE_DAY)
+    )
     after = stretch.adherence(lever, target, meant & stretch.between(part.start + lag))
     changed = habit_changed(before, after, lever, target)
     return {"before": asdict(before), "after": asdict(after), "changed": changed}
@@ -56,7 +58,9 @@ def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple
         verdict = Verdict.NOT_FOLLOWED
     elif effects:
         verdict = verdict_of(effects)
-    elif follow_up.end + DAY - follow_up.start < LONGEST and any(each["has_history"] for each in outcomes):
+    elif follow_up.end + ONE_DAY - follow_up.start < LONGEST and any(
+        each["has_history"] for each in outcomes
+    ):
         verdict = Verdict.TOO_EARLY
     else:
         verdict = Verdict.CANNOT_TELL
@@ -84,7 +88,7 @@ def _outcome(
     name: str, start: date, advised: date, stretch: Stretch, outcomes: int, kept: Floats | None
 ) -> dict[str, Any]:
     """The nights from before any of the advice, against those since the first that aimed at this outcome."""
-    before, since = stretch.between(last=start - DAY), stretch.between(advised)
+    before, since = stretch.between(last=start - ONE_DAY), stretch.between(advised)
     lead_up = before & stretch.between(start - timedelta(FORTNIGHT))
     nights = np.where(before | since, stretch.by_one_device(name, since), np.nan)
     kept = None if kept is None else kept[~before]

@@ -10,11 +10,12 @@ from accounts.models import Member, User
 from accounts.refusal import Refused
 from coaching.models import Recommendation
 from coaching.models.trials import Followed, FollowUp
-from coaching.selectors.follow_ups import DAY, LONGEST, adherence_to, judge, stretch_of
+from coaching.selectors.follow_ups import LONGEST, adherence_to, judge, stretch_of
 from coaching.selectors.stretch import data_is_in
 from coaching.selectors.trials import follow_ups_for
 from coaching.services.advice import Sending, hold, send
 from coaching.services.trial_news import share
+from devices.clocks import ONE_DAY
 from devices.metrics import kinds_of
 from insights.catalogue.levers import ASLEEP, lever_of
 from insights.catalogue.targets import Target, safe_target
@@ -104,7 +105,7 @@ def _hold(follow_up: FollowUp, coach: User) -> None:
 
 def _attach(member: Member, recommendation: Recommendation) -> None:
     """It joins a follow-up that it overlaps, as long as that still ends within 12 weeks."""
-    start = recommendation.released_at.astimezone(member.zone).date() + DAY
+    start = recommendation.released_at.astimezone(member.zone).date() + ONE_DAY
     earliest = start + timedelta(weeks=WEEKS) - LONGEST
     overlapping = member.follow_ups.filter(verdict="", end__gte=start, start__gte=earliest).first()
     follow_up = overlapping or member.follow_ups.create(start=start, end=start, kinds=0)
@@ -122,7 +123,9 @@ def _fit(follow_up: FollowUp) -> None:
         follow_up.delete()
         return
     follow_up.start, follow_up.kinds = parts[0].start, 0
-    follow_up.end = min(parts[-1].start + timedelta(weeks=follow_up.weeks), follow_up.start + LONGEST) - DAY
+    follow_up.end = (
+        min(parts[-1].start + timedelta(weeks=follow_up.weeks), follow_up.start + LONGEST) - ONE_DAY
+    )
     for part in parts:
         follow_up.kinds |= part.recommendation.kinds | kinds_of([part.recommendation.habit, part.outcome])
     follow_up.save()
