@@ -1,11 +1,14 @@
 """Background work is a row that one worker holds for a while. If the worker dies, the hold runs out."""
 
 import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import ClassVar, Self
 
 from django.conf import settings
-from django.db import models, transaction
+from django.db import DatabaseError, connection, models, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -33,6 +36,12 @@ class Leased(models.Model):
                 return row
         return None
 
+    @classmethod
+    def claim_each(cls, owed: models.QuerySet[Self]) -> Iterator[Self]:
+        """For a sweep. Each row is taken only once the one before is done with."""
+        while row := cls.claim(owed):
+            yield row
+
     def take(self) -> bool:
         """Hold a row that was free when it was read, by a conditional UPDATE."""
         # Every write moves `free_at`, so it also tells whether anyone else got there first.
@@ -50,8 +59,29 @@ class Leased(models.Model):
         for name, value in fields.items():
             setattr(self, name, value)
 
+    @contextmanager
+    def kept_renewed(self) -> Iterator[None]:
+        """For a long step that does not write this row. The renewing thread dies with its worker."""
+        done = threading.Event()
 
-def ring(task: str) -> None:
+        def renew() -> None:
+            with suppress(LeaseLost):
+                while not done.wait(self.LEASE.total_seconds() / 4):
+                    with suppress(DatabaseError):  # there are three more tries before it runs out
+                        self.write()
+            connection.close()
+
+        thread = threading.Thread(target=renew, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
+        self.write()
+
+
+def enqueue_on_commit(task: str) -> None:
     """Wake a task once the current transaction commits. If the broker is down, the sweep does it later."""
 
     def send() -> None:

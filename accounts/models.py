@@ -37,8 +37,6 @@ class Member(models.Model):
     twelve_hour = models.BooleanField(default=False)
     # Rises with anything that findings depend on: days, consent, the catalogue.
     revision = models.PositiveBigIntegerField(default=0)
-    # Rises with anything else that can move them on their coach's lists: see `accounts.watched`.
-    changes = models.PositiveBigIntegerField(default=0, db_default=0)
     archived_at = models.DateTimeField(null=True)  # they have left the practice, and keep their own data
 
     class Meta:

@@ -8,7 +8,7 @@ from django.db.models import F, Model, Q, QuerySet
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Invitation, Member, User
 
-Row = TypeVar("Row", bound=Model)
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 
 def active_members() -> QuerySet[Member]:
@@ -31,12 +31,12 @@ def coached_by(coach: User) -> QuerySet[Member]:
     return members if coach.is_coach else members.none()
 
 
-def of_coach(coach: User, rows: QuerySet[Row]) -> QuerySet[Row]:
+def of_coach(coach: User, rows: QuerySet[AnyModel]) -> QuerySet[AnyModel]:
     """Of rows with a `member`, those whose member is `coached_by` this coach."""
     return rows.filter(_sharing_with(coach, "member__")) if coach.is_coach else rows.none()
 
 
-def of_their_coach(rows: QuerySet[Row]) -> QuerySet[Row]:
+def of_their_coach(rows: QuerySet[AnyModel]) -> QuerySet[AnyModel]:
     """Of rows with a `member` and a `coach`, those where the one is still `coached_by` the other."""
     return rows.filter(_sharing_with(F("coach"), "member__"))
 
@@ -89,7 +89,7 @@ def unclaimed_histories() -> QuerySet[Member]:
     )
 
 
-def within_consent(rows: QuerySet[Row]) -> QuerySet[Row]:
+def within_consent(rows: QuerySet[AnyModel]) -> QuerySet[AnyModel]:
     """Of rows with a `member` and a mask of `kinds`, those made only from data that the member shares."""
     return rows.filter(covered("kinds", by="member__consent__kinds"))
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.figures import Figure, reference
-from cairn.simulation import World, simulate
-from cairn.simulation.noise import echoing
+from cairn.demo.simulation import World, simulate
+from cairn.demo.simulation.noise import echoing
 from devices.daytable import DayTable
 from insights.catalogue.hypotheses import hypotheses
-from insights.catalogue.levers import Reading
+from insights.catalogue.levers import HabitReading
 from insights.methods.no_effect import shows_no_effect
 from insights.methods.normal_range import BASELINE_DAYS, WATCHED, departures
 from insights.methods.poor_sleep import LIMITS, lasting_poor_sleep
@@ -82,7 +82,7 @@ def _no_effects() -> Iterator[Figure]:
         calls: dict[bool, list[bool]] = {True: [], False: []}
         for member, table in cohort.tables.items():
             for key, evidence in summarise(table, list(pairs.values())).items():
-                if pairs[key].lever.reading is Reading.THAT_DAY:
+                if pairs[key].lever.reading is HabitReading.THAT_DAY:
                     calls[(member, pairs[key].lever.habit, pairs[key].outcome) in real].append(
                         shows_no_effect(evidence)
                     )

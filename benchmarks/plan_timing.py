@@ -6,9 +6,9 @@ from statistics import median
 from django.utils import timezone
 
 from accounts.models import Member, User
-from cairn.simulation import made_up_days
-from coaching.models import Recommendation
-from coaching.selectors.plan import tonight
+from cairn.demo.simulation import made_up_days
+from coaching.advice.models import Recommendation
+from coaching.plan.selectors.tonight import tonight
 from devices.events import Daily
 from devices.records import to_record
 from devices.services.imports import begin_import, store

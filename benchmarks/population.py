@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.kinds import EVERYTHING
 from accounts.models import Consent, Member, User
-from cairn.simulation import made_up_member
+from cairn.demo.simulation import made_up_member
 from devices import bulk
 from devices.events import Daily
 from devices.models import Day

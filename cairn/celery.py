@@ -19,25 +19,29 @@ SWEEP_SECONDS = {
     "devices.tasks.sync_connections": 15,
     "devices.tasks.tag_shifts": 600,
     "insights.tasks.mine_changed": 3,
-    "coaching.tasks.refresh_summaries": 5,
-    "coaching.tasks.rank_members": 5,
-    "coaching.tasks.send_deliveries": 5,
-    "coaching.tasks.tell_of_lost_connections": 60,
-    "coaching.tasks.send_reminders": 300,
-    "coaching.tasks.run_bedrooms": 15,
-    "coaching.tasks.advance_trials": 900,
-    "coaching.tasks.send_digests": 900,
+    "coaching.caseload.tasks.refresh_summaries": 5,
+    "coaching.review.tasks.refit_usefulness": 60,
+    "coaching.practice.tasks.count_backlogs": 300,
+    "coaching.notices.tasks.send_deliveries": 5,
+    "coaching.caseload.tasks.tell_of_lost_connections": 60,
+    "coaching.diary.tasks.remind_to_check_in": 300,
+    "coaching.today.tasks.announce_the_week": 900,
+    "coaching.bedroom.tasks.run_bedrooms": 15,
+    "coaching.trials.tasks.advance_trials": 900,
+    "coaching.caseload.tasks.send_digests": 900,
     "cairn.privacy.pooling.refit_pooled": 5,
     "cairn.nightly.run_nightly": 300,
 }
 # Email never waits behind a long import, nor behind a home that does not answer. The rest is on "celery".
 OWN_QUEUES = {
     "accounts.tasks.send_password_resets": "deliveries",
-    "coaching.tasks.send_deliveries": "deliveries",
-    "coaching.tasks.run_bedrooms": "bedrooms",
+    "coaching.notices.tasks.send_deliveries": "deliveries",
+    "coaching.bedroom.tasks.run_bedrooms": "bedrooms",
 }
 
-app = Celery("cairn", include=["cairn.pulse", *sorted({task.rpartition(".")[0] for task in SWEEP_SECONDS})])
+app = Celery(
+    "cairn", include=["cairn.ops.pulse", *sorted({task.rpartition(".")[0] for task in SWEEP_SECONDS})]
+)
 app.set_default()
 app.conf.update(
     timezone=settings.TIME_ZONE,
@@ -50,7 +54,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    beat_scheduler="cairn.pulse:Scheduler",
+    beat_scheduler="cairn.ops.pulse:Scheduler",
     beat_schedule={
         # A ring that a busy worker has not reached by the next one is not worth keeping.
         task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
@@ -67,7 +71,7 @@ else:
     folder = str(settings.DATA_DIR / "broker")
     app.conf.update(
         broker_url="filesystem://localhost",
-        broker_transport="cairn.broker:Transport",
+        broker_transport="cairn.ops.broker:Transport",
         broker_transport_options={
             "data_folder_in": folder,
             "data_folder_out": folder,

@@ -10,16 +10,16 @@ from devices.metrics import METRICS, in_order
 from devices.selectors import counted_days, rows_of
 from devices.units import Units, clock_text, written
 from insights.models import Finding
-from insights.selectors import account_of, current_choices
+from insights.selectors import current_choices, finding_text
 from insights.selectors.bedtime import stored_estimates
 
-Rows = Iterator[list[Any]]
+ExportRows = Iterator[list[Any]]
 
 INSIGHT_FACTS = ("kind", "measurement", "context_a", "context_b", "difference", "confidence")
 RULE_FACTS = ("habit", "outcome", "direction", "contrast", "effect", "low", "high", "probability", "nights")
 
 
-def days(members: QuerySet[Member]) -> Rows:
+def days(members: QuerySet[Member]) -> ExportRows:
     # Read twice, so that memory holds one member however large the practice.
     used: set[str] = set()
     for member in members:
@@ -35,14 +35,14 @@ def days(members: QuerySet[Member]) -> Rows:
             yield [handle, row.date, *map(cells.get, names)]
 
 
-def insights(members: QuerySet[Member]) -> Rows:
+def insights(members: QuerySet[Member]) -> ExportRows:
     yield ["member", "key", "family", *INSIGHT_FACTS, "text"]
     for finding, text in _findings(members, Finding.Type.INSIGHT):
         facts = (finding.facts[name] for name in INSIGHT_FACTS)
         yield [*map(cell, (finding.member.handle, finding.key, finding.family, *facts, text))]
 
 
-def rules(members: QuerySet[Member]) -> Rows:
+def rules(members: QuerySet[Member]) -> ExportRows:
     yield ["member", "key", *RULE_FACTS, "text"]
     for finding, text in _findings(members, Finding.Type.RULE):
         facts = (finding.facts[name] for name in RULE_FACTS)
@@ -53,7 +53,7 @@ def _findings(members: QuerySet[Member], type: str) -> Iterator[tuple[Finding, s
     choices = current_choices()
     standing = Finding.objects.filter(member__in=members, type=type, standing=True).select_related("member")
     for finding in standing.order_by("member__handle", "-confidence", "key").iterator(500):
-        yield finding, account_of(finding, choices, Units()).sentence
+        yield finding, finding_text(finding, choices, Units()).sentence
 
 
 def cell(value: Any) -> Any:

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts.access import as_user, member_of
 from accounts.models import User
-from coaching.selectors.messages import unread_for_coach, unread_for_member
+from coaching.messages.selectors.conversations import unread_for_coach, unread_for_member
 from insights.selectors import acceptance
 
 

@@ -8,7 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 from django.utils import timezone
 
-from coaching.services.notices import prune_notices
+from coaching.notices.services.notify import prune_notices
 from insights.services.mining import refit_practice
 from insights.services.routines import train_routines
 

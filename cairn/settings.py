@@ -7,7 +7,9 @@ import environ
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
-from cairn import api_settings, datafolder, machines
+from cairn.api import settings as api_settings
+from cairn.ops import datafolder, machines
+from coaching import feature_modules
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -99,12 +101,13 @@ TEMPLATES = [
         "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "libraries": feature_modules("templatetags"),
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "cairn.navigation.layout",
-            ]
+            ],
         },
     }
 ]
@@ -203,7 +206,7 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_RATE_LIMITS = {"reset_password": "20/m/ip,5/h/key"}  # the default allows five emails a minute
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
-MFA_ADAPTER = "cairn.privacy.second_factor.Adapter"
+MFA_ADAPTER = "cairn.privacy.second_factor.SecondFactorAdapter"
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_TOTP_ISSUER = "Cairn"
 MFA_TOTP_TOLERANCE = 1  # a code still works for 30 seconds, for slow typing and a phone's clock
@@ -214,7 +217,9 @@ REST_FRAMEWORK, SPECTACULAR_SETTINGS = api_settings.REST_FRAMEWORK, api_settings
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "cairn.logs.Discreet", "format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {
+        "plain": {"()": "cairn.ops.logs.Discreet", "format": "%(asctime)s %(levelname)s %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # A refused request is logged with its path, which can hold an invitation's token.

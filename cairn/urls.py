@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from cairn import health, navigation
+from cairn import navigation
+from cairn.ops import health
 
 urlpatterns = [
     path("", navigation.home, name="home"),
@@ -10,6 +11,6 @@ urlpatterns = [
     path("", include("insights.urls")),
     path("", include("coaching.urls")),
     path("", include("cairn.privacy.urls")),
-    path("api/", include("cairn.api_urls")),
+    path("api/", include("cairn.api.urls")),
 ]
 handler404 = "accounts.api.errors.not_found"

@@ -1,0 +1,15 @@
+"""What people do about the data. Each folder is one feature."""
+
+from pathlib import Path
+
+# A feature imports only those before it. import-linter holds the same order, in pyproject.toml.
+FEATURES = (
+    *("notices", "good_nights", "goals", "intake", "advice", "messages", "trials", "review"),
+    *("plan", "bedroom", "routines", "diary", "today", "caseload", "practice"),
+)
+
+
+def feature_modules(name: str) -> dict[str, str]:
+    """By feature, the dotted path of its module of this name, such as `urls`, where it has one."""
+    here = Path(__file__).parent
+    return {each: f"coaching.{each}.{name}" for each in FEATURES if (here / each / f"{name}.py").exists()}

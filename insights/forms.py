@@ -13,7 +13,7 @@ from insights.catalogue.levers import Lever
 from insights.telling.insights import LONGEST_WORDING, check_wording
 
 
-class EntryForm(forms.Form):
+class CatalogueEntryForm(forms.Form):
     enabled = forms.BooleanField(required=False, label="Cairn may say this")
 
     def decided(self) -> dict[str, Choice]:
@@ -35,7 +35,7 @@ def _own(text: str, shipped: str) -> str:
     return "" if text == shipped else text
 
 
-class FamilyForm(EntryForm):
+class FamilyForm(CatalogueEntryForm):
     wording = _words("Sentence")
     action = _words("Suggested action")
     tolerance = forms.FloatField(
@@ -63,7 +63,7 @@ class FamilyForm(EntryForm):
         return {family.key: Choice(given["enabled"], wording, action, given["tolerance"])}
 
 
-class LeverForm(EntryForm):
+class LeverForm(CatalogueEntryForm):
     action = _words("Suggested action")
     outcomes = forms.MultipleChoiceField(
         label="Tested against", required=False, widget=forms.CheckboxSelectMultiple
@@ -91,7 +91,7 @@ class LeverForm(EntryForm):
         return pairs | {lever.key: Choice(given["enabled"], action=_own(given["action"], lever.action))}
 
 
-class OwnTagsForm(EntryForm):
+class OwnTagsForm(CatalogueEntryForm):
     def __init__(self, data: Any, *, choices: Choices) -> None:
         super().__init__(data, initial=vars(choices.get(OWN_TAGS, SHIPPED)))
 

@@ -10,7 +10,7 @@ from django.test import Client
 from accounts.kinds import EVERYTHING
 from accounts.models import Member, User
 from accounts.services.members import assign_coach, set_consent
-from coaching.services.reviews import approve
+from coaching.review.services.decisions import approve
 from devices.events import Daily
 from devices.records import to_record
 from devices.services.imports import begin_import, store

@@ -10,7 +10,6 @@ from accounts.kinds import EVERYTHING, LABELS, Kind
 from accounts.models import Member
 from accounts.selectors import coaches
 from accounts.services.members import set_consent
-from accounts.watched import mark_for_ranking
 
 
 @cache
@@ -30,7 +29,6 @@ class PreferencesForm(forms.Form):
 
     def save(self, member: Member) -> None:
         Member.objects.filter(pk=member.pk).update(**self.cleaned_data)
-        mark_for_ranking([member.pk])  # their date may be another now
 
 
 class ConsentForm(forms.Form):

@@ -17,7 +17,7 @@ from accounts.mail import try_email
 from accounts.models import Invitation, Member, Role, User
 from accounts.refusal import Refused
 from accounts.selectors import leads, unclaimed_histories
-from accounts.services.members import assign_coach, free_handle, member_named
+from accounts.services.members import assign_coach, free_handle, lock_member, member_named
 
 VALID_FOR = timedelta(days=14)
 SENDING_SECONDS = 12
@@ -116,7 +116,9 @@ def _prepare(
     if role == Role.MEMBER:
         if Member.objects.filter(user__email=email).exists():
             raise Refused(f"{email} is already a member.")
-        if history and not unclaimed_histories().select_for_update().filter(pk=history.pk).exists():
+        if history:
+            lock_member(history.pk)
+        if history and not unclaimed_histories().filter(pk=history.pk).exists():
             raise Refused(f"The history {history.handle} is already someone's, or is archived.")
         if history and email == by.email and leads().exclude(pk=by.pk).exists():
             raise Refused("Ask another lead to give you this history, since you will see its health data.")

@@ -3,15 +3,19 @@ from zoneinfo import available_timezones
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.text import slugify
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent, Member, Refit, User
-from accounts.refusal import Refused
+from accounts.refusal import Erased, Refused
 
 # Starts with a letter or digit, so that no spreadsheet takes it for a formula.
 HANDLE = re.compile(r"\w[^\x00-\x1f\x7f]{0,63}")
+
+# Sent within the change, so that what a new consent makes urgent waits for no sweep.
+consent_changed = Signal()
 
 
 def check_timezone(name: str) -> None:
@@ -38,9 +42,16 @@ def free_handle(name: str) -> str:
     return next(h for h in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2))) if h not in taken)
 
 
-def lock_member(pk: int) -> None:
-    """Call it before writing any row of theirs. Writers then take turns, and PostgreSQL never deadlocks."""
-    list(Member.objects.filter(pk=pk).order_by().select_for_update(no_key=True).values_list("pk"))
+def lock_member(pk: int, *, to_erase: bool = False) -> Member:
+    """Call it before writing any row of theirs. Writers then take turns, and PostgreSQL never deadlocks.
+
+    Returns the member as they are now. An erasure also keeps out new rows that would point at them.
+    """
+    if not (
+        member := Member.objects.filter(pk=pk).order_by("pk").select_for_update(no_key=not to_erase).first()
+    ):
+        raise Erased("This member's data has been deleted.")
+    return member
 
 
 def mark_changed(members: QuerySet[Member]) -> None:
@@ -56,7 +67,7 @@ def ask_for_refit() -> None:
 @transaction.atomic
 def assign_coach(*, member: Member, coach: User | None) -> None:
     """The former coach loses sight at once, and the new one sees nothing until the member agrees."""
-    if coach and Member.objects.select_for_update().get(pk=member.pk).archived_at:
+    if lock_member(member.pk).archived_at and coach:
         raise Refused(f"{member} is archived. Restore them first.")
     if member.coach != coach:
         member.coach = coach
@@ -85,12 +96,12 @@ def set_consent(
     *, member: Member, coach: User | None, kinds: Kind, pooling: bool, coach_may_upload: bool
 ) -> None:
     """`coach` is the one whom the member agrees to share with, or None to share with nobody."""
-    this_member = Member.objects.filter(pk=member.pk)
-    if coach and this_member.select_for_update().get().coach != coach:
+    current = lock_member(member.pk)
+    if coach and current.coach != coach:
         raise Refused("Your coach has just changed. Please look again before you agree.")
     # History that nobody has claimed yet is pooled whole.
     before = Consent.objects.filter(member=member).first() or Consent(kinds=EVERYTHING, pooling=True)
-    if before.pooling and this_member.get().revision and not (pooling and Kind(before.kinds) in kinds):
+    if before.pooling and current.revision and not (pooling and Kind(before.kinds) in kinds):
         ask_for_refit()
     Consent.objects.update_or_create(
         member=member,
@@ -101,4 +112,5 @@ def set_consent(
             "coach_may_upload": coach_may_upload and coach is not None,
         },
     )
-    mark_changed(this_member)
+    mark_changed(Member.objects.filter(pk=member.pk))
+    consent_changed.send(Consent, member=current)

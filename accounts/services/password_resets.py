@@ -5,7 +5,7 @@ from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.urls import reverse
 
-from accounts.leases import ring
+from accounts.leases import enqueue_on_commit
 from accounts.mail import try_email
 from accounts.models import PasswordReset, User
 
@@ -14,7 +14,7 @@ ATTEMPTS = 10  # one each time that the lease runs out
 
 def ask_for_reset(*, user: User) -> None:
     PasswordReset.objects.create(user=user)
-    ring("accounts.tasks.send_password_resets")
+    enqueue_on_commit("accounts.tasks.send_password_resets")
 
 
 def send_password_resets() -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from benchmarks.figures import reference
 from benchmarks.practice import empty_practice
 from benchmarks.tables import Tables, as_tables
-from cairn.simulation import World, made_up_days, simulate
+from cairn.demo.simulation import World, made_up_days, simulate
 from devices.daytable import DayTable, Flags, day_table
 
 DIP, STEPS_SD = 2500, 2000

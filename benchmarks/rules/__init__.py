@@ -25,7 +25,7 @@ from benchmarks.rules.offline import (
 )
 from benchmarks.rules.people import real_people
 from benchmarks.tables import Tables, as_frame, as_tables, exported
-from cairn.simulation import Cohort, World, simulate
+from cairn.demo.simulation import Cohort, World, simulate
 
 SEEDS = range(100, 105)
 COLUMNS = ["member", "habit", "outcome", "direction"]

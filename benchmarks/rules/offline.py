@@ -10,15 +10,15 @@ import numpy as np
 
 from benchmarks.figures import reference
 from benchmarks.tables import Tables, first_days
-from cairn.simulation import World
-from cairn.simulation.cohorts import Effect
+from cairn.demo.simulation import World
+from cairn.demo.simulation.cohorts import PlantedEffect
 from devices.daytable import DayTable
 from devices.metrics import metric
 from insights.catalogue.hypotheses import hypotheses
-from insights.methods.rules import Verdict, fit_prior, judge, summarise
+from insights.methods.rules import RuleVerdict, fit_prior, judge, summarise
 
-Rules = dict[str, list[Verdict]]
-Claims = dict[Effect, float]  # with the stated probability
+Rules = dict[str, list[RuleVerdict]]
+Claims = dict[PlantedEffect, float]  # with the stated probability
 
 PLAIN = World()
 ROUGH = World(

@@ -15,7 +15,7 @@ from devices.daytable import Flags, Floats
 from insights.methods.activity2vec.encoder import departures, usual_shares
 from insights.methods.activity2vec.symbols import Segments, vocabulary
 from insights.methods.activity2vec.training import Recipe, train
-from insights.methods.screening.cohort import Cohort, read_cohort
+from insights.methods.screening.cohort import LabelledCohort, read_cohort
 from insights.methods.screening.heads import fit_heads
 from insights.methods.screening.screener import person_vectors
 from insights.methods.screening.validation import FOLDS, auc
@@ -51,7 +51,9 @@ def _training() -> Iterator[Figure]:
             yield Figure("a watch's inputs: steps / age, sex and BMI / all", " ".join(line.split()[1:]))
 
 
-def _cross_validate(cohort: Cohort, days: list[Segments]) -> dict[tuple[str, float, str], list[float]]:
+def _cross_validate(
+    cohort: LabelledCohort, days: list[Segments]
+) -> dict[tuple[str, float, str], list[float]]:
     """Each fold's AUC by method, share of labels and condition. No embedding sees its test people."""
     random, traits = np.random.default_rng(0), cohort.traits
     fold, turn = random.permutation(len(days)) % FOLDS, random.random(len(days))

@@ -10,7 +10,7 @@ from insights.methods.activity2vec.encoder import Encoder
 from insights.methods.activity2vec.symbols import Segments
 from insights.methods.activity2vec.training import Recipe, train
 from insights.methods.activity2vec.wear import DAY, HOUR, WEEK
-from insights.methods.screening.cohort import Cohort
+from insights.methods.screening.cohort import LabelledCohort
 from insights.methods.screening.screener import person_vectors
 from insights.methods.screening.validation import auc, held_out
 
@@ -25,7 +25,7 @@ RECIPES = {
 }
 
 
-def run(cohort: Cohort, days: list[Segments]) -> Iterator[Figure]:
+def run(cohort: LabelledCohort, days: list[Segments]) -> Iterator[Figure]:
     """The embedding learns from four people in five, and the probe is of the fifth."""
     named = {}
     for name, recipe in RECIPES.items():
@@ -52,7 +52,7 @@ def _seen(people: list[Segments]) -> list[Segments]:
     return [person for number, person in enumerate(people) if number % 5]
 
 
-def _mean_auc(cohort: Cohort, encoder: Encoder, people: list[Segments]) -> float:
+def _mean_auc(cohort: LabelledCohort, encoder: Encoder, people: list[Segments]) -> float:
     vectors, labels = person_vectors(encoder, people), (cohort.labels[name] for name in CONDITIONS)
     return float(np.mean([auc(y, held_out(vectors, cohort.traits, y)["activity"]) for y in labels]))
 

@@ -11,14 +11,14 @@ from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 
 from devices.daytable import Flags, Floats
 from insights.methods.activity2vec.wear import worn
-from insights.methods.screening.cohort import Cohort
+from insights.methods.screening.cohort import LabelledCohort
 from insights.methods.screening.logistic import FREE, fit_likeliest
 
 BANDS = (1, 100, 760, 2020, 6000)  # counts a minute: the usual cut points of a hip ActiGraph
 LETTERS, WORD, BIN_MINUTES = 4, 4, 15
 
 
-def hand_made(cohort: Cohort) -> Floats:
+def hand_made(cohort: LabelledCohort) -> Floats:
     """Volume, intensity, fragmentation and rhythm, standardised."""
     rows = []
     for counts, steps in zip(cohort.minutes["counts"], cohort.minutes["steps"], strict=True):
@@ -52,7 +52,7 @@ def logistic(features: Floats, labels: Floats, train: Flags, test: Flags) -> Flo
     return np.asarray(design[test] @ weights)
 
 
-def sax_words(cohort: Cohort) -> NDArray[Any]:
+def sax_words(cohort: LabelledCohort) -> NDArray[Any]:
     """Each person's counts of SAX words over sliding hours, with repeats in a row counted once."""
     bags = []
     for counts in cohort.minutes["counts"]:

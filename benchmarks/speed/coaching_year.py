@@ -11,17 +11,18 @@ from django.utils import timezone
 from accounts.models import Access, Invitation, Member, Role
 from accounts.selectors import coached, coached_by, coaches
 from cairn.demo.people import import_days
-from coaching.models import Recommendation, Review
-from coaching.models.caseload import Case, Intake
-from coaching.models.messages import Message
-from coaching.models.trials import Followed, FollowUp
-from coaching.selectors.cards import cards
-from coaching.selectors.triage import Entry, State, triage, triage_one
-from coaching.services.log import add_entry
-from coaching.services.rankings import rank_everyone
-from coaching.services.reviews import approve
-from coaching.services.summaries import refresh_summaries
-from coaching.services.trials import advance
+from coaching.advice.models import Recommendation
+from coaching.caseload.models import Case
+from coaching.caseload.services.summaries import refresh_summaries
+from coaching.diary.services.log import add_entry
+from coaching.intake.models import Intake
+from coaching.messages.models import Message
+from coaching.review.models import Review
+from coaching.review.selectors.cards import cards
+from coaching.review.selectors.triage import QueueState, TriagedFinding, triage, triage_one
+from coaching.review.services.decisions import approve
+from coaching.trials.models import Followed, FollowUp
+from coaching.trials.services.progress import advance
 from devices import bulk
 from devices.selectors import counted_days, rows_of
 from insights.models import Finding
@@ -42,7 +43,6 @@ def live_a_year() -> None:
                 _keep_in_touch(some)
     _add_histories(coached().count() // 10)
     refresh_summaries()
-    rank_everyone()
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("VACUUM ANALYZE")  # as it would have done by itself in that time
@@ -56,13 +56,15 @@ def _use_everything(member: Member) -> None:
         at = timezone.now() - timedelta(hours=hours)
         add_entry(member=member, uid=uuid.uuid4(), metric="caffeine_mg", at=at, amount=80)
     mine_member(member)
-    waiting = [e for e in triage_one(member.coach, member) if e.state in (State.QUEUED, State.LATER)]
+    waiting = [
+        e for e in triage_one(member.coach, member) if e.state in (QueueState.QUEUED, QueueState.LATER)
+    ]
     waiting.sort(key=lambda entry: entry.type != Finding.Type.RULE)
     for card in cards([entry.pk for entry in waiting[:REVIEWS]]):
         words = {
             "version": card.finding.version,
-            "text": card.account.sentence,
-            "action": card.account.action,
+            "text": card.text.sentence,
+            "action": card.text.action,
         }
         approve(finding=card.finding, coach=member.coach, **words)  # type: ignore[arg-type]
     advance(member)
@@ -73,13 +75,17 @@ def _use_everything(member: Member) -> None:
     )
 
 
-def _review(members: Sequence[Member], findings: dict[int, list[Entry]], sample: Recommendation) -> None:
+def _review(
+    members: Sequence[Member], findings: dict[int, list[TriagedFinding]], sample: Recommendation
+) -> None:
     reviews = {}
     for member in members:
-        waiting = [entry for entry in findings[member.pk] if entry.state in (State.QUEUED, State.LATER)]
+        waiting = [
+            entry for entry in findings[member.pk] if entry.state in (QueueState.QUEUED, QueueState.LATER)
+        ]
         for entry in waiting[: min(REVIEWS, len(waiting) - 1)]:
             decision = chance.choice([Review.Decision.APPROVED, Review.Decision.REJECTED])
-            said = {"decision": decision, "at": _some_time(), **entry.message._asdict()}
+            said = {"decision": decision, "at": _some_time(), **entry.gist._asdict()}
             said |= {"entry": entry.family, "kinds": sample.kinds}
             reviews[entry.pk] = (
                 member,

@@ -12,7 +12,7 @@ from benchmarks.figures import Figure
 from benchmarks.practice import empty_practice
 from benchmarks.rules.offline import PLAIN, peers
 from benchmarks.tables import Tables, as_frame
-from cairn.simulation import simulate
+from cairn.demo.simulation import simulate
 from insights.catalogue.hypotheses import hypotheses
 from insights.methods.rules import summarise
 

@@ -12,7 +12,7 @@ import requests
 
 from benchmarks.figures import Figure, reference
 from benchmarks.practice import empty_practice
-from cairn.simulation import made_up_member
+from cairn.demo.simulation import made_up_member
 from devices.units import written
 
 MEMBERS, SECONDS, PATIENCE = 40, 10, 120

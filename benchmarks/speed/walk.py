@@ -21,19 +21,17 @@ from django.urls import Resolver404, get_resolver, resolve, reverse
 from accounts.api.limits import PerPerson
 from accounts.models import Consent, Member, User
 from accounts.selectors import coached
-from accounts.watched import mark_for_ranking
 from benchmarks.cost import Cost
-from coaching.models.caseload import Case
-from coaching.models.messages import Message
-from coaching.selectors.triage import State
-from coaching.services.rankings import rank_everyone
+from coaching.caseload.models import Case
+from coaching.messages.models import Message
+from coaching.review.selectors.triage import QueueState
 
 LINK = re.compile(r'(?:href="|hx-get=")([/?][^"#]*)')
 FROM_THE_END = b64encode(b"r=1").decode()  # the cursor of an API list's last page
 UNLINKED = {
     "members": ["?q=member", "?group=Group+1"],
     "people": ["?q=member"],
-    "api_findings": [f"?state={state}" for state in State.values],
+    "api_findings": [f"?state={state}" for state in QueueState.values],
 }
 TOLD_APART = ("days", "state")  # options of which each value is a page of its own
 
@@ -50,7 +48,7 @@ def walk(repeats: int, roles: list[str]) -> dict[str, list[Cost]]:
         client = Client(SERVER_NAME="localhost")
         client.force_login(viewers[role])
         for page, path in _pages(client, member):
-            costs[f"{role} {page}"] = _costs(client, path, member, repeats)
+            costs[f"{role} {page}"] = _costs(client, path, repeats)
     return costs
 
 
@@ -65,7 +63,6 @@ def give_all_to_one_coach() -> None:
     for model in (Consent, Case, Message):
         model.objects.filter(member__in=everyone).update(coach=coach)
     Member.objects.filter(pk__in=everyone).update(coach=coach)
-    rank_everyone()
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
 
@@ -112,9 +109,7 @@ def _name(path: str) -> str | None:
     return " ".join([str(route), *told, *(["(last page)"] if deep else [])])
 
 
-def _costs(client: Client, path: str, member: Member, repeats: int) -> list[Cost]:
-    """A member has changed before each request, so every list of a coach's has some catching up to do."""
-    mark_for_ranking([member.pk])
+def _costs(client: Client, path: str, repeats: int) -> list[Cost]:
     tracemalloc.start()
     with CaptureQueriesContext(connection) as queries:
         client.get(path)
@@ -122,7 +117,6 @@ def _costs(client: Client, path: str, member: Member, repeats: int) -> list[Cost
     tracemalloc.stop()
     costs = []
     for _ in range(repeats):
-        mark_for_ranking([member.pk])
         wall, cpu = time.perf_counter(), time.process_time()
         status = client.get(path).status_code
         costs.append(Cost(time.perf_counter() - wall, time.process_time() - cpu, megabytes, count))

@@ -7,9 +7,9 @@ from cairn.demo.advice import give_advice
 from cairn.demo.bedroom import add_bedroom
 from cairn.demo.caseload import add_caseload
 from cairn.demo.connections import add_connections
-from cairn.demo.estimates import add_estimates
+from cairn.demo.diary import add_diarists
+from cairn.demo.good_nights import add_good_nights
 from cairn.demo.messages import add_messages
-from cairn.demo.my_day import add_diarists
 from cairn.demo.people import add_people
 from cairn.demo.routines import add_routines
 from cairn.demo.trials import add_trials
@@ -21,7 +21,7 @@ from insights.services.mining import mine_practice
 def fill(password: str) -> list[tuple[str, str]]:
     """Returns who to sign in as: (role, email)."""
     people = add_people(make_password(password))
-    add_estimates(people)
+    add_good_nights(people)
     add_caseload(people)
     add_routines(people)
     add_connections(people)

@@ -1,9 +1,9 @@
 from cairn.demo.people import People
-from coaching.selectors.cards import cards
-from coaching.selectors.triage import State, triage_one
-from coaching.services.advice import write_own
-from coaching.services.restrictions import rule_out
-from coaching.services.reviews import approve
+from coaching.advice.services.restrictions import rule_out
+from coaching.advice.services.sending import write_own
+from coaching.review.selectors.cards import cards
+from coaching.review.selectors.triage import QueueState, triage_one
+from coaching.review.services.decisions import approve
 from insights.catalogue.guidelines import GUIDELINES
 
 ADVISED = 6  # members who already have a recommendation
@@ -13,8 +13,10 @@ def give_advice(people: People) -> None:
     for member in people.members[:ADVISED]:
         assert member.coach
         entries = triage_one(member.coach, member)
-        for card in cards([entry.pk for entry in entries if (entry.state, entry.place) == (State.QUEUED, 0)]):
-            finding, account = card.finding, card.account
+        for card in cards(
+            [entry.pk for entry in entries if (entry.state, entry.place) == (QueueState.QUEUED, 0)]
+        ):
+            finding, account = card.finding, card.text
             approve(
                 finding=finding,
                 coach=member.coach,

@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from cairn.demo.people import People
-from coaching.models.home import Appliance, Command
-from coaching.selectors.bedroom import night_ahead
+from coaching.bedroom.models import Appliance, Command
+from coaching.bedroom.selectors import night_ahead
 from devices.connections.home import keep_home
 from devices.models.connections import Connection
 from devices.selectors import units_of

@@ -6,9 +6,10 @@ from django.utils import timezone
 
 from accounts.models import Member
 from cairn.demo.people import People
-from coaching.models.caseload import Case, Intake
-from coaching.services.intake import save_intake
-from coaching.services.summaries import refresh_summaries
+from coaching.caseload.models import Case
+from coaching.caseload.services.summaries import refresh_summaries
+from coaching.intake.models import Intake
+from coaching.intake.services import save_intake
 from devices.events import Daily
 from devices.models import Day
 from devices.records import to_record

@@ -3,10 +3,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from cairn.demo.people import People
-from coaching.models.messages import Message, ReplyHours
-from coaching.models.outbox import Delivery
-from coaching.selectors.messages import Side
-from coaching.services.messages import read_messages, send_message
+from coaching.messages.models import Message, ReplyHours
+from coaching.messages.selectors.conversations import Side
+from coaching.messages.services import read_messages, send_message
+from coaching.notices.models import Delivery
 
 MEMBER, COACH = True, False
 # For each of the first members: how many hours ago, who wrote, and what.

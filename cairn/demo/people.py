@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
 from accounts.services.members import free_handle, set_consent
-from cairn.simulation import made_up_days
+from cairn.demo.simulation import made_up_days
 from devices.events import Daily
 from devices.metrics import metric
 from devices.records import to_record

@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from accounts.models import Member
 from cairn.demo.people import People, import_days
-from coaching.models.trials import Experiment, Followed
-from coaching.selectors.proposals import design
-from coaching.services.advice import write_own
-from coaching.services.experiments import agree, propose
-from coaching.services.follow_ups import decide, share_follow_up
-from coaching.services.trials import advance
+from coaching.advice.services.sending import write_own
+from coaching.trials.models import Experiment, Followed
+from coaching.trials.selectors.proposals import design
+from coaching.trials.services.experiments import agree, propose
+from coaching.trials.services.follow_ups import decide, share_follow_up
+from coaching.trials.services.progress import advance
 from devices.selectors import counted_days, rows_of
 from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.levers import HEART, LATENCY, LEVERS_BY_KEY

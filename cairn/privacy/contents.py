@@ -10,13 +10,20 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from accounts.models import Access, Claim, Consent, Invitation, Member
-from coaching.models import Recommendation, Review, caseload, home, messages, outbox, rankings, trials
-from coaching.models.advice import Restriction
-from coaching.models.estimates import ScoreChoices
-from coaching.models.my_day import CheckIn, CheckInSettings
-from coaching.models.plan import PlanChoices, Skip
-from coaching.models.routines import ScreeningOptIn
-from coaching.selectors import gate
+from coaching.advice import gate
+from coaching.advice.models import Receipt, Recommendation, Restriction
+from coaching.bedroom import models as home
+from coaching.caseload import models as caseload
+from coaching.diary.models import CheckIn, CheckInSettings
+from coaching.goals.models import Goal
+from coaching.good_nights.models import ScoreChoices
+from coaching.intake.models import Intake
+from coaching.messages import models as messages
+from coaching.notices import models as outbox
+from coaching.plan.models import PlanChoices, Skip
+from coaching.review.models import Review
+from coaching.routines.models import ScreeningOptIn
+from coaching.trials import models as trials
 from devices.models import Day, Event, Exclusion, Import, Ledger, Minutes
 from devices.models.connections import Connection, PushedStretch, Token
 from devices.models.entries import Entry
@@ -28,7 +35,7 @@ from insights.models.routines import Routine
 
 
 @dataclass(frozen=True)
-class Table:
+class DownloadTable:
     name: str
     model: type[Model]
     columns: str  # fields, with spaces between
@@ -42,42 +49,46 @@ class Table:
 
 
 TABLES = (
-    Table(
+    DownloadTable(
         "profile",
         Member,
         "name handle user__email coach__name timezone imperial twelve_hour archived_at",
         "pk",
     ),
-    Table("consent", Consent, "coach__name kinds pooling coach_may_upload changed_at"),
-    Table("screening_consent", ScreeningOptIn, "coach__name at"),
-    Table("who_looked", Access, "date viewer__name what"),
-    Table("history_given", Claim, "date given_by__name email"),
-    Table(
+    DownloadTable("consent", Consent, "coach__name kinds pooling coach_may_upload changed_at"),
+    DownloadTable("screening_consent", ScreeningOptIn, "coach__name at"),
+    DownloadTable("who_looked", Access, "date viewer__name what"),
+    DownloadTable("history_given", Claim, "date given_by__name email"),
+    DownloadTable(
         "intake",
-        caseload.Intake,
+        Intake,
         "birth_year sex height_cm work medication pregnant snores dozes_driving changed_at",
     ),
-    Table("goals", caseload.Goal, "text reached"),
-    Table("entries", Entry, "date at metric amount", lambda member: member.entries.exclude(date=None)),
-    Table("check_ins", CheckIn, "date bedtime wake_time rating recalled corrected diary habits saved_at"),
-    Table("roster", Shift, "date starts ends bedtime wake_time"),
-    Table("messages", messages.Message, "sent_at coach__name from_member text read_at"),
-    Table(
+    DownloadTable("goals", Goal, "text reached"),
+    DownloadTable(
+        "entries", Entry, "date at metric amount", lambda member: member.entries.exclude(date=None)
+    ),
+    DownloadTable(
+        "check_ins", CheckIn, "date bedtime wake_time rating recalled corrected diary habits saved_at"
+    ),
+    DownloadTable("roster", Shift, "date starts ends bedtime wake_time"),
+    DownloadTable("messages", messages.Message, "sent_at coach__name from_member text read_at"),
+    DownloadTable(
         "recommendations",
         Recommendation,
         "released_at coach__name title text action habit target response receipt__read_at",
         gate.released_to,
     ),
-    Table(
+    DownloadTable(
         "skipped_steps",
         Skip,
         "date recommendation__title",
         lambda member: Skip.objects.filter(recommendation__in=gate.released_to(member)),
     ),
-    Table(
+    DownloadTable(
         "follow_up_results", trials.FollowUp, "id start end verdict result shared_at", gate.shared_follow_ups
     ),
-    Table(
+    DownloadTable(
         "follow_up_advice",
         trials.Followed,
         "follow_up recommendation__title start outcome adherence decision",
@@ -85,33 +96,33 @@ TABLES = (
             follow_up__in=gate.shared_follow_ups(member), recommendation__in=gate.released_to(member)
         ),
     ),
-    Table(
+    DownloadTable(
         "experiments",
         trials.Experiment,
         "id proposed_at coach__name state lever_key target outcome start end",
     ),
-    Table(
+    DownloadTable(
         "experiment_results", trials.Experiment, "id verdict result arms shared_at", gate.shared_experiments
     ),
-    Table("kept_to_target", trials.Answer, "date lever kept"),
-    Table("pauses", trials.Pause, "first last reason"),
-    Table("kinds_of_day", Routine, "day_kinds"),
-    Table(
+    DownloadTable("kept_to_target", trials.Answer, "date lever kept"),
+    DownloadTable("pauses", trials.Pause, "first last reason"),
+    DownloadTable("kinds_of_day", Routine, "day_kinds"),
+    DownloadTable(
         "imports", Import, "created_at by__name name state", lambda member: member.imports.filter(listed=True)
     ),
-    Table("connections", Connection, "source state synced_at"),
-    Table("tokens", Token, "source created_at used_on"),
-    Table("home", Home, "address sensors"),
-    Table("home_devices", home.OptIn, "appliance name entity limit sound", "home__member"),
-    Table("home_log", home.Command, "date appliance name outcome evening morning"),
-    Table("check_in_choices", CheckInSettings, "habits remind"),
-    Table("plan_choices", PlanChoices, "priorities left_out"),
-    Table(
+    DownloadTable("connections", Connection, "source state synced_at"),
+    DownloadTable("tokens", Token, "source created_at used_on"),
+    DownloadTable("home", Home, "address sensors"),
+    DownloadTable("home_devices", home.OptIn, "appliance name entity limit sound", "home__member"),
+    DownloadTable("home_log", home.Command, "date appliance name outcome evening morning"),
+    DownloadTable("check_in_choices", CheckInSettings, "habits remind"),
+    DownloadTable("plan_choices", PlanChoices, "priorities left_out"),
+    DownloadTable(
         "good_night_choices",
         ScoreChoices,
         "least_asleep_minutes quality_over_pct guess_in_ten guess_nights goal_in_week hidden_by_member",
     ),
-    Table(
+    DownloadTable(
         "notification_choices",
         outbox.NoticeChoices,
         "email_off push_off quiet_from quiet_until email_waits",
@@ -126,7 +137,7 @@ ELSEWHERE: dict[type[Model], str] = {
     Exclusion: "events.jsonl",
     Day: "days.csv",
     BedtimeEstimate: "days.csv",
-    messages.Receipt: "recommendations.csv",
+    Receipt: "recommendations.csv",
 }
 
 _UNAPPROVED = "It holds or hints at findings, which reach a member only as approved recommendations."
@@ -136,8 +147,6 @@ LEFT_OUT: dict[type[Model], str] = {
     Review: _UNAPPROVED,
     Mined: _UNAPPROVED,
     caseload.Summary: _UNAPPROVED,
-    rankings.Ranking: _UNAPPROVED,
-    rankings.Triaged: _UNAPPROVED,
     caseload.Note: _COACHES_OWN,
     caseload.Case: _COACHES_OWN,
     Restriction: _COACHES_OWN,

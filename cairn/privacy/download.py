@@ -15,7 +15,7 @@ from django.utils import timezone
 from accounts.kinds import Kind
 from accounts.models import Member
 from cairn import exports
-from cairn.privacy.contents import TABLES, Table
+from cairn.privacy.contents import TABLES, DownloadTable
 from cairn.privacy.events import event_lines
 from devices.reading.entries import BOM
 from devices.sources.cairn_download.lines import READABLE
@@ -63,7 +63,7 @@ def _files(member: Member) -> Iterator[tuple[str, Iterable[bytes]]]:
             yield f"{READABLE}{table.name}.csv", _csv(_rows(table, member))
 
 
-def _rows(table: Table, member: Member) -> exports.Rows:
+def _rows(table: DownloadTable, member: Member) -> exports.ExportRows:
     columns = table.columns.split()
     yield [name.replace("__", "_") for name in columns]
     for row in table.of(member).order_by(columns[0], "pk").values(*columns):
@@ -83,7 +83,7 @@ def _plain(column: str, value: Any, member: Member) -> Any:
     return value
 
 
-def _csv(rows: exports.Rows) -> Iterator[bytes]:
+def _csv(rows: exports.ExportRows) -> Iterator[bytes]:
     """Without the mark at its start, Excel would not read it as UTF-8."""
     return chain([BOM], map(_csv_line, rows))
 

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.db.models import CASCADE, ProtectedError
 
 from accounts.models import Invitation, Member, User
-from accounts.services.members import ask_for_refit
+from accounts.services.members import ask_for_refit, lock_member
 from cairn.privacy.sessions import end_sessions
 from devices.connections import grants
 from devices.connections.vendors import VENDORS
@@ -26,7 +26,7 @@ def erase(*, member: Member) -> list[str]:
         if not grants.disconnect(connection=each, vendor=VENDORS[each.source])
     ]
     with transaction.atomic():
-        member = Member.objects.select_for_update().get(pk=member.pk)
+        member = lock_member(member.pk, to_erase=True)
         folders = list(member.imports.exclude(folder="").values_list("folder", flat=True))
         addresses, user = set(member.invitations.values_list("email", flat=True)), member.user
         member.delete()

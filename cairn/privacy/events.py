@@ -11,7 +11,7 @@ from devices.events import Daily, Sleep, Workout
 from devices.merging.offers import Origin
 from devices.merging.versions import dailies, timeline
 from devices.models import Ledger
-from devices.reading.entries import Entry
+from devices.reading.entries import JsonObject
 from devices.records import DAILY, date_at
 from devices.selectors import Span, stored_records
 from devices.services.days import widened
@@ -21,7 +21,7 @@ STRETCH = 32  # days
 STRAY = 2  # days by which the date of a record can differ from the start of what it holds
 
 
-def event_lines(member: Member) -> Iterator[Entry]:
+def event_lines(member: Member) -> Iterator[JsonObject]:
     order = Ledger.objects.filter(member=member).values_list("source_order", flat=True).first()
     yield first_line(order or {}, member.exclusions.values_list("date", flat=True))
     ends = member.events.aggregate(first=Min("date"), last=Max("date"))
@@ -31,7 +31,7 @@ def event_lines(member: Member) -> Iterator[Entry]:
             yield from _lines(member, (start, start + timedelta(STRETCH - 1)))
 
 
-def _lines(member: Member, span: Span) -> Iterator[Entry]:
+def _lines(member: Member, span: Span) -> Iterator[JsonObject]:
     """Each event once, with its versions folded as they are for the member's days."""
     first, last = span
     records = stored_records(member, widened(span, STRAY)).values()

@@ -35,7 +35,7 @@ OPEN_BEFORE_ENROLLING = frozenset(
 REQUIRED = "Your practice requires two-factor sign-in of its staff."
 
 
-class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
+class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     error_messages = DefaultMFAAdapter.error_messages | {
         "cannot_delete_authenticator": REQUIRED,
         "incorrect_code": "That code is wrong, or has been used already.",

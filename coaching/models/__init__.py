@@ -1,5 +1,8 @@
-from coaching.models import caseload, estimates, home, messages, my_day, plan, rankings, routines, trials  # noqa: F401
-from coaching.models.advice import Recommendation, Review
-from coaching.models.outbox import Delivery
+"""Django looks here for the app's models. Each feature defines its own."""
 
-__all__ = ["Delivery", "Recommendation", "Review"]
+from importlib import import_module
+
+from coaching import feature_modules
+
+for module in feature_modules("models").values():
+    import_module(module)

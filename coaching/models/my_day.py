@@ -1,35 +1,5 @@
-from django.db import models
+"""The first migration, which is released, names this path."""
 
-from accounts.models import Member
+from coaching.diary.models import usual_habits
 
-
-def usual_habits() -> list[str]:
-    return ["caffeine_mg", "alcohol_drinks"]
-
-
-class CheckIn(models.Model):
-    """What a member said, the morning after, about a day and its night. Days get it as events."""
-
-    member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="check_ins", db_index=False)
-    date = models.DateField()
-    bedtime = models.TimeField()
-    wake_time = models.TimeField()
-    rating = models.PositiveSmallIntegerField(null=True)
-    recalled = models.BooleanField()  # no device had measured the night, so this account stands in for one
-    corrected = models.JSONField(default=list)  # which of the two times overrule a device
-    diary = models.JSONField(default=dict)  # by metric: time to fall asleep, awakenings, time awake
-    # The confirmed habits. The day's total is this or what was logged, whichever is more.
-    habits = models.JSONField(default=dict)
-    saved_at = models.DateTimeField(auto_now=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["member", "date"], name="one_check_in")]
-
-
-class CheckInSettings(models.Model):
-    member = models.OneToOneField(
-        Member, primary_key=True, on_delete=models.CASCADE, related_name="check_in_settings"
-    )
-    habits = models.JSONField(default=usual_habits)  # asked about each morning
-    remind = models.BooleanField(default=False)
-    look_at = models.DateTimeField(null=True)  # until then, the sweep need not ask if a reminder is due
+__all__ = ["usual_habits"]

@@ -115,14 +115,14 @@ class Uploads(UploadEndpoint):
         return member
 
 
-class Upload(UploadEndpoint):
+class OneUpload(UploadEndpoint):
     @extend_schema(operation_id="get_upload", responses=UploadSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Its state, and then what came in, the question that it waits on, or why it failed."""
         return Response(UploadSerializer(self.upload(pk)).data)
 
 
-class Answer(UploadEndpoint):
+class UploadAnswer(UploadEndpoint):
     @extend_schema(operation_id="answer_upload", request=AnswerSerializer, responses={202: UploadSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Answer the question of an upload that is `asking`. Its files are then read again."""

@@ -13,9 +13,9 @@ from django.conf import settings
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from devices.reading.entries import Entry
+from devices.reading.entries import JsonObject
 from devices.reading.vendors import (
-    Address,
+    Endpoint,
     Forbidden,
     RateLimited,
     Unauthorised,
@@ -29,12 +29,14 @@ TIMEOUT_SECONDS = 20  # well within a lease
 _last_call: dict[str, float] = {}  # by source, in this process
 
 
-def url_of(address: Address) -> str:
+def url_of(address: Endpoint) -> str:
     host, path = address
     return f"{settings.VENDOR_ADDRESSES[host]}{path}"
 
 
-def send(vendor: Vendor, method: str, address: Address, fields: Mapping[str, Any], token: str = "") -> Entry:
+def send(
+    vendor: Vendor, method: str, address: Endpoint, fields: Mapping[str, Any], token: str = ""
+) -> JsonObject:
     """The fields go in the query of a GET and the form of a POST. Those that are None are left out."""
     _keep_pace(vendor)
     with plain_errors():
@@ -50,7 +52,7 @@ def send(vendor: Vendor, method: str, address: Address, fields: Mapping[str, Any
         return contents(vendor, response, may_be_empty=not token)
 
 
-def contents(vendor: Vendor, response: requests.Response, *, may_be_empty: bool = False) -> Entry:
+def contents(vendor: Vendor, response: requests.Response, *, may_be_empty: bool = False) -> JsonObject:
     status = response.status_code
     if status == 429:
         raise _rate_limit(response)

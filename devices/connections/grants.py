@@ -9,26 +9,26 @@ import orjson
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.leases import LeaseLost, ring
+from accounts.leases import LeaseLost, enqueue_on_commit
 from accounts.models import Member
 from devices.connections import calls, oauth
 from devices.connections.feed import connection_to
 from devices.connections.sealing import Unsealable, seal, unseal
 from devices.models.connections import Connection
-from devices.reading.entries import Entry
-from devices.reading.vendors import Address, Grant, GrantLost, Unauthorised, Vendor, VendorError
+from devices.reading.entries import JsonObject
+from devices.reading.vendors import Endpoint, Grant, GrantLost, Unauthorised, Vendor, VendorError
 
 SYNCER = "devices.tasks.sync_connections"
 EARLY_SECONDS = 60  # a token this close to its end is refreshed first
 
 
-class Caller:
+class VendorCaller:
     """Calls the vendor as the member, for the one worker that holds the connection's lease."""
 
     def __init__(self, vendor: Vendor, connection: Connection) -> None:
         self._vendor, self._connection = vendor, connection
 
-    def __call__(self, method: str, address: Address, fields: Mapping[str, Any], /) -> Entry:
+    def __call__(self, method: str, address: Endpoint, fields: Mapping[str, Any], /) -> JsonObject:
         send = partial(calls.send, self._vendor, method, address, fields)
         self._connection.write()
         token = self.live_token()
@@ -41,17 +41,17 @@ class Caller:
         except Unauthorised:
             raise GrantLost from None
 
-    def live_token(self) -> Entry:
+    def live_token(self) -> JsonObject:
         # Read each time: a worker that has lost the lease may still have stored the next token.
         self._connection.refresh_from_db(fields=["grant"])
         try:
-            token: Entry = orjson.loads(unseal(self._connection.grant))
+            token: JsonObject = orjson.loads(unseal(self._connection.grant))
         except Unsealable:
             raise GrantLost from None
         ends = token.get("expires_at")
         return self._refreshed(token) if ends and ends < time.time() + EARLY_SECONDS else token
 
-    def _refreshed(self, token: Entry) -> Entry:
+    def _refreshed(self, token: JsonObject) -> JsonObject:
         """A refresh token works once. The lease, just renewed, outlasts the request, so only one is spent."""
         connection = self._connection
         connection.write()
@@ -83,7 +83,7 @@ def connect(*, member: Member, vendor: Vendor, code: str) -> None:
             attempts=0,
             history_from=None,  # it may now cover more kinds of data
         )
-        ring(SYNCER)
+        enqueue_on_commit(SYNCER)
 
 
 def disconnect(*, connection: Connection, vendor: Vendor) -> bool:
@@ -93,7 +93,7 @@ def disconnect(*, connection: Connection, vendor: Vendor) -> bool:
     row.update(state=Connection.State.OFF, free_at=connection.free_at, due_at=None, error="", error_at=None)
     try:
         with calls.plain_errors():
-            token = Caller(vendor, connection).live_token()
+            token = VendorCaller(vendor, connection).live_token()
             vendor.revoke(partial(calls.send, vendor), Grant(*oauth.keys_of(vendor), token))
     except (VendorError, LeaseLost):
         return False
@@ -102,5 +102,5 @@ def disconnect(*, connection: Connection, vendor: Vendor) -> bool:
     return True
 
 
-def _sealed(token: Entry) -> str:
+def _sealed(token: JsonObject) -> str:
     return seal(orjson.dumps(token).decode())

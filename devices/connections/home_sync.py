@@ -1,15 +1,14 @@
 """Fetches the bedroom's readings, a day at a time, from the first day that is not yet whole."""
 
 import logging
-import time
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.leases import LeaseLost
+from accounts.sweeps import sweep
 from devices.clocks import ONE_DAY
 from devices.connections.feed import packed, remarks_on, replace_synced
 from devices.connections.home import client_for
@@ -31,15 +30,9 @@ DEVICE = SYNCED + "room"
 
 
 def sync_homes() -> None:
-    until = time.monotonic() + TURN_SECONDS
     live = still_served(Connection.objects.filter(state=Connection.State.ON, home__isnull=False))
-    while time.monotonic() < until and (
-        connection := Connection.claim(
-            live.filter(due_at__lte=timezone.now()).select_related("home", "member")
-        )
-    ):
-        with suppress(LeaseLost):
-            connection.write(**_attempt(connection), free_at=timezone.now())
+    owed = Connection.claim_each(live.filter(due_at__lte=timezone.now()).select_related("home", "member"))
+    sweep(owed, lambda each: each.write(**_attempt(each), free_at=timezone.now()), seconds=TURN_SECONDS)
 
 
 def _attempt(connection: Connection) -> dict[str, object]:

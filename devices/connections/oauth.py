@@ -12,7 +12,7 @@ from django.urls import reverse
 from devices.connections import calls
 from devices.connections.sealing import Unsealable, unseal
 from devices.models.connections import VendorKeys
-from devices.reading.entries import Entry
+from devices.reading.entries import JsonObject
 from devices.reading.vendors import GrantLost, Unauthorised, Vendor, VendorError, Withheld
 
 
@@ -42,14 +42,14 @@ def sign_in_url(vendor: Vendor) -> tuple[str, str]:
         )
 
 
-def exchange(vendor: Vendor, code: str) -> Entry:
+def exchange(vendor: Vendor, code: str) -> JsonObject:
     token = _ask(vendor, lambda session, url: session.fetch_token(url, code=code, **vendor.token_fields))
     if not token.get("refresh_token"):
         raise VendorError("gave no lasting access.")
     return token
 
 
-def refresh(vendor: Vendor, token: Entry) -> Entry:
+def refresh(vendor: Vendor, token: JsonObject) -> JsonObject:
     """What the reply does not repeat is kept: Google sends no new refresh token."""
     fresh = _ask(
         vendor, lambda session, url: session.refresh_token(url, token["refresh_token"], **vendor.token_fields)
@@ -57,7 +57,7 @@ def refresh(vendor: Vendor, token: Entry) -> Entry:
     return token | {"expires_at": None} | {name: value for name, value in fresh.items() if value}
 
 
-def _ask(vendor: Vendor, request: Callable[[OAuth2Session, str], Entry]) -> Entry:
+def _ask(vendor: Vendor, request: Callable[[OAuth2Session, str], JsonObject]) -> JsonObject:
     """Only a refusal at every address loses the grant. An outage at any of them is passed on as that."""
     bad_keys = []
     for address in vendor.token_addresses:

@@ -23,7 +23,7 @@ APPS = {app.source: app for app in (health_auto_export.APP, hc_webhook.APP)}
 BYTES_AN_HOUR, LEAST_COST = 512 * MB, 512 * MB // 2000
 
 
-class Receipt(NamedTuple):
+class PushReceipt(NamedTuple):
     records: int
     changed: int
     remarks: list[str]
@@ -39,7 +39,7 @@ def seconds_to_wait(member: Member, size: int) -> int:
     return 0
 
 
-def receive_push(*, member: Member, app: PhoneApp, body: bytes, headers: Mapping[str, str]) -> Receipt:
+def receive_push(*, member: Member, app: PhoneApp, body: bytes, headers: Mapping[str, str]) -> PushReceipt:
     """Raises Unreadable, and stores nothing, if the push has faults and nothing good."""
     for (header, value), why in app.refused_headers.items():
         if headers.get(header, "").lower().startswith(value):
@@ -55,7 +55,7 @@ def receive_push(*, member: Member, app: PhoneApp, body: bytes, headers: Mapping
     Connection.objects.filter(pk=connection.pk).update(
         synced_at=timezone.now(), error="", error_at=None, remarks=remarks
     )
-    return Receipt(len(records), changed, remarks)
+    return PushReceipt(len(records), changed, remarks)
 
 
 def note_refusal(*, member: Member, app: PhoneApp, why: str) -> None:

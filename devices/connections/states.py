@@ -25,7 +25,7 @@ Connections = dict[str, tuple[Connection, date | None]]  # by source, each with 
 
 
 @dataclass(frozen=True)
-class Card:
+class ConnectionCard:
     source: str
     label: str
     about: str
@@ -42,7 +42,7 @@ class Card:
         return self.source.replace("_", "-")
 
 
-def vendor_cards(member: Member) -> list[Card]:
+def vendor_cards(member: Member) -> list[ConnectionCard]:
     connections, with_keys = _connections_of(member), set(VendorKeys.objects.values_list("source", flat=True))
     return [
         _synced_card(member, connections, source, vendor.label, vendor.gives, source in with_keys)
@@ -50,11 +50,11 @@ def vendor_cards(member: Member) -> list[Card]:
     ]
 
 
-def home_card(member: Member) -> Card:
+def home_card(member: Member) -> ConnectionCard:
     return _synced_card(member, _connections_of(member), HOME.name, HOME.label, ABOUT_HOME, set_up=True)
 
 
-def phone_cards(member: Member) -> list[Card]:
+def phone_cards(member: Member) -> list[ConnectionCard]:
     connections, with_token = _connections_of(member), set(member.tokens.values_list("source", flat=True))
     cards = []
     for source, app in APPS.items():
@@ -62,20 +62,22 @@ def phone_cards(member: Member) -> list[Card]:
         live = source in with_token
         state = _phone_state(connection) if live else ("Not connected", "")
         state = PAUSED if live and member.archived_at else state
-        cards.append(Card(source, source_label(source), app.phone, *state, connection, latest, live))
+        cards.append(
+            ConnectionCard(source, source_label(source), app.phone, *state, connection, latest, live)
+        )
     return cards
 
 
 def _synced_card(
     member: Member, found: Connections, source: str, label: str, about: str, set_up: bool
-) -> Card:
+) -> ConnectionCard:
     connection, latest = found.get(source, (None, None))
     live = bool(connection and connection.state != Connection.State.OFF)
     due = bool(connection and connection.due_at and connection.due_at <= timezone.now())
     busy = set_up and due and not member.archived_at
     state = _vendor_state(connection, busy) if set_up else ("Not set up", "")
     state = PAUSED if live and member.archived_at else state
-    return Card(source, label, about, *state, connection, latest, live, set_up, busy)
+    return ConnectionCard(source, label, about, *state, connection, latest, live, set_up, busy)
 
 
 def _connections_of(member: Member) -> Connections:

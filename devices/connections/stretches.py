@@ -8,9 +8,10 @@ from operator import attrgetter
 
 from django.db import transaction
 
+from accounts.services.members import lock_member
 from devices import bulk
 from devices.models.connections import Connection, PushedStretch
-from devices.sources.apple_health.sleep import LONGEST_SECONDS, Stage, Stretch
+from devices.sources.apple_health.sleep import LONGEST_SECONDS, Stage, StageRecord
 from devices.sources.health_auto_export.sleep import Stretches
 
 _START = attrgetter("start")
@@ -22,7 +23,7 @@ def with_earlier(connection: Connection, pushed: Stretches) -> Stretches:
     new = {device: sorted(filter(_is_possible, found), key=_START) for device, found in pushed.items()}
     if not (starts := [stretch.start for found in new.values() for stretch in found]):
         return pushed
-    Connection.objects.select_for_update().get(pk=connection.pk)
+    lock_member(connection.member_id)
     near = min(starts) - 2 * LONGEST_SECONDS, max(starts) + 2 * LONGEST_SECONDS
     ids = {(row.device, _stretch(row)): row.pk for row in connection.stretches.filter(start__range=near)}
     whole = defaultdict(list, {device: list(found) for device, found in pushed.items()})
@@ -36,7 +37,7 @@ def with_earlier(connection: Connection, pushed: Stretches) -> Stretches:
     return whole
 
 
-def _uncovered(older: Stretch, newer: list[Stretch]) -> Iterator[Stretch]:
+def _uncovered(older: StageRecord, newer: list[StageRecord]) -> Iterator[StageRecord]:
     """An app that has scored a night again sends other stages for the same minutes, and those win."""
     first, last = (bisect_left(newer, at, key=_START) for at in (older.start - LONGEST_SECONDS, older.end))
     start = older.start
@@ -49,16 +50,16 @@ def _uncovered(older: Stretch, newer: list[Stretch]) -> Iterator[Stretch]:
         yield older._replace(start=start)
 
 
-def _layer(stretch: Stretch) -> Stage | None:
+def _layer(stretch: StageRecord) -> Stage | None:
     """Time in bed, and sleep of no stage, lie over the stages and do not replace them."""
     return stretch.stage if stretch.stage in (Stage.IN_BED, Stage.ASLEEP) else None
 
 
-def _is_possible(stretch: Stretch) -> bool:
+def _is_possible(stretch: StageRecord) -> bool:
     return 0 < stretch.end - stretch.start <= LONGEST_SECONDS
 
 
-def _row(connection: Connection, device: str, stretch: Stretch) -> PushedStretch:
+def _row(connection: Connection, device: str, stretch: StageRecord) -> PushedStretch:
     return PushedStretch(
         connection=connection,
         device=device,
@@ -69,6 +70,6 @@ def _row(connection: Connection, device: str, stretch: Stretch) -> PushedStretch
     )
 
 
-def _stretch(row: PushedStretch) -> Stretch:
+def _stretch(row: PushedStretch) -> StageRecord:
     zone = None if row.offset is None else timezone(timedelta(seconds=row.offset))
-    return Stretch(row.start, row.end, Stage[row.stage], zone)
+    return StageRecord(row.start, row.end, Stage[row.stage], zone)

@@ -1,9 +1,7 @@
 """Fetches what is owed from vendors: the latest days with an overlap, then history, a window at a time."""
 
 import logging
-import time
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -11,12 +9,13 @@ from django.db.models import QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from accounts.leases import LeaseLost, ring
+from accounts.leases import LeaseLost, enqueue_on_commit
 from accounts.selectors import active_members
+from accounts.sweeps import sweep
 from devices.clocks import ONE_DAY
 from devices.connections.calls import plain_errors
 from devices.connections.feed import packed, remarks_on, replace_synced
-from devices.connections.grants import SYNCER, Caller
+from devices.connections.grants import SYNCER, VendorCaller
 from devices.connections.vendors import VENDORS
 from devices.events import SYNCED
 from devices.models.connections import Connection, VendorKeys
@@ -34,10 +33,8 @@ TURN_SECONDS = 10  # then other work gets the worker, and the sweep carries on
 
 
 def sync_connections() -> None:
-    until = time.monotonic() + TURN_SECONDS
-    while time.monotonic() < until and (connection := Connection.claim(_owed())):
-        with suppress(LeaseLost):
-            _attempt(connection, VENDORS[connection.source])
+    owed = Connection.claim_each(_owed())
+    sweep(owed, lambda connection: _attempt(connection, VENDORS[connection.source]), seconds=TURN_SECONDS)
 
 
 def sync_soon(connection: Connection) -> None:
@@ -45,7 +42,7 @@ def sync_soon(connection: Connection) -> None:
     Connection.objects.filter(pk=connection.pk, state=Connection.State.ON).update(
         due_at=Greatest("free_at", Value(timezone.now())), reviewed_on=None
     )
-    ring(SYNCER)
+    enqueue_on_commit(SYNCER)
 
 
 def still_served(connections: QuerySet[Connection]) -> QuerySet[Connection]:
@@ -141,7 +138,7 @@ def _fetch_stream(
     context, device = Context(connection.member.zone), SYNCED + stream.name
     try:
         with plain_errors():
-            events = list(stream.fetch(Caller(vendor, connection), *span, context))
+            events = list(stream.fetch(VendorCaller(vendor, connection), *span, context))
     except Unreadable:
         raise VendorError("sent data that Cairn cannot read.") from None
     records = packed(vendor.source, (replace(event, device=device) for event in events), report)

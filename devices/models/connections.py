@@ -3,7 +3,6 @@ from django.utils import timezone
 
 from accounts.leases import Leased
 from accounts.models import Member, User
-from accounts.watched import Watched
 from devices.models.days import Import
 
 
@@ -51,10 +50,8 @@ class VendorKeys(models.Model):
     paused_until = models.DateTimeField(default=timezone.now)  # by a rate limit that all members share
 
 
-class Connection(Leased, Watched):
+class Connection(Leased):
     """A source whose data arrives by itself, pushed by a phone or fetched from a vendor."""
-
-    WATCHED = frozenset({"state"})
 
     class State(models.TextChoices):
         ON = "on"

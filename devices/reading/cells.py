@@ -35,7 +35,7 @@ def plain(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Origin:
+class TableOrigin:
     """The table that a column is part of."""
 
     name: str
@@ -59,7 +59,7 @@ class Origin:
 class Cells:
     name: str
     texts: Coded[str]
-    origin: Origin
+    origin: TableOrigin
 
     @cached_property
     def filled(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ from devices.reading.report import Report, Unreadable
 from devices.reading.source import File
 
 T = TypeVar("T")
-Entry = dict[str, Any]
+JsonObject = dict[str, Any]
 MAX_JSON_BYTES = 200 * MB
 BOM = b"\xef\xbb\xbf"
 # What reading an entry raises when it is not laid out as expected.
@@ -27,7 +27,7 @@ def is_json_with(file: File, *keys: str) -> bool:
     return starts and all(f'"{key}"'.encode() in file.head for key in keys)
 
 
-def load_entries(file: File) -> list[Entry]:
+def load_entries(file: File) -> list[JsonObject]:
     if file.size > MAX_JSON_BYTES:
         raise Unreadable(f"{file.name} is over {MAX_JSON_BYTES // MB} MB, the limit for a JSON file.")
     with file.open() as stream:
@@ -38,7 +38,9 @@ def load_entries(file: File) -> list[Entry]:
     return found if isinstance(found, list) else [found]
 
 
-def each(name: str, entries: Iterable[Any], read: Callable[[Entry], Iterable[T]], report: Report) -> list[T]:
+def each(
+    name: str, entries: Iterable[Any], read: Callable[[JsonObject], Iterable[T]], report: Report
+) -> list[T]:
     """A bad entry is reported, and the others are kept."""
     found: list[T] = []
     for number, entry in enumerate(entries, 1):

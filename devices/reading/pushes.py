@@ -7,11 +7,11 @@ from typing import Any
 import orjson
 
 from devices.events import Event
-from devices.reading.entries import BOM, Entry, load_entries
+from devices.reading.entries import BOM, JsonObject, load_entries
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File
 
-Read = Callable[[Entry, Context], Iterator[Event]]
+Read = Callable[[JsonObject, Context], Iterator[Event]]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class PhoneApp:
         return self.read(body, context)
 
 
-def list_in(holder: Entry, name: str) -> list[Any]:
+def list_in(holder: JsonObject, name: str) -> list[Any]:
     found = holder.get(name)
     if not isinstance(found, list | None):
         raise Unreadable(f'"{name}" must be a list.')

@@ -22,7 +22,7 @@ class File:
 
 
 @dataclass
-class Choices:
+class CarriedChoices:
     """What a member had chosen in the Cairn that their download came from."""
 
     source_order: dict[Kind, list[str]] = field(default_factory=dict)
@@ -37,7 +37,7 @@ class Context:
     zones: dict[str, ZoneInfo] = field(default_factory=dict)  # by handle, for a file that names its members
     member: str = ""  # the handle of the one person whose import this is; others' rows are never read
     by_coach: bool = False  # the member did not send it
-    choices: Choices = field(default_factory=Choices)  # filled in by reading, like the report
+    choices: CarriedChoices = field(default_factory=CarriedChoices)  # filled in by reading, like the report
 
 
 @dataclass(frozen=True, slots=True)

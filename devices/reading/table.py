@@ -16,7 +16,7 @@ import numpy as np
 
 from devices.reading import delimited, workbook
 from devices.reading.body import gather
-from devices.reading.cells import Cells, Origin
+from devices.reading.cells import Cells, TableOrigin
 from devices.reading.coded import Indices, coded
 from devices.reading.delimited import Row
 from devices.reading.header import HeaderTest, column_key
@@ -30,7 +30,7 @@ TOP_ROWS = 50  # how far down a header is looked for, when a file is being recog
 @dataclass(frozen=True)
 class Table:
     header: Row  # as written
-    origin: Origin
+    origin: TableOrigin
 
     def __len__(self) -> int:
         return len(self.origin.rows)
@@ -137,7 +137,7 @@ def _table(
                 yield number, row
 
     body = gather(name, len(header), rows())
-    table = Table(header, Origin(name, body.numbers, body.columns, context))
+    table = Table(header, TableOrigin(name, body.numbers, body.columns, context))
     if not (len(table) or section):
         report.note(f"{name} has no rows under its header.")
     faults = misfits(header, body, isinstance(below, delimited.Rows) and below.unended in body.numbers[-1:])

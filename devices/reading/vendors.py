@@ -7,11 +7,11 @@ from datetime import date
 from typing import Any, Protocol
 
 from devices.events import Event
-from devices.reading.entries import MISSHAPEN, Entry
+from devices.reading.entries import MISSHAPEN, JsonObject
 from devices.reading.source import Context
 
 MOST_PAGES = 200  # a fetch of the longest window needs about 10
-Address = tuple[str, str]  # a name in the setting VENDOR_ADDRESSES, and a path
+Endpoint = tuple[str, str]  # a name in the setting VENDOR_ADDRESSES, and a path
 
 
 class VendorError(Exception):
@@ -51,7 +51,7 @@ class Forbidden(Withheld):
 
 
 class Call(Protocol):
-    def __call__(self, method: str, address: Address, fields: Mapping[str, Any], /) -> Entry: ...
+    def __call__(self, method: str, address: Endpoint, fields: Mapping[str, Any], /) -> JsonObject: ...
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Grant:
 
     client_id: str
     client_secret: str = field(repr=False)
-    token: Entry = field(repr=False)
+    token: JsonObject = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class Vendor:
     source: str
     label: str
     gives: str
-    sign_in: Address
-    token_addresses: tuple[Address, ...]  # tried in turn
+    sign_in: Endpoint
+    token_addresses: tuple[Endpoint, ...]  # tried in turn
     scope: str
     streams: tuple[Stream, ...]
     revoke: Callable[[Call, Grant], object]
@@ -89,10 +89,12 @@ class Vendor:
     refusals: Mapping[bytes, Callable[[], VendorError]] = field(default_factory=dict)
     sign_in_fields: Mapping[str, str] = field(default_factory=dict)
     token_fields: Mapping[str, Any] = field(default_factory=dict)
-    unwrap: Callable[[Entry], Entry] = lambda reply: reply  # raises what a reply of HTTP 200 may stand for
+    unwrap: Callable[[JsonObject], JsonObject] = lambda reply: (
+        reply
+    )  # raises what a reply of HTTP 200 may stand for
 
 
-def pages(fetch: Callable[[Any], Entry], following: Callable[[Entry], Any]) -> Iterator[Entry]:
+def pages(fetch: Callable[[Any], JsonObject], following: Callable[[JsonObject], Any]) -> Iterator[JsonObject]:
     """Each page, until one names no following page. A short or empty page ends nothing."""
     cursor, seen = None, set()
     for _ in range(MOST_PAGES):

@@ -15,7 +15,7 @@ from devices.daytable import unwrap_clock
 from devices.models.roster import Shift, next_at
 from devices.selectors import counted_days
 
-Stretch = tuple[datetime, datetime]
+Interval = tuple[datetime, datetime]
 
 DEFAULT_BEDTIME, DEFAULT_WAKE_TIME = 23 * 60, 7 * 60
 USUAL_NIGHTS = 28  # how many of the latest nights say what is usual
@@ -31,10 +31,10 @@ class Schedule:
         """Only the nights `before` that date say what is usual."""
         self._member, self._before = member, before
 
-    def sleep(self, day: date) -> Stretch:
+    def sleep(self, day: date) -> Interval:
         return self.rostered(day) or self._in_zone(self._usual_sleep(day))
 
-    def rostered(self, day: date) -> Stretch | None:
+    def rostered(self, day: date) -> Interval | None:
         """None where the roster leaves the usual sleep alone."""
         worked, following = self.shifts.get(day), self.shifts.get(day + ONE_DAY)
         if not (worked or following):
@@ -68,7 +68,7 @@ class Schedule:
         """When the clock shows this during that waking day. 01:00 is usually on the next calendar date."""
         return next_at(clock, self.day_starts(day))
 
-    def next_sleep(self, now: datetime) -> Stretch:
+    def next_sleep(self, now: datetime) -> Interval:
         day = self.waking_date(now)
         last = self.sleep(day - ONE_DAY)
         return last if now < last[1] else self.sleep(day)
@@ -91,15 +91,15 @@ class Schedule:
         # A sleep that is over before midnight follows a night at work, so it is on the next calendar day.
         return timedelta(minutes=bed + 1440 * (bed + length < 1440)), timedelta(minutes=length)
 
-    def _usual_sleep(self, day: date) -> Stretch:
+    def _usual_sleep(self, day: date) -> Interval:
         bed = datetime.combine(day, time()) + self._usual[0]
         return bed, bed + self._usual[1]
 
-    def _in_zone(self, stretch: Stretch) -> Stretch:
+    def _in_zone(self, stretch: Interval) -> Interval:
         return stretch[0].replace(tzinfo=self._member.zone), stretch[1].replace(tzinfo=self._member.zone)
 
 
-def next_sleep(member: Member, now: datetime) -> Stretch:
+def next_sleep(member: Member, now: datetime) -> Interval:
     """The sleep that is under way or comes next: it ends after `now`, and may have begun before."""
     return Schedule(member).next_sleep(now)
 
@@ -108,7 +108,7 @@ def waking_date(member: Member, now: datetime) -> date:
     return Schedule(member).waking_date(now)
 
 
-def night_on(day: date, bedtime: time, wake_time: time, zone: ZoneInfo) -> Stretch:
+def night_on(day: date, bedtime: time, wake_time: time, zone: ZoneInfo) -> Interval:
     """Place two clock times as the sleep that follows this waking day."""
     bed = next_at(bedtime, datetime.combine(day, time(12), zone))
     wake = next_at(wake_time, bed)

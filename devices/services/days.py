@@ -10,10 +10,11 @@ from django.db.models import F, Q
 from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.services.members import lock_member, mark_changed
+from accounts.sweeps import sweep
 from devices import bulk
 from devices.merging import REACH, MergedDay, merge
 from devices.models import Day, Exclusion, Ledger, Minutes
-from devices.reading.source import Choices
+from devices.reading.source import CarriedChoices
 from devices.selectors import Span, rows_of, stored_records
 
 
@@ -75,8 +76,7 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
 
 def catch_up_days() -> None:
     """Finish the rebuilds of processes that died."""
-    for member in Member.objects.filter(ledger__days_version__lt=F("ledger__events_version")):
-        rebuild_days(member)
+    sweep(Member.objects.filter(ledger__days_version__lt=F("ledger__events_version")), rebuild_days)
 
 
 def reorder_sources(*, member: Member, kind: Kind, sources: Sequence[str]) -> None:
@@ -97,7 +97,7 @@ def set_excluded(*, member: Member, day: date, excluded: bool) -> None:
     mark_changed(Member.objects.filter(pk=member.pk))
 
 
-def adopt_choices(*, member: Member, choices: Choices) -> None:
+def adopt_choices(*, member: Member, choices: CarriedChoices) -> None:
     """Take over what came with a download. An order of sources that they have chosen here stays."""
     for kind, sources in choices.source_order.items():
         if kind not in source_order(ledger_of(member)):

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.models import Member
 from accounts.services.members import lock_member
+from accounts.sweeps import sweep
 from devices.events import Daily
 from devices.metrics import NIGHT_SHIFT
 from devices.models.roster import Shift, days_into_the_night
@@ -66,5 +67,4 @@ def tag_shifts(member: Member) -> None:
 
 def tag_all_shifts() -> None:
     """Catch up with the days that devices have brought."""
-    for member in Member.objects.filter(pk__in=Shift.objects.values("member")):
-        tag_shifts(member)
+    sweep(Member.objects.filter(pk__in=Shift.objects.values("member")), tag_shifts)

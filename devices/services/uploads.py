@@ -10,9 +10,10 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from accounts.leases import LeaseLost, ring
+from accounts.leases import LeaseLost, enqueue_on_commit
 from accounts.models import Member, User
-from accounts.refusal import Refused
+from accounts.refusal import Erased, Refused
+from accounts.sweeps import sweep
 from devices.merging import merge
 from devices.models import Import
 from devices.reading.harvest import harvest
@@ -44,7 +45,7 @@ def queue_upload(*, member: Member, by: User | None, folder: str, names: Sequenc
         logger.exception("An upload could not be put in the storage.")
         raise Refused("Cairn could not store the upload just now. Please try again later.") from None
     batch = Import.objects.create(member=member, by=by, name=name, folder=folder)
-    ring("devices.tasks.read_uploads")
+    enqueue_on_commit("devices.tasks.read_uploads")
     return batch
 
 
@@ -54,7 +55,7 @@ def answer(batch: Import, *, answers: Mapping[str, Any], confirmed: bool) -> Non
     again = {"state": Import.State.READING, "progress": 0, "attempts": 0, "free_at": timezone.now()}
     if not asked.update(answers=batch.answers | answers, confirmed=confirmed, **again):
         raise Refused("This upload is no longer waiting for an answer.")
-    ring("devices.tasks.read_uploads")
+    enqueue_on_commit("devices.tasks.read_uploads")
 
 
 def cancel(batch: Import) -> None:
@@ -66,23 +67,23 @@ def cancel(batch: Import) -> None:
 
 
 def read_uploads() -> None:
-    while batch := Import.claim(Import.objects.filter(state=Import.State.READING)):
-        with suppress(LeaseLost):
-            try:
-                _attempt(batch)
-            except Unreadable as error:
-                _fail(batch, str(error))
-                waiting_files.delete(batch.folder)
-            except LeaseLost:
-                raise
-            except (OperationalError, InterfaceError, OSError):  # the database or the storage is away
-                logger.exception("Import %s is taken up again when its lease runs out.", batch.pk)
-            except Exception:
-                logger.exception("Import %s failed.", batch.pk)
-                if batch.state == Import.State.READING:
-                    _fail(
-                        batch, "Cairn ran into a fault of its own while reading this. The lead can see that."
-                    )
+    sweep(Import.claim_each(Import.objects.filter(state=Import.State.READING)), _read_or_fail)
+
+
+def _read_or_fail(batch: Import) -> None:
+    try:
+        _attempt(batch)
+    except Unreadable as error:
+        _fail(batch, str(error))
+        waiting_files.delete(batch.folder)
+    except (LeaseLost, Erased):
+        raise
+    except (OperationalError, InterfaceError, OSError):  # the database or the storage is away
+        logger.exception("Import %s is taken up again when its lease runs out.", batch.pk)
+    except Exception:
+        logger.exception("Import %s failed.", batch.pk)
+        if batch.state == Import.State.READING:
+            _fail(batch, "Cairn ran into a fault of its own while reading this. The lead can see that.")
 
 
 def clear_abandoned_uploads() -> None:

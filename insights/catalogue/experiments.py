@@ -1,6 +1,6 @@
 """Which levers an experiment can test, and how long each lingers."""
 
-from insights.catalogue.levers import NOTES, Lever, Reading
+from insights.catalogue.levers import NOTES, HabitReading, Lever
 
 # Nights. Going without caffeine brings a day or two of withdrawal, and the body clock takes as long.
 _WASHOUT = {"caffeine": 2, "tag:caffeine": 2, "steady_bedtime": 2}
@@ -12,7 +12,7 @@ ONE_HABIT = frozenset({"steps", "exercise"})  # topics: a walk counts as both
 
 def testable(lever: Lever) -> bool:
     """A week's total would linger through every block. A note's habit is tested under its own lever."""
-    return lever.reading is not Reading.WEEK_BEFORE and lever not in NOTES
+    return lever.reading is not HabitReading.WEEK_BEFORE and lever not in NOTES
 
 
 def washout(lever: Lever) -> int:
@@ -21,7 +21,7 @@ def washout(lever: Lever) -> int:
 
 def acts_that_night(lever: Lever) -> bool:
     """Whether most of what a day's habit does shows in the night after it."""
-    return lever.reading is Reading.THAT_DAY and washout(lever) <= 1
+    return lever.reading is HabitReading.THAT_DAY and washout(lever) <= 1
 
 
 def same_habit(topic: str) -> frozenset[str]:

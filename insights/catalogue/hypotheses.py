@@ -6,12 +6,12 @@ from functools import cache
 from types import MappingProxyType
 
 from insights.catalogue.choices import SHIPPED, Choices
-from insights.catalogue.levers import BETTER, LEVERS, Lever, Reading, lever_of
+from insights.catalogue.levers import BETTER, LEVERS, HabitReading, Lever, lever_of
 from insights.catalogue.tags import objection
 
 # Each confounder, with the name that it shares with others that measure the same thing. Bedtime is inside
 # the time from a meal to bed, and a later one leaves more day to walk in. Time awake is never a lever.
-CONFOUNDERS = {lever.habit: lever.overlaps for lever in LEVERS if lever.reading is Reading.THAT_DAY}
+CONFOUNDERS = {lever.habit: lever.overlaps for lever in LEVERS if lever.reading is HabitReading.THAT_DAY}
 TIMING = ("bedtime", "time_awake_minutes")
 CONFOUNDERS |= dict.fromkeys(TIMING, "")
 
@@ -40,7 +40,7 @@ class Hypothesis:
 def inseparable(lever: Lever) -> frozenset[str]:
     """The metrics that say the same as the lever: adjusting for them would remove the lever itself."""
     same = {name for name, group in CONFOUNDERS.items() if group and group == lever.overlaps}
-    return frozenset(same | {lever.habit} if lever.reading is Reading.THAT_DAY else same)
+    return frozenset(same | {lever.habit} if lever.reading is HabitReading.THAT_DAY else same)
 
 
 def hypotheses(choices: Choices, tags: Mapping[str, int] = MappingProxyType({})) -> Sequence[Hypothesis]:

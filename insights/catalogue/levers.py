@@ -18,7 +18,7 @@ CORE = tuple(BETTER)
 BETTER |= {EFFICIENCY: 1, QUALITY: 1, DEEP: 1, REM: 1}
 
 
-class Reading(Enum):
+class HabitReading(Enum):
     """How a lever's value for a night comes from its metric."""
 
     THAT_DAY = auto()
@@ -43,7 +43,7 @@ class Lever:
     outcomes: tuple[str, ...] = (*CORE, EFFICIENCY, QUALITY)
     known: tuple[str, ...] = ()  # outcomes on which an effect is well established
     overlaps: str = ""  # levers that share this name measure one thing, and do not adjust for each other
-    reading: Reading = Reading.THAT_DAY
+    reading: HabitReading = HabitReading.THAT_DAY
 
 
 PAPER = "Pandey, Upadhyay, Nag and Jain, HealthRecSys 2020"
@@ -72,7 +72,7 @@ _TRACKED = (
     Lever("week_exercise", "The week's exercise", "exercise_minutes", 1, "More exercise in the week",
           "after a week with more exercise",
           "Aim for about {target} of exercise a week, spread over several days.", _EXERCISE,
-          limit=600, outcomes=(EFFICIENCY, QUALITY, DEEP), reading=Reading.WEEK_BEFORE),
+          limit=600, outcomes=(EFFICIENCY, QUALITY, DEEP), reading=HabitReading.WEEK_BEFORE),
     Lever("late_exercise", "Exercise close to bed", "late_exercise_minutes", -1, "Earlier workouts",
           "after days with less exercise close to bed",
           "Keep your workouts, and move them earlier in the day.",
@@ -120,7 +120,7 @@ _TRACKED = (
           "when you go to bed near your usual time",
           "Go to bed within about {target} of your usual time, on free nights too.",
           "Regular timing is standard advice for adults, and adds no time in bed. It is tested apart from "
-          "how late the night was.", limit=15, outcomes=_SETTLING, reading=Reading.OFF_USUAL),
+          "how late the night was.", limit=15, outcomes=_SETTLING, reading=HabitReading.OFF_USUAL),
     Lever("tag:alcohol", "Alcohol, yes or no", "tag:alcohol", -1, "No alcohol", "after days without alcohol",
           _NO_ALCOHOL, _ALCOHOL, outcomes=_ALL, known=(HEART, HRV), overlaps="alcohol"),
     Lever("tag:caffeine", "Caffeine, yes or no", "tag:caffeine", -1, "No caffeine",

@@ -2,7 +2,7 @@
 
 from devices.metrics import is_tag, metric
 from devices.units import Units
-from insights.catalogue.levers import Lever, Reading
+from insights.catalogue.levers import HabitReading, Lever
 
 
 def in_a_sentence(label: str) -> str:
@@ -11,7 +11,7 @@ def in_a_sentence(label: str) -> str:
 
 
 def lever_amount(lever: Lever, value: float, units: Units) -> str:
-    if lever.reading is Reading.OFF_USUAL:
+    if lever.reading is HabitReading.OFF_USUAL:
         return units.difference(lever.habit, value)
     return units.amount(lever.habit, value)
 
@@ -20,6 +20,6 @@ def contrast(lever: Lever, more: float, less: float, units: Units) -> str:
     """The change of habit that an effect is for, from less of it to more."""
     if is_tag(lever.habit):
         return f"days with “{metric(lever.habit).label.lower()}” against days without"
-    suffix = {Reading.WEEK_BEFORE: " in the week before", Reading.OFF_USUAL: " from the usual time"}
+    suffix = {HabitReading.WEEK_BEFORE: " in the week before", HabitReading.OFF_USUAL: " from the usual time"}
     amounts = (lever_amount(lever, value, units) + suffix.get(lever.reading, "") for value in (more, less))
     return " against ".join(amounts)

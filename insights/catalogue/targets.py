@@ -8,7 +8,7 @@ from devices.metrics import Unit, is_tag, metric
 from insights.catalogue.experiments import HEAVY_DRINKING
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.families.family import News
-from insights.catalogue.levers import LEVERS, Lever, Reading, lever_of
+from insights.catalogue.levers import LEVERS, HabitReading, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.drafts import Json
 
@@ -17,7 +17,7 @@ _ROUND_TO = {Unit.MINUTES: 5, Unit.CLOCK: 5, Unit.MG: 5, Unit.COUNT: 100, Unit.C
 _BY_HABIT = {
     lever.habit: lever
     for lever in LEVERS
-    if lever.reading is Reading.THAT_DAY
+    if lever.reading is HabitReading.THAT_DAY
     and lever.habit in MEASUREMENTS.keys() - {"stress"}
     and MEASUREMENTS[lever.habit].better == lever.healthy
 }

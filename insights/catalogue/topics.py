@@ -85,17 +85,17 @@ def topic_of(name: str) -> Topic:
     return next((topic for topic in _ALL if topic.named_in(label)), own)
 
 
-class Message(NamedTuple):
-    """Findings with the same message say one thing in other words."""
+class Gist(NamedTuple):
+    """Findings with the same gist say one thing in other words."""
 
     topic: str
     good_news: bool  # praise for enough sleep does not stand in for a later warning of too little
 
 
 @lru_cache(maxsize=4096)
-def message_of(family: str, subject: str) -> Message:
+def gist_of(family: str, subject: str) -> Gist:
     """`subject` is a rule's habit, or an insight's measurement."""
-    return Message(topic_of(subject).key, family in FAMILIES and FAMILIES[family].news is News.BETTER)
+    return Gist(topic_of(subject).key, family in FAMILIES and FAMILIES[family].news is News.BETTER)
 
 
 def at_odds(one: str, other: str) -> str:

@@ -1,7 +1,6 @@
 from django.db import models
 
 from accounts.models import Member
-from accounts.watched import Watched
 
 
 class RoutineModel(models.Model):
@@ -15,7 +14,7 @@ class RoutineModel(models.Model):
     trained_at = models.DateTimeField(auto_now_add=True)
 
 
-class Routine(Watched):
+class Routine(models.Model):
     """What a member's minute steps show. It is owed afresh when their revision or the model moves on."""
 
     member = models.OneToOneField(Member, primary_key=True, on_delete=models.CASCADE, related_name="routine")

@@ -7,7 +7,7 @@ from devices.units import Units
 from insights.catalogue.choices import Choice, Choices
 from insights.models import Acceptance, Finding, Validation
 from insights.telling import insights, rules
-from insights.telling.account import Account
+from insights.telling.finding_text import FindingText
 
 
 def current_validations() -> QuerySet[Validation]:
@@ -37,7 +37,7 @@ def findings_for(coach: User) -> QuerySet[Finding]:
     )
 
 
-def account_of(finding: Finding, choices: Choices, units: Units | None = None) -> Account:
+def finding_text(finding: Finding, choices: Choices, units: Units | None = None) -> FindingText:
     """A standing finding in words and a picture, by default in its member's units."""
     tell = rules.tell if finding.type == Finding.Type.RULE else insights.tell
     return tell(finding.facts, finding.evidence, units or units_of(finding.member), choices)

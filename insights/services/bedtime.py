@@ -1,6 +1,7 @@
 from django.db import transaction
 
 from accounts.models import Member
+from accounts.services.members import lock_member
 from insights.models.bedtime import BedtimeEstimate
 from insights.selectors.bedtime import estimate_open_nights
 
@@ -17,6 +18,6 @@ def refresh_bedtime_estimates(member: Member) -> None:
     ]
     with transaction.atomic():
         # If the member changed meanwhile, these are stale and another run is owed.
-        if Member.objects.select_for_update().filter(pk=member.pk, revision=member.revision).exists():
+        if lock_member(member.pk).revision == member.revision:
             stored.delete()
             BedtimeEstimate.objects.bulk_create(rows)

@@ -14,7 +14,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from accounts.leases import LeaseLost, ring
+from accounts.leases import LeaseLost, enqueue_on_commit
 from accounts.models import Member
 from accounts.selectors import active_members
 from insights.models import Mined, Prior
@@ -64,7 +64,7 @@ def mine_changed() -> None:
     """One batch of what is owed. Every worker that is rung takes part, a member at a time."""
     # New days come first, so that findings follow an upload at once, even in the night.
     if _study_batch() or _mine_batch(_free(_unjudged()), judge_member):
-        ring(MINER)
+        enqueue_on_commit(MINER)
 
 
 def refit_practice() -> None:
@@ -76,7 +76,7 @@ def refit_practice() -> None:
                 break
             time.sleep(0.5)  # other workers hold the last few
     refit()
-    ring(MINER)
+    enqueue_on_commit(MINER)
 
 
 def owed_mining() -> QuerySet[Mined]:

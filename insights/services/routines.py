@@ -1,7 +1,6 @@
 """Train activity2vec on the practice, and keep each member's kinds of day and change of routine current."""
 
 import hashlib
-import logging
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
@@ -14,6 +13,7 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.selectors import active_members, in_the_pool
 from accounts.services.members import mark_changed
+from accounts.sweeps import sweep
 from devices.daytable import DayTable
 from devices.models import Minutes
 from insights.catalogue.day_kinds import COLUMN_PREFIX
@@ -25,8 +25,6 @@ from insights.methods.routines.kinds import FEWEST_DAYS, kinds_of_day
 from insights.models.routines import Routine, RoutineModel
 from insights.selectors.minute_days import on_latest_source, recent_days
 
-logger = logging.getLogger(__name__)
-
 METHOD_VERSION = b"1"  # raise it when the symbols or the training change
 TRAINED_ON, WATCHED, NAMED = 56, 150, 365  # each member's latest days
 MOST_TRAINED_ON = 200  # members, which bounds the time and memory of training
@@ -35,13 +33,16 @@ MOST_TRAINED_ON = 200  # members, which bounds the time and memory of training
 def train_routines() -> None:
     """The scheduled job. With no new data it changes nothing."""
     _train()
-    for member in active_members().filter(routine__isnull=False).exclude(routine__model=_model_in_use()):
-        try:
-            before = member.routine.day_kinds
-            if (routine := refresh_routine(member)) is None or routine.day_kinds != before:
-                mark_changed(Member.objects.filter(pk=member.pk))  # their insights compare kinds of day
-        except Exception:
-            logger.exception("Naming the days of member %s failed.", member.pk)
+    sweep(
+        active_members().filter(routine__isnull=False).exclude(routine__model=_model_in_use()),
+        _name_days_again,
+    )
+
+
+def _name_days_again(member: Member) -> None:
+    before = member.routine.day_kinds
+    if (routine := refresh_routine(member)) is None or routine.day_kinds != before:
+        mark_changed(Member.objects.filter(pk=member.pk))  # their insights compare kinds of day
 
 
 def refresh_routine(member: Member) -> Routine | None:

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import Member
-from accounts.watched import mark_for_ranking
+from accounts.services.members import lock_member
 from devices.daytable import DayTable
 from devices.selectors import recent_table
 from insights.catalogue.choices import SHIPPED
@@ -17,7 +17,7 @@ from insights.catalogue.hypotheses import hypotheses
 from insights.drafts import Draft
 from insights.methods.psvi import draft_insights
 from insights.methods.rules import draft_rules, judge, summarise, with_verdict
-from insights.methods.rules.summary import Summary
+from insights.methods.rules.summary import MemberStatistics
 from insights.models import Finding, Mined, Prior
 from insights.selectors import current_choices
 from insights.services.bedtime import refresh_bedtime_estimates
@@ -66,7 +66,7 @@ def judge_member(pk: int, prior: Prior) -> None:
 
 def _rules(
     member: Member,
-    summary: Summary,
+    summary: MemberStatistics,
     prior: Prior,
     days: Callable[[], DayTable],
     drafted: dict[str, tuple[Draft, date]],
@@ -83,8 +83,7 @@ def _rules(
 @transaction.atomic
 def _save(member: Member, types: Sequence[str], findings: list[Finding], mined: dict[str, Any]) -> None:
     # If the member changed while this was worked out, it is stale and they are still owed a run.
-    if Member.objects.select_for_update().filter(pk=member.pk, revision=member.revision).exists():
+    if lock_member(member.pk).revision == member.revision:
         if not Mined.objects.filter(pk=member.pk).update(**mined):
             Mined.objects.create(member=member, **mined)
         replace_findings(member, types, findings)
-        mark_for_ranking([member.pk])

@@ -12,7 +12,7 @@ from insights.catalogue.families import FAMILIES, Family
 from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE, STEP_WHEN_PLENTY
 from insights.drafts import Json
 from insights.methods.psvi.scoring import TO_ENTER
-from insights.telling.account import Account, Group, Picture, dates_from
+from insights.telling.finding_text import FindingText, Group, Picture, dates_from
 from insights.telling.insight_examples import made_up
 from insights.telling.insight_words import sides, title_for, words_for
 
@@ -20,7 +20,7 @@ LONGEST_WORDING = 500
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
-def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> Account:
+def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> FindingText:
     return replace(
         _account(facts, evidence, units, choices),
         why_sure=_why_sure(facts, evidence),
@@ -28,7 +28,7 @@ def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> Account
     )
 
 
-def example(family: Family, choices: Choices) -> Account:
+def example(family: Family, choices: Choices) -> FindingText:
     return _account(*made_up(family), Units(), choices)
 
 
@@ -60,7 +60,7 @@ def check_wording(family: Family, text: str) -> None:
         raise ValueError("A brace has no partner. Write placeholders like {value}.")
 
 
-def _account(facts: Json, evidence: Json, units: Units, choices: Choices) -> Account:
+def _account(facts: Json, evidence: Json, units: Units, choices: Choices) -> FindingText:
     family = FAMILIES[facts["family"]]
     choice = choices.get(family.key, SHIPPED)
     words = words_for(facts, evidence, units)
@@ -71,7 +71,7 @@ def _account(facts: Json, evidence: Json, units: Units, choices: Choices) -> Acc
     if family.kind in ("weekday", "context") and family.key != "social_jet_lag":
         title = title_for(facts, evidence)
     sentence = _fill(choice.wording or family.wording, words)
-    return Account(
+    return FindingText(
         title, sentence, _fill(action, words), "These days are made up.", _picture(facts, evidence)
     )
 

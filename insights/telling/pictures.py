@@ -2,7 +2,7 @@ from statistics import fmean
 
 from devices.selectors.charts import Chart, axis, shown
 from devices.units import Units
-from insights.telling.account import Picture
+from insights.telling.finding_text import Picture
 
 
 def chart_of(picture: Picture, units: Units) -> Chart:

@@ -9,7 +9,7 @@ from insights.catalogue.levers import BETTER, Lever
 from insights.catalogue.phrases import contrast, in_a_sentence
 from insights.drafts import Json
 from insights.methods.rules.contexts import BINS
-from insights.telling.account import Table
+from insights.telling.finding_text import EvidenceTable
 
 _EITHER_OR = {
     "weekend": ("Weekend or not", "Sunday to Thursday nights", "Friday and Saturday nights"),
@@ -69,16 +69,16 @@ def statistics(lever: Lever, facts: Json, evidence: Json, units: Units) -> list[
     ]
 
 
-def tables(lever: Lever, facts: Json, evidence: Json, units: Units) -> list[Table]:
+def tables(lever: Lever, facts: Json, evidence: Json, units: Units) -> list[EvidenceTable]:
     found = [
-        Table(
+        EvidenceTable(
             "Where it is stronger",
             ["Context", "Nights", "Effect", "p"],
             [row for context in evidence["contexts"] for row in _strata(lever, facts, context, units)],
             "Welch's test on the adjusted nights, with contexts merged where the effect does not differ. It "
             "explains the rule, and is too hopeful to decide it.",
         ),
-        Table(
+        EvidenceTable(
             "The same change and other outcomes",
             ["Outcome", "Effect", "95% interval", "Reading"],
             [

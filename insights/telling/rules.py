@@ -7,12 +7,12 @@ from devices.units import Units
 from insights.catalogue import levers
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.hypotheses import Hypothesis
-from insights.catalogue.levers import Lever, Reading, lever_of
+from insights.catalogue.levers import HabitReading, Lever, lever_of
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import rule_target
 from insights.drafts import Json
 from insights.methods.rules.contexts import GOOD
-from insights.telling.account import Account, Group, Picture, dates_from
+from insights.telling.finding_text import FindingText, Group, Picture, dates_from
 from insights.telling.rule_evidence import other_outcomes, statistics, tables, why_sure
 
 # Each outcome's change for the better: in a sentence, and in a title.
@@ -34,7 +34,7 @@ _WITH_A_DOCTOR = (
 )
 
 
-def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> Account:
+def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> FindingText:
     lever = lever_of(facts["lever"], facts["healthy"])
     outcome = facts["outcome"]
     sides = ("more", "less") if lever.healthy > 0 else ("less", "more")
@@ -60,7 +60,7 @@ def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> Account
         GOOD[outcome] if outcome in (levers.ASLEEP, levers.EFFICIENCY) else None,
         "Each dot is a night, with the weekday, drift and other habits evened out.",
     )
-    return Account(
+    return FindingText(
         title=f"{lever.change}: {short}",
         sentence=f"{gain.format(size)} {when} ({counts}).",
         action=_action(Hypothesis(lever, outcome), facts, units, choices),
@@ -78,7 +78,7 @@ def _side(lever: Lever, facts: Json, side: str, units: Units) -> str:
     if metric(lever.habit).unit is Unit.SCALE:
         return f"after {metric(lever.habit).label.lower()} of about {facts[side]['mean']:.1f} out of 5"
     amount = lever_amount(lever, facts[side]["mean"], units)
-    if lever.reading is Reading.OFF_USUAL:
+    if lever.reading is HabitReading.OFF_USUAL:
         return f"about {amount} off"
     # "Nights at about 3 h" of screen time would read as the length of the nights.
     return f"{'at' if metric(lever.habit).night else 'after'} about {amount}"

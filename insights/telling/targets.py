@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from devices.metrics import Unit, is_tag, metric
 from devices.units import Units
-from insights.catalogue.levers import LEVERS_BY_KEY, Lever, Reading
+from insights.catalogue.levers import LEVERS_BY_KEY, HabitReading, Lever
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import Target
 
@@ -29,14 +29,14 @@ def aim(lever: Lever, value: float, units: Units) -> str:
     if value == 0 and lever.healthy < 0:
         return f"days without {name}"
     amount = lever_amount(lever, value, units)
-    if lever.reading is Reading.OFF_USUAL:
+    if lever.reading is HabitReading.OFF_USUAL:
         return f"a bedtime within {amount} of the usual time"
     bound = f"at {'least' if lever.healthy > 0 else 'most'} {amount}"
     if habit.name == "meal_to_bed_minutes":
         return f"{bound} between the last meal and bed"
     if habit.night or habit.unit is Unit.SCALE:
         return f"a {name} level of {bound}" if habit.unit is Unit.SCALE else f"a {name} of {bound}"
-    each = "week" if lever.reading is Reading.WEEK_BEFORE else "day"
+    each = "week" if lever.reading is HabitReading.WEEK_BEFORE else "day"
     return f"{bound} a {each}" if habit.noun else f"{bound} of {name} a {each}"
 
 

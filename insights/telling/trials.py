@@ -9,7 +9,7 @@ from insights.catalogue.levers import BETTER, LATENCY, Lever
 from insights.catalogue.phrases import in_a_sentence
 from insights.drafts import Json
 from insights.methods.trials.effect import Verdict
-from insights.telling.account import Group, Picture
+from insights.telling.finding_text import Group, Picture
 from insights.telling.targets import aim
 
 # By verdict: a headline, and what it means.

@@ -10,7 +10,7 @@ from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.entries import ENTRIES
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.levers import LEVERS_BY_KEY
-from insights.forms import EntryForm, FamilyForm, LeverForm, OwnTagsForm
+from insights.forms import CatalogueEntryForm, FamilyForm, LeverForm, OwnTagsForm
 from insights.models import Validation
 from insights.selectors import acceptance, current_choices, current_validations
 from insights.services.catalogue import accept_catalogue, validate
@@ -50,7 +50,7 @@ def entry(request: HttpRequest, key: str) -> HttpResponse:
         raise Http404
     choices, posted = current_choices(), request.POST or None
     context = {"entry": _entry(key, choices)}
-    form: EntryForm
+    form: CatalogueEntryForm
     if family := FAMILIES.get(key):
         form = FamilyForm(posted, family=family, choices=choices)
         context["family"] = {

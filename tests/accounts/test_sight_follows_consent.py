@@ -8,7 +8,7 @@ from accounts.refusal import Refused
 from accounts.selectors import coached_by
 from accounts.services.members import archive, assign_coach, set_consent
 from accounts.services.staff import set_roles
-from coaching.models.outbox import Notice
+from coaching.notices.models import Notice
 from insights.models import Mined
 from insights.services.mining import mine_changed, mine_practice
 from tests.coaching.lists import unreviewed

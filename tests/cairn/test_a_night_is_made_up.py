@@ -3,8 +3,8 @@ import time_machine
 from django.utils import timezone
 
 from cairn import nightly
-from coaching.models.outbox import Notice
-from coaching.services.notices import notify
+from coaching.notices.models import Notice
+from coaching.notices.services.notify import notify
 from insights.models import Prior
 from tests.practice import give_days, patterned_days
 

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils.html import escape
 
-from insights.selectors import account_of
+from insights.selectors import finding_text
 from tests.practice import signed_in
 from tests.routes import ANYONE, COACH, LEAD, MEMBER, STRANGER, all_routes
 
@@ -72,7 +72,7 @@ def test_no_page_names_a_member_to_an_outsider(mined, routes, who):
 
 @pytest.mark.parametrize("who", sorted(ANYONE - {COACH}))
 def test_only_the_coach_can_read_an_unapproved_finding_by_any_route(mined, routes, who):
-    waiting = [account_of(f, {}).sentence for f in mined.member.findings.filter(review=None, standing=True)]
+    waiting = [finding_text(f, {}).sentence for f in mined.member.findings.filter(review=None, standing=True)]
     secrets = {form for sentence in waiting for form in (sentence, escape(sentence))}
 
     def shown_to(viewer):

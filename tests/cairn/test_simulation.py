@@ -3,7 +3,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from cairn.simulation import World, made_up_days, simulate
+from cairn.demo.simulation import World, made_up_days, simulate
 from devices.metrics import metric
 
 END = date(2026, 3, 1)

@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 
 from accounts.services.invitations import invite
-from cairn.logs import Discreet
-from coaching.tasks import send_digests
+from cairn.ops.logs import Discreet
+from coaching.caseload.tasks import send_digests
 
 PRIVATE = "insomnia"
 
@@ -36,7 +36,7 @@ def test_a_page_that_fails_logs_neither_its_address_nor_the_message(link, log, m
 
 
 def test_a_task_that_fails_logs_where_and_not_the_message(log, monkeypatch):
-    monkeypatch.setattr("coaching.services.digests.send_digests", fail)
+    monkeypatch.setattr("coaching.caseload.services.digests.send_digests", fail)
     send_digests.apply()
     assert "send_digests" in log() and "ValueError" in log() and PRIVATE not in log()
 

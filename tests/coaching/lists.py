@@ -1,19 +1,14 @@
-"""A coach's lists, read as their pages read them: in the stored order, once that has caught up."""
+"""A coach's lists, read as their pages read them."""
 
 from accounts.selectors import coached_by
-from coaching.attention import standings
-from coaching.selectors.caseload import headcount, most_pressing_first
-from coaching.selectors.queue import in_review_order
-from coaching.services.rankings import catch_up
+from coaching.caseload.attention import standings
+from coaching.review.selectors.queue import caseload_findings, in_review_order
 
 
 def needs_me(coach):
-    catch_up(coached_by(coach))
-    pressing = most_pressing_first(coach)[: headcount(coach).pressing]
-    return [standings(coach, [member])[0] for member in pressing]
+    return [standing for standing in standings(coach, coached_by(coach)) if standing.pressing]
 
 
 def unreviewed(coach):
     """The ids of the findings in the queue."""
-    catch_up(coached_by(coach))
-    return [row.pk for row in in_review_order(coach)]
+    return [entry.pk for entry in in_review_order(caseload_findings(coach))]

@@ -1,4 +1,4 @@
-from coaching.channels.email import unsubscribe_token
+from coaching.notices.channels.email import unsubscribe_token
 from tests.routes import ANYONE, COACH, COACHES, LEAD, MEMBER, MEMBERS, SIGNED_IN, Route
 
 

@@ -1,4 +1,4 @@
-from cairn.health import PARTS, note_alive
+from cairn.ops.health import PARTS, note_alive
 from tests.routes import ANYONE, Route
 
 

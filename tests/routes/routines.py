@@ -1,4 +1,4 @@
-from coaching.services.screening import opt_in, turn_on
+from coaching.routines.services import opt_in, turn_on
 from insights.models.routines import Screening
 from tests.routes import COACH, LEAD, MEMBER, MEMBERS, Route
 

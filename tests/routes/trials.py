@@ -2,9 +2,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from coaching.models.trials import FollowUp
-from coaching.services.experiments import propose
-from coaching.services.trials import advance
+from coaching.trials.models import FollowUp
+from coaching.trials.services.experiments import propose
+from coaching.trials.services.progress import advance
 from insights.catalogue.levers import LEVERS_BY_KEY
 from tests.routes import COACH, LEAD, MEMBER, MEMBERS, Route
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from accounts.commands import PracticeCommand
-from cairn.backup.writing import back_up
+from cairn.ops.backup.writing import back_up
 
 
 class Command(PracticeCommand):

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from accounts.refusal import Refused
-from cairn.backup.restoring import restore
+from cairn.ops.backup.restoring import restore
 
 
 class Command(BaseCommand):

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import connections
 
 from accounts.services.invitations import invite_first_lead
-from cairn.supervisor import supervise
+from cairn.ops.supervisor import supervise
 
 HOST = "127.0.0.1"
 

@@ -11,7 +11,7 @@ from devices.reading.entries import BadEntry
 from devices.reading.source import Context, File
 from devices.sources.apple_health.fields import MINUTES, UNITS, amount, device_of, own_zone, times_of
 from devices.sources.apple_health.scan import WORKOUT, Element, elements
-from devices.sources.apple_health.sleep import STAGES, Stretch, sessions
+from devices.sources.apple_health.sleep import STAGES, StageRecord, sessions
 
 SLEEP = "SleepAnalysis"
 METRIC_OF = {
@@ -46,7 +46,7 @@ class _Export:
 
     def __init__(self, context: Context) -> None:
         self._zone = context.timezone
-        self._stretches: defaultdict[str, list[Stretch]] = defaultdict(list)
+        self._stretches: defaultdict[str, list[StageRecord]] = defaultdict(list)
         # A set, because the records inside a meal's Correlation also stand on their own.
         self._consumed: set[tuple[Reading, str]] = set()
         self._worn: set[date] = set()
@@ -63,7 +63,7 @@ class _Export:
             if stage is None:
                 raise BadEntry("A sleep record has a stage that Cairn does not know")
             at = int(start.timestamp())
-            self._stretches[device].append(Stretch(at, at + seconds, stage, own_zone(element)))
+            self._stretches[device].append(StageRecord(at, at + seconds, stage, own_zone(element)))
             return None
         name = METRIC_OF[element.type]
         value = amount(attributes.get("value", ""), attributes.get("unit", ""), UNITS[element.type])

@@ -31,23 +31,23 @@ STAGES = {
     "AsleepDeep": Stage.DEEP,
     "AsleepREM": Stage.REM,
 }
-Span = tuple[int, int]
+Seconds = tuple[int, int]
 
 
-class Stretch(NamedTuple):
+class StageRecord(NamedTuple):
     start: int  # seconds since 1970
     end: int
     stage: Stage
     zone: tzinfo | None
 
 
-def sessions(by_device: dict[str, list[Stretch]], zone: tzinfo) -> Iterator[Sleep]:
+def sessions(by_device: dict[str, list[StageRecord]], zone: tzinfo) -> Iterator[Sleep]:
     groups = {device: list(_runs(by_device[device])) for device in sorted(by_device)}
     beds = [bed for runs in groups.values() for run in runs if (bed := _of(run, Stage.IN_BED))]
     beds.sort(key=lambda bed: bed[0].start)
     for device, runs in groups.items():
         # A watch leaves time in bed to the phone, and one time in bed can hold several of its runs.
-        borrowing: defaultdict[int, list[Stretch]] = defaultdict(list)
+        borrowing: defaultdict[int, list[StageRecord]] = defaultdict(list)
         for run in runs:
             index = None if _of(run, Stage.IN_BED) else _bed_around(run, beds)
             if index is not None:
@@ -58,8 +58,8 @@ def sessions(by_device: dict[str, list[Stretch]], zone: tzinfo) -> Iterator[Slee
             yield _session(run + beds[index], device, zone)
 
 
-def _runs(stretches: list[Stretch]) -> Iterator[list[Stretch]]:
-    run: list[Stretch] = []
+def _runs(stretches: list[StageRecord]) -> Iterator[list[StageRecord]]:
+    run: list[StageRecord] = []
     end = 0
     for stretch in sorted(stretches, key=lambda stretch: stretch.start):
         if not 0 < stretch.end - stretch.start <= LONGEST_SECONDS:
@@ -75,14 +75,14 @@ def _runs(stretches: list[Stretch]) -> Iterator[list[Stretch]]:
         yield run
 
 
-def _bed_around(run: list[Stretch], beds: list[list[Stretch]]) -> int | None:
+def _bed_around(run: list[StageRecord], beds: list[list[StageRecord]]) -> int | None:
     start, end = _span(run)
     first = bisect_left(beds, start - LONGEST_SECONDS, key=lambda bed: bed[0].start)
     last = bisect_left(beds, end, key=lambda bed: bed[0].start)
     return next((index for index in range(first, last) if _holds(beds[index], run)), None)
 
 
-def _holds(bed: list[Stretch], sleep: list[Stretch]) -> bool:
+def _holds(bed: list[StageRecord], sleep: list[StageRecord]) -> bool:
     """Whether a time in bed covers most of a sleep. The Clock app often writes only a scrap of it."""
     (start, end), (bed_start, bed_end) = _span(sleep), _span(bed)
     return (
@@ -91,7 +91,7 @@ def _holds(bed: list[Stretch], sleep: list[Stretch]) -> bool:
     )
 
 
-def _session(run: list[Stretch], device: str, zone: tzinfo) -> Sleep:
+def _session(run: list[StageRecord], device: str, zone: tzinfo) -> Sleep:
     zone = next((stretch.zone for stretch in run if stretch.zone), zone)
     start, end = _span(run)
     bed = _of(run, Stage.IN_BED)
@@ -104,12 +104,12 @@ def _session(run: list[Stretch], device: str, zone: tzinfo) -> Sleep:
     return Sleep(datetime.fromtimestamp(start, zone), datetime.fromtimestamp(end, zone), values, device)
 
 
-def _measures(run: list[Stretch], asleep: list[Stretch]) -> dict[str, float]:
+def _measures(run: list[StageRecord], asleep: list[StageRecord]) -> dict[str, float]:
     first, last = _span(asleep)
     clipped = ((max(s.start, first), min(s.end, last)) for s in _of(run, Stage.AWAKE))
     awake = _union((start, end) for start, end in clipped if start < end)
 
-    def less_awake(stretches: list[Stretch]) -> float:
+    def less_awake(stretches: list[StageRecord]) -> float:
         return _minutes([*awake, *(stretch[:2] for stretch in stretches)]) - _minutes(awake)
 
     values = {"sleep_minutes": less_awake(asleep)}
@@ -122,16 +122,16 @@ def _measures(run: list[Stretch], asleep: list[Stretch]) -> dict[str, float]:
     return values
 
 
-def _of(run: list[Stretch], *stages: Stage) -> list[Stretch]:
+def _of(run: list[StageRecord], *stages: Stage) -> list[StageRecord]:
     return [stretch for stretch in run if stretch.stage in stages]
 
 
-def _span(run: list[Stretch]) -> Span:
+def _span(run: list[StageRecord]) -> Seconds:
     return min(stretch.start for stretch in run), max(stretch.end for stretch in run)
 
 
-def _union(spans: Iterable[Span]) -> list[Span]:
-    joined: list[Span] = []
+def _union(spans: Iterable[Seconds]) -> list[Seconds]:
+    joined: list[Seconds] = []
     for start, end in sorted(spans):
         if joined and start <= joined[-1][1]:
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
@@ -140,5 +140,5 @@ def _union(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def _minutes(spans: Iterable[Span]) -> float:
+def _minutes(spans: Iterable[Seconds]) -> float:
     return sum(end - start for start, end in _union(spans)) / 60

@@ -17,10 +17,10 @@ from typing import Any
 from accounts.kinds import Kind
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import METRICS, TAG_PREFIX, tag_name
-from devices.reading.entries import Entry
+from devices.reading.entries import JsonObject
 from devices.reading.guard import EARLIEST
 from devices.reading.report import Unreadable
-from devices.reading.source import Choices
+from devices.reading.source import CarriedChoices
 from devices.records import DAILY, DAY, SERIES, SLEEP, WORKOUT, Point
 
 MARK, VERSION = "cairn_download", 1
@@ -28,15 +28,15 @@ READABLE = "readable/"  # the folder beside it, which is for people
 TYPES = {Daily: DAILY, Sleep: SLEEP, Workout: WORKOUT}
 
 
-def first_line(source_order: Mapping[str, Sequence[str]], excluded: Iterable[date]) -> Entry:
+def first_line(source_order: Mapping[str, Sequence[str]], excluded: Iterable[date]) -> JsonObject:
     return {MARK: VERSION, "source_order": source_order, "excluded": sorted(excluded)}
 
 
-def event_line(source: str, event: Daily | Sleep | Workout) -> Entry:
+def event_line(source: str, event: Daily | Sleep | Workout) -> JsonObject:
     return {"source": source, "type": TYPES[type(event)], **asdict(event)}
 
 
-def series_line(source: str, device: str, name: str, points: Iterable[Point]) -> Entry:
+def series_line(source: str, device: str, name: str, points: Iterable[Point]) -> JsonObject:
     readings = [
         (datetime.fromtimestamp(at, timezone(timedelta(seconds=offset))).isoformat(), seconds, value)
         for at, seconds, value, offset in points
@@ -44,16 +44,16 @@ def series_line(source: str, device: str, name: str, points: Iterable[Point]) ->
     return {"source": source, "type": SERIES, "device": device, "metric": name, "readings": readings}
 
 
-def choices_in(line: Entry) -> Choices:
+def choices_in(line: JsonObject) -> CarriedChoices:
     if line[MARK] > VERSION:
         raise Unreadable("it comes from a newer Cairn than this one")
     order = {Kind[kind]: list(map(_text, sources)) for kind, sources in line["source_order"].items()}
     excluded = set(map(date.fromisoformat, line["excluded"]))
     latest = date.today() + timedelta(1)  # as for events, so the others leave out nothing
-    return Choices(order, sorted(day for day in excluded if EARLIEST <= day <= latest))
+    return CarriedChoices(order, sorted(day for day in excluded if EARLIEST <= day <= latest))
 
 
-def events_in(line: Entry) -> Iterator[Event]:
+def events_in(line: JsonObject) -> Iterator[Event]:
     device, kind = _text(line["device"]), line["type"]
     if kind == DAILY:
         yield Daily(date.fromisoformat(line["date"]), _values(line), device)
@@ -70,7 +70,7 @@ def events_in(line: Entry) -> Iterator[Event]:
             yield Reading(name, _time(at), float(value), device, int(seconds))
 
 
-def _values(line: Entry) -> dict[str, float]:
+def _values(line: JsonObject) -> dict[str, float]:
     return {_metric(name): float(value) for name, value in line["values"].items()}
 
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta, timezone
 
 from devices.events import Daily, Event, Reading, Sleep, Workout
-from devices.reading.entries import Entry, each
+from devices.reading.entries import JsonObject, each
 from devices.reading.source import Context
 from devices.reading.stamps import stamp
 from devices.reading.vendors import Call, Grant, GrantLost, Stream, Vendor, VendorError, pages
 
 SCOPES = ("sleep", "activity_and_fitness", "health_metrics_and_measurements")
-Read = Callable[[Entry], Iterator[Event]]
+ReadPoint = Callable[[JsonObject], Iterator[Event]]
 
 
-def _stream(name: str, data_type: str, dated_by: str, read: Read, page_size: int = 10_000) -> Stream:
+def _stream(name: str, data_type: str, dated_by: str, read: ReadPoint, page_size: int = 10_000) -> Stream:
     """A type has dashes in the path, underscores in the filter, and capitals in the reply."""
     field = f"{data_type.replace('-', '_')}.{dated_by}"
     first_word, *words = data_type.split("-")
@@ -35,7 +35,7 @@ def _stream(name: str, data_type: str, dated_by: str, read: Read, page_size: int
     return Stream(name, fetch)
 
 
-def _sleep(sleep: Entry) -> Iterator[Event]:
+def _sleep(sleep: JsonObject) -> Iterator[Event]:
     summary = sleep.get("summary", {})
     if not float(summary.get("minutesAsleep", 0)):  # not worked out yet
         return
@@ -57,8 +57,8 @@ def _sleep(sleep: Entry) -> Iterator[Event]:
     yield Daily(end.date(), {"nap_minutes": 0})  # a tracker detects naps by itself
 
 
-def _count(name: str) -> Read:
-    def read(point: Entry) -> Iterator[Event]:
+def _count(name: str) -> ReadPoint:
+    def read(point: JsonObject) -> Iterator[Event]:
         start, end = _interval(point)
         if count := float(point.get("count", 0)):
             yield Reading(name, start, count, seconds=int((end - start).total_seconds()))
@@ -66,26 +66,26 @@ def _count(name: str) -> Read:
     return read
 
 
-def _exercise(exercise: Entry) -> Iterator[Event]:
+def _exercise(exercise: JsonObject) -> Iterator[Event]:
     start, end = _interval(exercise)
     seconds = _seconds(exercise.get("activeDuration", "0s")) or (end - start).total_seconds()
     yield Workout(start, end, seconds / 60, str(exercise.get("displayName", "")))
 
 
-def _of_morning(name: str, field: str) -> Read:
-    def read(point: Entry) -> Iterator[Event]:
+def _of_morning(name: str, field: str) -> ReadPoint:
+    def read(point: JsonObject) -> Iterator[Event]:
         if field in point:
             yield Daily(date(**point["date"]) - timedelta(1), {name: float(point[field])})
 
     return read
 
 
-def _weight(weight: Entry) -> Iterator[Event]:
+def _weight(weight: JsonObject) -> Iterator[Event]:
     at = _local(weight["sampleTime"]["physicalTime"], weight["sampleTime"].get("utcOffset", "0s"))
     yield Reading("weight_kg", at, float(weight["weightGrams"]) / 1000)
 
 
-def _interval(point: Entry) -> list[datetime]:
+def _interval(point: JsonObject) -> list[datetime]:
     times = point["interval"]
     return [_local(times[f"{edge}Time"], times.get(f"{edge}UtcOffset", "0s")) for edge in ("start", "end")]
 

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from devices.clocks import after
 from devices.events import WATCH, Daily, Event, Reading, Sleep, Workout
-from devices.reading.entries import Entry, each, is_json_with, load_entries
+from devices.reading.entries import JsonObject, each, is_json_with, load_entries
 from devices.reading.source import Context, File
 from devices.reading.stamps import stamp
 from devices.units import POUNDS_PER_KG
@@ -50,7 +50,7 @@ class Takeout:
         }[_kind(file)]
         return each(file.name, load_entries(file), reader, self._context.report)
 
-    def _sleep(self, log: Entry) -> Iterator[Event]:
+    def _sleep(self, log: JsonObject) -> Iterator[Event]:
         levels = (log.get("levels") or {}).get("summary") or {}
         known = {
             "sleep_minutes": float(log["minutesAsleep"] or 0),
@@ -69,7 +69,7 @@ class Takeout:
                 stamp(log["startTime"], self._zone), stamp(log["endTime"], self._zone), values, TRACKER
             )
 
-    def _exercise(self, log: Entry) -> Iterator[Event]:
+    def _exercise(self, log: JsonObject) -> Iterator[Event]:
         start, active = _utc(log["startTime"]).astimezone(self._zone), float(log["activeDuration"]) / 1000
         end = after(start, float(log.get("duration", 0)) / 1000 or active)
         levels = {level["name"]: level["minutes"] for level in log.get("activityLevel") or ()}
@@ -81,23 +81,23 @@ class Takeout:
             end = after(start, active)
         yield Workout(start, end, active / 60, str(log["activityName"]), TRACKER)
 
-    def _weight(self, log: Entry) -> Iterator[Event]:
+    def _weight(self, log: JsonObject) -> Iterator[Event]:
         at = _utc(f"{log['date']} {log.get('time', '12:00:00')}").replace(tzinfo=self._zone)
         yield Reading("weight_kg", at, float(log["weight"]) / POUNDS_PER_KG)  # whatever the profile says
 
-    def _steps(self, minute: Entry) -> Iterator[Event]:
+    def _steps(self, minute: JsonObject) -> Iterator[Event]:
         if steps := float(minute["value"]):  # a tracker on a shelf writes zeros too
             at = _utc(minute["dateTime"])
             self.counted.add(at.date())
             yield Reading("steps", at.astimezone(self._zone), steps, TRACKER, 60)
 
-    def _floors(self, minute: Entry) -> Iterator[Event]:
+    def _floors(self, minute: JsonObject) -> Iterator[Event]:
         if feet := float(minute["value"]):
             yield Reading(
                 "floors", _utc(minute["dateTime"]).astimezone(self._zone), feet / FEET_PER_FLOOR, TRACKER, 60
             )
 
-    def _resting_hr(self, day: Entry) -> Iterator[Event]:
+    def _resting_hr(self, day: JsonObject) -> Iterator[Event]:
         if rate := float(day["value"]["value"]):
             yield Daily(_utc(day["dateTime"]).date() - timedelta(days=1), {"resting_hr": rate}, TRACKER)
 

@@ -12,7 +12,7 @@ def claims(file: File) -> bool:
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
-    export = account.Account(context)
+    export = account.AccountExport(context)
     summarized = []
     for event in export.read(files):
         yield event

@@ -6,7 +6,7 @@ from typing import Any
 
 from devices.clocks import after
 from devices.events import WATCH, Daily, Event, Sleep, Workout
-from devices.reading.entries import Entry, each, is_json_with, load_entries
+from devices.reading.entries import JsonObject, each, is_json_with, load_entries
 from devices.reading.source import Context, File
 from devices.reading.stamps import stamp
 
@@ -36,7 +36,7 @@ def zone_at(moment: datetime, offset: timedelta, home: tzinfo) -> tzinfo:
     return home if fits else timezone(offset)
 
 
-class Account:
+class AccountExport:
     def __init__(self, context: Context) -> None:
         self._report, self._home = context.report, context.timezone
         self._zones: dict[date, tzinfo] = {}
@@ -53,7 +53,7 @@ class Account:
                 entries = [entry for part in load_entries(file) for entry in part[ACTIVITIES]]
                 yield from each(file.name, entries, self._workout, self._report)
 
-    def _day(self, entry: Entry) -> Iterator[Event]:
+    def _day(self, entry: JsonObject) -> Iterator[Event]:
         if "calendarDate" not in entry:
             return
         day = _time(entry["calendarDate"]).date()
@@ -69,7 +69,7 @@ class Account:
         if rate := entry.get("currentDayRestingHeartRate"):  # `restingHeartRate` is a week's mean
             yield Daily(day - timedelta(days=1), {"resting_hr": float(rate)})
 
-    def _sleep(self, entry: Entry) -> Iterator[Event]:
+    def _sleep(self, entry: JsonObject) -> Iterator[Event]:
         morning = _time(entry["calendarDate"]).date() if entry.get("calendarDate") else date.min
         zone = self._zones.get(morning, self._home)
         for nap in entry.get("napList") or ():
@@ -90,7 +90,7 @@ class Account:
         start, end = (_time(entry[f"sleep{edge}TimestampGMT"]).astimezone(zone) for edge in ("Start", "End"))
         yield Sleep(start, end, {name: float(value) for name, value in known.items() if value is not None})
 
-    def _workout(self, entry: Entry) -> Iterator[Event]:
+    def _workout(self, entry: JsonObject) -> Iterator[Event]:
         start = _time(entry.get("startTimeGmt") or entry["beginTimestamp"])
         zone: tzinfo = self._home
         if entry.get("startTimeLocal"):

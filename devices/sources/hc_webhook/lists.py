@@ -6,13 +6,13 @@ from functools import partial
 
 from devices.clocks import after
 from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Workout
-from devices.reading.entries import BadEntry, Entry, each
+from devices.reading.entries import BadEntry, JsonObject, each
 from devices.reading.pushes import list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
 from devices.reading.stamps import stamp
 from devices.sources.apple_health.samples import MEAL_KCAL
-from devices.sources.apple_health.sleep import Stage, Stretch, sessions
+from devices.sources.apple_health.sleep import Stage, StageRecord, sessions
 
 LONGEST_SECONDS = 25 * 3600  # the day on which the clocks go back
 # Health Connect's numbers, and the names that some versions send.
@@ -26,7 +26,7 @@ _NAMES = {
 STAGES = {name: stage for stage, names in _NAMES.items() for name in names}
 
 
-def read(body: Entry, context: Context) -> Iterator[Event]:
+def read(body: JsonObject, context: Context) -> Iterator[Event]:
     if not body.keys() & {"timestamp", *READERS}:
         raise Unreadable('This is not from HC Webhook: it has no "timestamp" and none of its lists.')
     if body.get("test"):
@@ -36,47 +36,47 @@ def read(body: Entry, context: Context) -> Iterator[Event]:
         yield from each(name, list_in(body, name), partial(reader, zone=context.timezone), context.report)
 
 
-def _steps(record: Entry, zone: tzinfo) -> Iterator[Event]:
+def _steps(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     start, seconds = _interval(record, zone)
     yield Reading("steps", start, float(record["count"]), _device(record), seconds)
 
 
-def _sleep(record: Entry, zone: tzinfo) -> Iterator[Event]:
+def _sleep(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     end = int(_time(record["session_end_time"], zone).timestamp())
     stretches = []
     for part in record.get("stages") or ():
         if not (stage := STAGES.get(name := str(part["stage"]).lower())):
             raise BadEntry(f"Left out a night with the stage {name[:30]!r}, which Cairn does not know")
         first, last = (int(_time(part[edge], zone).timestamp()) for edge in ("start_time", "end_time"))
-        stretches.append(Stretch(first, last, stage, None))
+        stretches.append(StageRecord(first, last, stage, None))
     # With no stages, nothing says that the member was awake, and Health Connect counts it all as sleep.
     whole = Stage.IN_BED if stretches else Stage.ASLEEP
-    stretches.append(Stretch(end - int(record["duration_seconds"]), end, whole, None))
+    stretches.append(StageRecord(end - int(record["duration_seconds"]), end, whole, None))
     yield from sessions({_device(record): stretches}, zone)
 
 
-def _exercise(record: Entry, zone: tzinfo) -> Iterator[Event]:
+def _exercise(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     start, seconds = _interval(record, zone)
     minutes = float(record.get("duration_seconds") or seconds) / 60
     yield Workout(start, after(start, seconds), minutes, device=_device(record))
 
 
-def _resting_hr(record: Entry, zone: tzinfo) -> Iterator[Event]:
+def _resting_hr(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     """The figure of a day comes from its morning."""
     night = _time(record["time"], zone).date() - timedelta(days=1)
     yield Daily(night, {"resting_hr": float(record["bpm"])}, _device(record))
 
 
-def _hrv(record: Entry, zone: tzinfo) -> Iterator[Event]:
+def _hrv(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     value = record["avg" if "avg" in record else "rmssd_millis"]
     yield Reading("hrv_ms", _time(record["time"], zone), float(value), _device(record))
 
 
-def _weight(record: Entry, zone: tzinfo) -> Iterator[Event]:
+def _weight(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     yield Reading("weight_kg", _time(record["time"], zone), float(record["kilograms"]), _device(record))
 
 
-def _meal(record: Entry, zone: tzinfo) -> Iterator[Event]:
+def _meal(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     (start, seconds), kcal = _interval(record, zone), record.get("calories")
     is_days_total = start.time() == time() or seconds >= TOTAL_SECONDS
     if not is_days_total and (kcal is None or float(kcal) >= MEAL_KCAL):
@@ -87,14 +87,14 @@ def _time(text: str, zone: tzinfo) -> datetime:
     return stamp(text, UTC).astimezone(zone)
 
 
-def _interval(record: Entry, zone: tzinfo) -> tuple[datetime, int]:
+def _interval(record: JsonObject, zone: tzinfo) -> tuple[datetime, int]:
     start, end = _time(record["start_time"], zone), _time(record["end_time"], zone)
     if not 0 <= (seconds := int(end.timestamp()) - int(start.timestamp())) <= LONGEST_SECONDS:
         raise BadEntry("A record ends before it starts, or more than a day after")
     return start, seconds
 
 
-def _device(record: Entry) -> str:
+def _device(record: JsonObject) -> str:
     return str((record.get("metadata") or {}).get("data_origin") or "")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from devices.events import Event, Workout
-from devices.reading.entries import Entry, each, is_json_with
+from devices.reading.entries import JsonObject, each, is_json_with
 from devices.reading.pushes import PhoneApp, list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, Source
@@ -21,7 +21,9 @@ def claims(file: File) -> bool:
     return holds_lists and bool(_OPENING.search(file.head[:100]))
 
 
-def read(body: Entry, context: Context, complete: Complete = lambda stretches: stretches) -> Iterator[Event]:
+def read(
+    body: JsonObject, context: Context, complete: Complete = lambda stretches: stretches
+) -> Iterator[Event]:
     if not isinstance(data := body.get("data"), dict):
         raise Unreadable('This is not from Health Auto Export: it has no "data" object.')
     for series in list_in(data, "metrics"):
@@ -37,7 +39,7 @@ def read(body: Entry, context: Context, complete: Complete = lambda stretches: s
         elif name in TYPES:
             yield from read_quantities(name, points, unit, context)
 
-    def workout(entry: Entry) -> Iterator[Workout]:
+    def workout(entry: JsonObject) -> Iterator[Workout]:
         start, end = (local_time(entry[edge], context.timezone) for edge in ("start", "end"))
         seconds = entry.get("duration") or end.timestamp() - start.timestamp()  # version 1 has no duration
         yield Workout(start, end, float(seconds) / 60, str(entry.get("name", "")))

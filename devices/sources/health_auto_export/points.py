@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, tzinfo
 
 from devices.events import PHONE, WATCH
-from devices.reading.entries import BadEntry, Entry
+from devices.reading.entries import BadEntry, JsonObject
 from devices.reading.stamps import stamp
 from devices.sources.apple_health.fields import named_device
 
@@ -16,7 +16,7 @@ def local_time(text: str, home: tzinfo) -> datetime:
     return at_home if at_home.utcoffset() == written.utcoffset() else written
 
 
-def device_of(point: Entry) -> str:
+def device_of(point: JsonObject) -> str:
     """The best of those that `source` names, since their order and company change from push to push."""
     names = (point.get("source") or "").replace("\0", "").split("|")  # PostgreSQL's text cannot hold it
     return min((named_device("", name) for name in names), key=preference)

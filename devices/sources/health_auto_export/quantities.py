@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from devices.events import MEAL, Daily, Event, Reading
 from devices.metrics import COUNTED
-from devices.reading.entries import Entry, each
+from devices.reading.entries import JsonObject, each
 from devices.reading.source import Context
 from devices.records import DAY
 from devices.sources.apple_health.fields import UNITS
@@ -31,16 +31,16 @@ TYPES = {
 HOURS_TO_TELL = 6  # this many counts, all on the hour, are grouped by hour
 
 
-class Sample(NamedTuple):
+class Quantity(NamedTuple):
     at: datetime
     value: float
     device: str
 
 
-def read_quantities(title: str, points: list[Entry], unit: str, context: Context) -> Iterator[Event]:
-    def sample(point: Entry) -> Iterator[Sample]:
+def read_quantities(title: str, points: list[JsonObject], unit: str, context: Context) -> Iterator[Event]:
+    def sample(point: JsonObject) -> Iterator[Quantity]:
         value = float(point["qty"]) * factor(unit, UNITS[TYPES[title]])
-        yield Sample(local_time(point["date"], context.timezone), value, device_of(point))
+        yield Quantity(local_time(point["date"], context.timezone), value, device_of(point))
 
     name, samples = METRIC_OF[TYPES[title]], each(title, points, sample, context.report)
     by_day = bool(samples) and all(sample.at.time() == time() for sample in samples)
@@ -58,7 +58,7 @@ def read_quantities(title: str, points: list[Entry], unit: str, context: Context
         yield from (Reading(name, at, value) for at, value, _ in samples)
 
 
-def _counts(name: str, samples: list[Sample], by_day: bool) -> Iterator[Reading]:
+def _counts(name: str, samples: list[Quantity], by_day: bool) -> Iterator[Reading]:
     """With its length, the count of a day or an hour gives way if its minutes come later."""
     minutes = _by_minute(samples)
     by_hour = len(minutes) >= HOURS_TO_TELL and not any(at.minute for at in minutes)
@@ -66,7 +66,7 @@ def _counts(name: str, samples: list[Sample], by_day: bool) -> Iterator[Reading]
     return (Reading(name, at, value, seconds=seconds) for at, value in minutes.items())
 
 
-def _consumed(name: str, samples: list[Sample]) -> Iterator[Event]:
+def _consumed(name: str, samples: list[Quantity]) -> Iterator[Event]:
     """A food diary that keeps only totals stamps them all at midnight, however the export is grouped."""
     timed = {sample.device for sample in samples if sample.at.time() != time()}
     for at, value in _by_minute([sample for sample in samples if sample.device in timed]).items():
@@ -77,9 +77,9 @@ def _consumed(name: str, samples: list[Sample]) -> Iterator[Event]:
             yield Daily(at.date(), {name: value})
 
 
-def _by_minute(samples: list[Sample]) -> dict[datetime, float]:
+def _by_minute(samples: list[Quantity]) -> dict[datetime, float]:
     """Fractions add up within a minute. Where two devices have the minute, the better one counts."""
-    minutes: defaultdict[int, defaultdict[str, list[Sample]]] = defaultdict(lambda: defaultdict(list))
+    minutes: defaultdict[int, defaultdict[str, list[Quantity]]] = defaultdict(lambda: defaultdict(list))
     for sample in {(s.at.timestamp(), s.value, s.device): s for s in samples}.values():
         minutes[int(sample.at.timestamp()) // 60][sample.device].append(sample)
     best = (devices[min(devices, key=preference)] for devices in minutes.values())

@@ -7,10 +7,10 @@ from datetime import datetime
 
 from devices.clocks import minutes_between
 from devices.events import Sleep
-from devices.reading.entries import BadEntry, Entry, each
+from devices.reading.entries import BadEntry, JsonObject, each
 from devices.reading.source import Context
 from devices.sources.apple_health.fields import MINUTES
-from devices.sources.apple_health.sleep import BREAK_SECONDS, Stage, Stretch, sessions
+from devices.sources.apple_health.sleep import BREAK_SECONDS, Stage, StageRecord, sessions
 from devices.sources.health_auto_export.points import device_of, factor, local_time
 
 # The app writes a stage in the phone's language.
@@ -26,15 +26,15 @@ STAGES = {name: stage for stage, names in _NAMES.items() for name in names}
 # With less of the night than this in stages, the watch stopped and another source went on.
 ENOUGH_STAGED = 0.6
 
-Stretches = Mapping[str, list[Stretch]]  # by device
+Stretches = Mapping[str, list[StageRecord]]  # by device
 Complete = Callable[[Stretches], Stretches]  # adds what else is known of the same nights
 
 
-def read_sleep(points: list[Entry], unit: str, context: Context, complete: Complete) -> Iterator[Sleep]:
-    stretches: defaultdict[str, list[Stretch]] = defaultdict(list)
+def read_sleep(points: list[JsonObject], unit: str, context: Context, complete: Complete) -> Iterator[Sleep]:
+    stretches: defaultdict[str, list[StageRecord]] = defaultdict(list)
     unknown: list[int] = []  # the edges of stretches whose stage is not known
 
-    def read(point: Entry) -> Iterator[Sleep]:
+    def read(point: JsonObject) -> Iterator[Sleep]:
         if "startDate" not in point:
             yield from _summary(point, factor(unit or "hr", MINUTES), context)
             return
@@ -46,7 +46,7 @@ def read_sleep(points: list[Entry], unit: str, context: Context, complete: Compl
                 "Set the app to summarise sleep"
             )
         stretches[device_of(point)].append(
-            Stretch(int(start.timestamp()), int(end.timestamp()), stage, start.tzinfo)
+            StageRecord(int(start.timestamp()), int(end.timestamp()), stage, start.tzinfo)
         )
 
     yield from each("sleep_analysis", points, read, context.report)
@@ -63,7 +63,7 @@ def _holds_any(sleep: Sleep, moments: list[int], margin: int = 0) -> bool:
     return bisect_left(moments, first) < bisect_right(moments, last)
 
 
-def _summary(point: Entry, to_minutes: float, context: Context) -> Iterator[Sleep]:
+def _summary(point: JsonObject, to_minutes: float, context: Context) -> Iterator[Sleep]:
     def minutes(name: str) -> float:
         return float(point.get(name) or 0) * to_minutes
 

@@ -9,11 +9,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from devices.reading.entries import Entry
+from devices.reading.entries import JsonObject
 from devices.sources.home_assistant.client import Client
 
 Setting = dict[str, Any]  # the part of a state that Cairn changes, or that shows a change by hand
-Call = tuple[str, dict[str, Any]]  # a service and its fields
+ServiceCall = tuple[str, dict[str, Any]]  # a service and its fields
 
 
 class Wish(NamedTuple):
@@ -30,17 +30,17 @@ class Driver(ABC):
     rounding: float  # how far from what it is given a device may land
     drift: float  # a smaller change than this was not made by hand
 
-    def read(self, client: Client, entity: str) -> Entry | None:
+    def read(self, client: Client, entity: str) -> JsonObject | None:
         return client.state(entity)
 
     @abstractmethod
-    def setting(self, state: Entry) -> Setting: ...
+    def setting(self, state: JsonObject) -> Setting: ...
 
     @abstractmethod
-    def wanted(self, state: Entry, wish: Wish) -> Setting: ...
+    def wanted(self, state: JsonObject, wish: Wish) -> Setting: ...
 
     @abstractmethod
-    def calls(self, now: Setting, wanted: Setting) -> Iterator[Call]: ...
+    def calls(self, now: Setting, wanted: Setting) -> Iterator[ServiceCall]: ...
 
     @abstractmethod
     def words(self, setting: Setting) -> str: ...
@@ -65,17 +65,17 @@ class Driver(ABC):
 class Thermostat(Driver):
     rounding, drift = 0.55, 0.25
 
-    def read(self, client: Client, entity: str) -> Entry | None:
+    def read(self, client: Client, entity: str) -> JsonObject | None:
         state = client.state(entity)
         return state and state | {"unit": client.temperature_unit()}
 
-    def setting(self, state: Entry) -> Setting:
+    def setting(self, state: JsonObject) -> Setting:
         ends = _numbers(state, "target_temp_low", "target_temp_high")
         single = _numbers(state, "temperature")
         takes_range = len(ends) == 2 and (state["state"] == "heat_cool" or not single)
         return {"state": str(state["state"]), "unit": state["unit"]} | (ends if takes_range else single)
 
-    def wanted(self, state: Entry, wish: Wish) -> Setting:
+    def wanted(self, state: JsonObject, wish: Wish) -> Setting:
         now = self.setting(state)
         if now["state"] not in ("heat", "cool", "heat_cool", "auto"):
             raise LeftAlone("It was not heating or cooling, and Cairn does not switch it on.")
@@ -95,7 +95,7 @@ class Thermostat(Driver):
         high = min(now["target_temp_high"], max(target, low + gap))
         return now | {"target_temp_low": low, "target_temp_high": high}
 
-    def calls(self, now: Setting, wanted: Setting) -> Iterator[Call]:
+    def calls(self, now: Setting, wanted: Setting) -> Iterator[ServiceCall]:
         yield "climate/set_temperature", {name: value for name, value in wanted.items() if "temp" in name}
 
     def words(self, setting: Setting) -> str:
@@ -108,10 +108,10 @@ class Humidifier(Driver):
 
     rounding, drift = 2.5, 0.5
 
-    def setting(self, state: Entry) -> Setting:
+    def setting(self, state: JsonObject) -> Setting:
         return {"state": str(state["state"])} | _numbers(state, "humidity")
 
-    def wanted(self, state: Entry, wish: Wish) -> Setting:
+    def wanted(self, state: JsonObject, wish: Wish) -> Setting:
         now = self.setting(state)
         if now["state"] != "on" or "humidity" not in now:
             raise LeftAlone("It was not running to a target, and Cairn does not switch it on.")
@@ -119,7 +119,7 @@ class Humidifier(Driver):
         target = _stepped(wish.target, lowest, max(state.get("target_humidity_step") or 0, 1))
         return now | {"humidity": min(now["humidity"], target)}
 
-    def calls(self, now: Setting, wanted: Setting) -> Iterator[Call]:
+    def calls(self, now: Setting, wanted: Setting) -> Iterator[ServiceCall]:
         yield "humidifier/set_humidity", {"humidity": round(wanted["humidity"])}
 
     def words(self, setting: Setting) -> str:
@@ -129,10 +129,10 @@ class Humidifier(Driver):
 class Light(Driver):
     rounding = drift = 3  # of 255
 
-    def setting(self, state: Entry) -> Setting:
+    def setting(self, state: JsonObject) -> Setting:
         return {"state": str(state["state"])} | _numbers(state, "brightness")
 
-    def wanted(self, state: Entry, wish: Wish) -> Setting:
+    def wanted(self, state: JsonObject, wish: Wish) -> Setting:
         now = self.setting(state)
         if now["state"] != "on":
             raise LeftAlone("It was off, and Cairn does not switch it on.")
@@ -140,7 +140,7 @@ class Light(Driver):
             raise LeftAlone("It cannot be dimmed.")
         return now | {"brightness": min(now["brightness"], float(round(wish.limit * 2.55)))}
 
-    def calls(self, now: Setting, wanted: Setting) -> Iterator[Call]:
+    def calls(self, now: Setting, wanted: Setting) -> Iterator[ServiceCall]:
         yield "light/turn_on", {"brightness": round(wanted["brightness"])}
 
     def words(self, setting: Setting) -> str:
@@ -150,17 +150,17 @@ class Light(Driver):
 class Speaker(Driver):
     rounding = drift = 0.015
 
-    def setting(self, state: Entry) -> Setting:
+    def setting(self, state: JsonObject) -> Setting:
         playing = state["state"] in ("playing", "buffering")
         sound = {"sound": str(state.get("media_content_id"))} if playing else {}
         return {"playing": playing} | sound | _numbers(state, "volume_level")
 
-    def wanted(self, state: Entry, wish: Wish) -> Setting:
+    def wanted(self, state: JsonObject, wish: Wish) -> Setting:
         if self.setting(state)["playing"]:
             raise LeftAlone("It was already playing something.")
         return {"playing": True, "sound": wish.sound, "volume_level": wish.limit / 100}
 
-    def calls(self, now: Setting, wanted: Setting) -> Iterator[Call]:
+    def calls(self, now: Setting, wanted: Setting) -> Iterator[ServiceCall]:
         """In this order, so that the sound is never loud."""
         if now["playing"]:
             yield "media_player/media_stop", {}
@@ -204,7 +204,7 @@ def _agrees(now: Setting, other: Setting, tolerance: float) -> bool:
     )
 
 
-def _numbers(state: Entry, *names: str) -> Setting:
+def _numbers(state: JsonObject, *names: str) -> Setting:
     return {name: float(state[name]) for name in names if state.get(name) is not None}
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import orjson
 
-from devices.reading.entries import Entry
+from devices.reading.entries import JsonObject
 from devices.reading.vendors import Unauthorised, VendorError, reading_reply
 from devices.sources.home_assistant.addresses import Address, Allowed
 from devices.sources.home_assistant.exchange import exchange
@@ -31,7 +31,7 @@ class Missing(VendorError):
     """HTTP 404."""
 
 
-class Rejected(VendorError):
+class CommandRejected(VendorError):
     """Home Assistant's own answer to a command that it cannot carry out. Asking again would not help."""
 
 
@@ -54,7 +54,7 @@ class Client:
                     found[use][entity] = name.replace("\0", "")[:100]
         return found
 
-    def state(self, entity: str) -> Entry | None:
+    def state(self, entity: str) -> JsonObject | None:
         """None if the entity is gone or offline."""
         with reading_reply():
             try:
@@ -68,7 +68,7 @@ class Client:
         with reading_reply():
             return {"°C": "°C", "°F": "°F"}[self._call("/api/config")["unit_system"]["temperature"]]
 
-    def history(self, entity: str, start: datetime, end: datetime) -> list[Entry]:
+    def history(self, entity: str, start: datetime, end: datetime) -> list[JsonObject]:
         """The state at the start, then each change. Asked for in full, so that each names its unit."""
         query = urlencode({"filter_entity_id": entity, "end_time": end.isoformat()})
         with reading_reply():
@@ -97,7 +97,7 @@ class Client:
                 "redirected Cairn, which follows no redirect. Give the address that it leads to."
             )
         if status != 200:
-            raise (Rejected if status in (400, 500) else VendorError)(
+            raise (CommandRejected if status in (400, 500) else VendorError)(
                 f"{'refused' if status < 500 else 'had a problem with'} the request (HTTP {status})."
             )
         return orjson.loads(content)

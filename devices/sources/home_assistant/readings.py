@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
 from devices.events import Reading
-from devices.reading.entries import Entry
+from devices.reading.entries import JsonObject
 from devices.reading.report import Report
 
 EVERY_SECONDS = 300
@@ -19,7 +19,7 @@ _TO_STORED: dict[tuple[str, str], Callable[[float], float]] = {
 
 
 def sampled(
-    metric: str, history: Sequence[Entry], start: datetime, end: datetime, device: str, report: Report
+    metric: str, history: Sequence[JsonObject], start: datetime, end: datetime, device: str, report: Report
 ) -> Iterator[Reading]:
     """On the clock of `start`. While the sensor was unavailable there are none."""
     changes = sorted(
@@ -33,7 +33,7 @@ def sampled(
             yield Reading(metric, datetime.fromtimestamp(at, start.tzinfo), value, device)
 
 
-def _value(metric: str, state: Entry, report: Report) -> float:
+def _value(metric: str, state: JsonObject, report: Report) -> float:
     try:
         number = float(state["state"])
     except ValueError:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from devices.events import Event
-from devices.reading.cells import Origin
+from devices.reading.cells import TableOrigin
 from devices.reading.coded import coded
 from devices.reading.entries import load_entries
 from devices.reading.source import Context, File
@@ -40,4 +40,4 @@ def table_of(name: str, entries: list[dict[str, object]], context: Context) -> T
         {key: None for entry in entries for key, value in entry.items() if isinstance(value, plain)}
     )
     columns = [coded(cell_text(entry.get(key, "")) for entry in entries) for key in header]
-    return Table(header, Origin(name, np.arange(len(entries)) + 1, columns, context))
+    return Table(header, TableOrigin(name, np.arange(len(entries)) + 1, columns, context))

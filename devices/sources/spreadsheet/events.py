@@ -10,7 +10,7 @@ from devices.reading.table import by_row
 from devices.sources.spreadsheet.sheets import Sheet
 from devices.sources.spreadsheet.timing import describes_a_night
 
-Skip = Callable[[str, str], None]  # reports the row, given the reason and the value
+ReportSkip = Callable[[str, str], None]  # reports the row, given the reason and the value
 REPLACED = "A later row gives another value for the same date, and was used instead"
 REPEATED = "A later row gives a reading for the same time, and was used instead"
 NO_DATE = "A night's value needs a date column, not a time"
@@ -31,7 +31,7 @@ def events_of(handle: str, sheets: Iterable[Sheet], zone: ZoneInfo) -> Iterator[
     yield from readings.values()
 
 
-def _add_to_day(earlier: dict[str, float], day: date, values: dict[str, float], skip: Skip) -> None:
+def _add_to_day(earlier: dict[str, float], day: date, values: dict[str, float], skip: ReportSkip) -> None:
     for name, value in values.items():
         if earlier.get(name, value) != value:
             skip(REPLACED, f"{name} on {day}: {value:g} replaces {earlier[name]:g}")
@@ -39,7 +39,7 @@ def _add_to_day(earlier: dict[str, float], day: date, values: dict[str, float], 
 
 
 def _add_readings(
-    readings: dict[tuple[str, float], Reading], at: datetime, values: dict[str, float], skip: Skip
+    readings: dict[tuple[str, float], Reading], at: datetime, values: dict[str, float], skip: ReportSkip
 ) -> None:
     for name, value in values.items():
         if describes_a_night(name):

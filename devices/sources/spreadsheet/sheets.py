@@ -6,7 +6,7 @@ from itertools import repeat
 
 import numpy as np
 
-from devices.reading.cells import Origin
+from devices.reading.cells import TableOrigin
 from devices.reading.coded import Coded, Indices, coded
 from devices.reading.source import Context
 from devices.reading.table import Table
@@ -14,15 +14,15 @@ from devices.sources.spreadsheet.columns import assign
 from devices.sources.spreadsheet.names import DATE, MEMBER, TIME
 from devices.sources.spreadsheet.people import NAMELESS
 from devices.sources.spreadsheet.timing import describes_a_night, row_times
-from devices.sources.spreadsheet.values import Values, metric_columns, unit_of
+from devices.sources.spreadsheet.values import ColumnValues, metric_columns, unit_of
 
 
 @dataclass(frozen=True)
 class Sheet:
-    origin: Origin
+    origin: TableOrigin
     rows_of: dict[str, Indices]  # by handle, which is empty where the table names nobody
     whens: Coded[date | datetime | None]
-    values: dict[str, Values]  # by metric
+    values: dict[str, ColumnValues]  # by metric
 
 
 def sheet_of(table: Table, context: Context) -> Sheet | None:

@@ -11,7 +11,7 @@ from devices.reading.numbers import number, readings
 from devices.reading.report import Report
 from devices.sources.spreadsheet.names import named_unit
 
-Values = Coded[float | None]
+ColumnValues = Coded[float | None]
 
 NIGHT_LENGTHS = ("sleep_minutes", "in_bed_minutes")
 HAS_OTHER_UNITS = (Unit.MINUTES, Unit.KG, Unit.CELSIUS, Unit.MG)
@@ -20,7 +20,7 @@ HOUR, DAY = 60, 24 * 60
 
 def metric_columns(
     columns: Mapping[str, Cells], units: Mapping[str, str], report: Report
-) -> dict[str, Values]:
+) -> dict[str, ColumnValues]:
     values = {name: _values(name, cells, units[name], report) for name, cells in columns.items()}
     if "bedtime" in values and "wake_time" in values and _lacks_pm(values["bedtime"], values["wake_time"]):
         report.note(
@@ -39,7 +39,7 @@ def unit_of(name: str, cells: Cells) -> str:
     return named_unit(name, cells.name) or ("" if answer == name else named_unit(name, answer))
 
 
-def _values(name: str, cells: Cells, unit: str, report: Report) -> Values:
+def _values(name: str, cells: Cells, unit: str, report: Report) -> ColumnValues:
     entry = metric(name)
     if entry.unit is Unit.SCALE and _is_out_of_ten(cells):
         report.note(f"“{cells.name}” was not read: it goes past 5, and Cairn needs a scale of 1 to 5.")
@@ -76,7 +76,7 @@ def _in_the_evening(bedtime: float | None) -> float | None:
     return (bedtime + DAY / 2) % DAY if bedtime and bedtime >= 7 * HOUR else bedtime
 
 
-def _lacks_pm(bedtimes: Values, wake_times: Values) -> bool:
+def _lacks_pm(bedtimes: ColumnValues, wake_times: ColumnValues) -> bool:
     """Whether 11:00 stands for 23:00: no bedtime is after 12:59, and nights would last over 16 hours."""
     if any(at and at >= 13 * HOUR for at in bedtimes.distinct):
         return False

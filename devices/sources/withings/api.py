@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from devices.clocks import minutes_between
 from devices.events import Daily, Event, Reading, Sleep, Workout
-from devices.reading.entries import Entry, each
+from devices.reading.entries import JsonObject, each
 from devices.reading.source import Context
 from devices.reading.vendors import (
     Call,
@@ -36,7 +36,7 @@ NIGHT = {
 OAUTH = ("withings_api", "/v2/oauth2")
 
 
-def unwrap(reply: Entry) -> Entry:
+def unwrap(reply: JsonObject) -> JsonObject:
     status = int(reply["status"])
     if status in BAD_TOKEN:
         raise Unauthorised("did not accept Cairn's token.")
@@ -52,11 +52,11 @@ def unwrap(reply: Entry) -> Entry:
 
 
 def _stream(
-    name: str, path: str, fields: Entry, rows: str, read: Callable[[Entry, tzinfo], Iterator[Event]]
+    name: str, path: str, fields: JsonObject, rows: str, read: Callable[[JsonObject, tzinfo], Iterator[Event]]
 ) -> Stream:
     def fetch(call: Call, first: date, last: date, context: Context) -> Iterator[Event]:
         first, last = first - timedelta(1), last + timedelta(2)
-        dates: Entry = {"startdateymd": first, "enddateymd": last}
+        dates: JsonObject = {"startdateymd": first, "enddateymd": last}
         if fields["action"] == "getmeas":
             dates = {"startdate": midnight(first), "enddate": midnight(last)}
         for page in pages(
@@ -68,7 +68,7 @@ def _stream(
     return Stream(name, fetch)
 
 
-def _sleep(row: Entry, home: tzinfo) -> Iterator[Event]:
+def _sleep(row: JsonObject, home: tzinfo) -> Iterator[Event]:
     data = row["data"]
     staged = sum(data.get(stage) or 0 for stage in STAGES)
     if not (asleep := staged or data.get("total_sleep_time") or data.get("asleepduration")):
@@ -84,18 +84,18 @@ def _sleep(row: Entry, home: tzinfo) -> Iterator[Event]:
     yield Sleep(_time(row, "startdate", home), _time(row, "enddate", home), values)
 
 
-def _steps(row: Entry, home: tzinfo) -> Iterator[Event]:
+def _steps(row: JsonObject, home: tzinfo) -> Iterator[Event]:
     if row.get("steps"):
         yield Daily(date.fromisoformat(row["date"]), {"steps": float(row["steps"])})
 
 
-def _workout(row: Entry, home: tzinfo) -> Iterator[Event]:
+def _workout(row: JsonObject, home: tzinfo) -> Iterator[Event]:
     start, end = _time(row, "startdate", home), _time(row, "enddate", home)
     paused = (row.get("data") or {}).get("pause_duration") or 0
     yield Workout(start, end, minutes_between(start, end) - paused / 60)
 
 
-def _weights(group: Entry, home: tzinfo) -> Iterator[Event]:
+def _weights(group: JsonObject, home: tzinfo) -> Iterator[Event]:
     if group["category"] == MEASURED and group["attrib"] != PERHAPS_SOMEONE_ELSE:
         for measure in group["measures"]:
             if measure["type"] == WEIGHT:
@@ -104,12 +104,12 @@ def _weights(group: Entry, home: tzinfo) -> Iterator[Event]:
                 )
 
 
-def _time(row: Entry, field: str, home: tzinfo) -> datetime:
+def _time(row: JsonObject, field: str, home: tzinfo) -> datetime:
     return datetime.fromtimestamp(row[field], ZoneInfo(row["timezone"]) if row.get("timezone") else home)
 
 
 def _revoke(call: Call, grant: Grant) -> None:
-    def signed(action: str, **last: object) -> Entry:
+    def signed(action: str, **last: object) -> JsonObject:
         fields = {"action": action, "client_id": grant.client_id, **last}
         text = ",".join(map(str, fields.values()))
         return fields | {

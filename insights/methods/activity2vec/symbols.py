@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from devices.daytable import Flags
-from insights.methods.activity2vec.wear import DAY, HOUR, Minutes, worn
+from insights.methods.activity2vec.wear import DAY, HOUR, MinuteChannels, worn
 
 Ints = NDArray[np.integer[Any]]
 LEVELS, COARSE, PARTS = 20, 11, 8
@@ -26,7 +26,7 @@ EDGES = {
 COUNTS_A_STEP = np.geomspace(10, 110, COARSE - 1)
 
 
-class Stream(NamedTuple):
+class SymbolStream(NamedTuple):
     symbols: Ints  # one a minute
     size: int
     groups: int = 1
@@ -56,7 +56,7 @@ class Segments:
         return Segments(self.counts[keep], self.position[keep], self.worn[keep])
 
 
-def segment(minutes: Minutes, length: int = DAY) -> Segments:
+def segment(minutes: MinuteChannels, length: int = DAY) -> Segments:
     on = worn(minutes).ravel()
     at = np.flatnonzero(on)
     position, row, on_for = np.unique(at // length, return_inverse=True, return_counts=True)
@@ -79,7 +79,7 @@ def vocabulary(channels: Sequence[str]) -> Vocabulary:
     return Vocabulary(np.array(groups), np.array(ranks))
 
 
-def _streams(minutes: Minutes, on: Flags) -> Iterator[Stream]:
+def _streams(minutes: MinuteChannels, on: Flags) -> Iterator[SymbolStream]:
     from scipy.ndimage import uniform_filter1d
 
     clock, share_on = np.arange(len(on)) % DAY, on.astype(np.float32)
@@ -88,15 +88,17 @@ def _streams(minutes: Minutes, on: Flags) -> Iterator[Stream]:
     for name, values in channels.items():
         for span in SPANS:
             mean = uniform_filter1d(values, span) / np.maximum(uniform_filter1d(share_on, span), 1e-6)
-            yield Stream(np.digitize(mean, EDGES[name]), LEVELS, ordered=True)
+            yield SymbolStream(np.digitize(mean, EDGES[name]), LEVELS, ordered=True)
         level = (np.digitize(values, EDGES[name]) + 1) // 2
-        yield Stream(clock * PARTS // DAY * COARSE + level, PARTS * COARSE, PARTS, ordered=True)
+        yield SymbolStream(clock * PARTS // DAY * COARSE + level, PARTS * COARSE, PARTS, ordered=True)
         before = np.where(np.roll(on, 1), np.roll(level, 1), level)
-        yield Stream(before * COARSE + level, COARSE**2)
+        yield SymbolStream(before * COARSE + level, COARSE**2)
         coarse.append(level)
         moving |= level > 0
     if len(coarse) == 2:
-        yield Stream(coarse[0] * COARSE + coarse[1], COARSE**2)
+        yield SymbolStream(coarse[0] * COARSE + coarse[1], COARSE**2)
         vigour = np.digitize(channels["counts"] / np.maximum(channels["steps"], 1), COUNTS_A_STEP)
-        yield Stream(coarse[1] * COARSE + vigour, COARSE**2, COARSE)  # how hard the steps are, at each pace
-    yield Stream(clock // HOUR * 2 + moving, 2 * DAY // HOUR)  # the hours that the day keeps
+        yield SymbolStream(
+            coarse[1] * COARSE + vigour, COARSE**2, COARSE
+        )  # how hard the steps are, at each pace
+    yield SymbolStream(clock // HOUR * 2 + moving, 2 * DAY // HOUR)  # the hours that the day keeps

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from devices.daytable import Flags
 
 HOUR, DAY, WEEK = 60, 1440, 10080  # minutes
-Minutes = Mapping[str, NDArray[Any]]  # by channel: one person's days × 1440, from midnight
+MinuteChannels = Mapping[str, NDArray[Any]]  # by channel: one person's days × 1440, from midnight
 
 # Someone sitting still registers a count within the hour, but may take no step for much longer.
 OFF_AFTER = {"counts": 61, "steps": 181}
 IMPOSSIBLE = {"counts": 30_000, "steps": 300}
 
 
-def worn(minutes: Minutes) -> Flags:
+def worn(minutes: MinuteChannels) -> Flags:
     """Minutes with a possible value, outside any long silence of the most sensitive channel."""
     from scipy.ndimage import maximum_filter1d, minimum_filter1d
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from devices.daytable import DayTable
-from insights.catalogue.levers import BETTER, Lever, Reading
+from insights.catalogue.levers import BETTER, HabitReading, Lever
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.priorities import PRIORITIES
 from insights.methods.plan.situation import Advice
@@ -28,7 +28,7 @@ class Gain:
 def gain_of(advice: Advice, lever: Lever, level: float, days: DayTable) -> Gain | None:
     """None where there is no rule, or the habit tells only on later nights."""
     facts = advice.facts
-    if not facts or lever.reading is Reading.WEEK_BEFORE:
+    if not facts or lever.reading is HabitReading.WEEK_BEFORE:
         return None
     sign = lever.healthy * BETTER[advice.outcome]
     size, margin = sign * facts["effect"], (facts["high"] - facts["low"]) / 2

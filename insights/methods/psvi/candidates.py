@@ -9,7 +9,7 @@ from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.contexts import Form
 from insights.catalogue.families import FAMILIES, Family
 from insights.methods.psvi.contrasts import Contrast, contrasts
-from insights.methods.psvi.series import View, views
+from insights.methods.psvi.series import Series, views
 
 SIGNS = (-1, 1)
 PAIR_STRICTNESS = 1.5  # the two furthest of seven days are always some way apart
@@ -27,7 +27,7 @@ class Grid:
     """The candidates of one kind: "this measurement is lower (or higher) on side a than on side b"."""
 
     kind: str
-    view: View
+    view: Series
     contrasts: list[Contrast]
     tolerances: Floats  # signs × contrasts × measurements; infinite where no family allows the statement
 
@@ -54,7 +54,7 @@ def candidate_grids(table: DayTable, choices: Choices) -> list[Grid]:
     return grids
 
 
-def _tolerances(view: View, rows: list[Contrast], allowed: dict[str, dict[str, float]]) -> Floats:
+def _tolerances(view: Series, rows: list[Contrast], allowed: dict[str, dict[str, float]]) -> Floats:
     def of(row: Contrast) -> Floats:
         found = np.full((len(SIGNS), len(view.measurements)), np.inf)
         for column, entry in enumerate(view.measurements):

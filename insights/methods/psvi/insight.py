@@ -14,7 +14,7 @@ from insights.catalogue.families import Family
 from insights.catalogue.families.family import News
 from insights.catalogue.measurements import Measurement
 from insights.methods.psvi.contrasts import Contrast
-from insights.methods.psvi.series import View
+from insights.methods.psvi.series import Series
 
 # A pattern may have ended this many days ago.
 _WEEKLY = (42, 56, 70, 91, 126, 182)
@@ -35,7 +35,7 @@ class Insight:
     key: str
     family: Family
     contrast: Contrast
-    view: View
+    view: Series
     column: int
     days: float  # on the thinner side
     difference: float

@@ -14,7 +14,7 @@ DRIFT_DAYS = 21  # whole weeks, so that the local level holds none of the weekly
 
 
 @dataclass(frozen=True)
-class View:
+class Series:
     """Days × measurements, as one kind of comparison sees them. Unknown days are 0 in every array."""
 
     measurements: list[Measurement]
@@ -53,7 +53,7 @@ def column_of(table: DayTable, measurement: Measurement) -> Floats:
     return column
 
 
-def views(table: DayTable, night: bool) -> dict[str, View]:
+def views(table: DayTable, night: bool) -> dict[str, Series]:
     """The measurements of the day or of the night, by kind of insight. Empty if there are too few days."""
     columns = {
         entry: column
@@ -80,7 +80,7 @@ def views(table: DayTable, night: bool) -> dict[str, View]:
 
     level = tamed - weekly
     same = known * np.column_stack([_from_latest_source(table, entry) for entry in entries])
-    view = View(entries, known, values, local, noise, persistence)
+    view = Series(entries, known, values, local, noise, persistence)
     return {
         "weekday": view,
         "context": replace(view, signal=local - weekly),

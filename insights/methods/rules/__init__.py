@@ -2,8 +2,16 @@
 
 from insights.methods.rules.drafting import draft_rules, with_verdict
 from insights.methods.rules.forecast import expect_next_night
-from insights.methods.rules.judging import Verdict, judge
+from insights.methods.rules.judging import RuleVerdict, judge
 from insights.methods.rules.pooling import fit_prior
 from insights.methods.rules.summary import summarise
 
-__all__ = ["Verdict", "draft_rules", "expect_next_night", "fit_prior", "judge", "summarise", "with_verdict"]
+__all__ = [
+    "RuleVerdict",
+    "draft_rules",
+    "expect_next_night",
+    "fit_prior",
+    "judge",
+    "summarise",
+    "with_verdict",
+]

@@ -28,7 +28,7 @@ BINS = {
 
 
 @dataclass(frozen=True)
-class Context:
+class RuleContext:
     name: str
     metric: str  # empty for the calendar
     levels: NDArray[np.int64]  # each night's bin, from 0, or -1 where unknown
@@ -50,17 +50,17 @@ def good_night(table: DayTable, outcome: str) -> float:
     return float(np.median(values))
 
 
-def contexts(table: DayTable, outcome: str, good: float) -> list[Context]:
+def contexts(table: DayTable, outcome: str, good: float) -> list[RuleContext]:
     """Every context that the member records. The night before is poor (1) if it fell short of `good`."""
     shortfall = BETTER[outcome] * (good - delayed(table.columns[outcome], 1, 1))
     found = [
-        Context("weekend", "", np.isin(table.weekdays, (4, 5)).astype(np.int64)),
-        Context("night_before", outcome, binned(shortfall, (0.0,))),
+        RuleContext("weekend", "", np.isin(table.weekdays, (4, 5)).astype(np.int64)),
+        RuleContext("night_before", outcome, binned(shortfall, (0.0,))),
     ]
     for name, (source, edges) in BINS.items():
         if (stream := table.columns.get(source)) is not None:
             stream = 7 * delayed(stream, 1, 7) if name == "week_exercise" else stream
-            found.append(Context(name, source, binned(stream, edges)))
+            found.append(RuleContext(name, source, binned(stream, edges)))
     return found
 
 

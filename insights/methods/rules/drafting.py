@@ -12,11 +12,11 @@ from devices.units import Units
 from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable
 from insights.catalogue.phrases import contrast
 from insights.drafts import Draft
-from insights.methods.rules.contexts import Context, contexts, good_night
+from insights.methods.rules.contexts import RuleContext, contexts, good_night
 from insights.methods.rules.design import Design, build_design
-from insights.methods.rules.effects import Estimate, adjusted_nights, estimates
+from insights.methods.rules.effects import EffectEstimate, adjusted_nights, estimates
 from insights.methods.rules.forecast import expect_next_night
-from insights.methods.rules.judging import Verdict
+from insights.methods.rules.judging import RuleVerdict
 from insights.methods.rules.strata import average_effect, stratify
 from insights.methods.rules.streams import within_limit
 
@@ -27,11 +27,11 @@ class Outcome(NamedTuple):
     """What all rules about one outcome share."""
 
     good: float
-    contexts: list[Context]
+    contexts: list[RuleContext]
     next_night: float
 
 
-def draft_rules(table: DayTable, verdicts: Sequence[Verdict]) -> list[Draft]:
+def draft_rules(table: DayTable, verdicts: Sequence[RuleVerdict]) -> list[Draft]:
     """One draft for each verdict. `table` is the one that the verdicts' summary was made from."""
     if not verdicts or (design := build_design(table)) is None:
         return []
@@ -46,7 +46,7 @@ def draft_rules(table: DayTable, verdicts: Sequence[Verdict]) -> list[Draft]:
     ]
 
 
-def with_verdict(draft: Draft, verdict: Verdict) -> Draft:
+def with_verdict(draft: Draft, verdict: RuleVerdict) -> Draft:
     """Add what depends on the practice. A new prior changes only this, and so needs no days."""
     probability = min(round(verdict.probability, 3), 0.999)
     practice = {
@@ -70,7 +70,11 @@ def _outcome(table: DayTable, name: str) -> Outcome:
 
 
 def _draft(
-    table: DayTable, design: Design, estimate: Estimate, found: dict[str, Estimate], outcome: Outcome
+    table: DayTable,
+    design: Design,
+    estimate: EffectEstimate,
+    found: dict[str, EffectEstimate],
+    outcome: Outcome,
 ) -> Draft:
     """The member's own part of a rule."""
     pair, lever = estimate.hypothesis, estimate.hypothesis.lever
@@ -100,7 +104,7 @@ def _draft(
     return Draft(pair.key, pair.key, lever.key, metrics, 0, 0, _facts(estimate), evidence)
 
 
-def _facts(estimate: Estimate) -> dict[str, Any]:
+def _facts(estimate: EffectEstimate) -> dict[str, Any]:
     pair, stream = estimate.hypothesis, estimate.exposure.stream
     more, less = stream[estimate.more], stream[estimate.less]
     better = float(np.median(within_limit(more if pair.lever.healthy > 0 else less, pair.lever)))
@@ -127,7 +131,7 @@ def _not_recorded(table: DayTable, pair: Hypothesis) -> list[str]:
     ]
 
 
-def _contexts(estimate: Estimate, nights: Floats, varied: list[Context]) -> list[dict[str, Any]]:
+def _contexts(estimate: EffectEstimate, nights: Floats, varied: list[RuleContext]) -> list[dict[str, Any]]:
     """The effect in each context's merged strata. One stratum means that the context made no difference."""
     return [
         {
@@ -150,7 +154,7 @@ def _contexts(estimate: Estimate, nights: Floats, varied: list[Context]) -> list
     ]
 
 
-def _next_night(table: DayTable, estimate: Estimate, expected: float) -> dict[str, Any]:
+def _next_night(table: DayTable, estimate: EffectEstimate, expected: float) -> dict[str, Any]:
     """The forecast for the night after the last day, on either side of the habit."""
     outcome = metric(estimate.hypothesis.outcome)
     share = estimate.more.sum() / (estimate.more | estimate.less).sum()
@@ -159,7 +163,7 @@ def _next_night(table: DayTable, estimate: Estimate, expected: float) -> dict[st
     return {"date": str(table.dates[-1] + 1), "more": _rounded(more), "less": _rounded(less)}
 
 
-def _interval(estimate: Estimate) -> dict[str, float]:
+def _interval(estimate: EffectEstimate) -> dict[str, float]:
     ends = {"effect": 0, "low": -estimate.margin, "high": estimate.margin}
     return {name: _rounded(estimate.effect + end) for name, end in ends.items()}
 

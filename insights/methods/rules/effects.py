@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import metric
 from insights.catalogue.hypotheses import Hypothesis, inseparable
-from insights.catalogue.levers import Lever, Reading
+from insights.catalogue.levers import HabitReading, Lever
 from insights.methods.rules.design import Design
 from insights.methods.rules.streams import cuts, lever_stream, or_zero, standardised, tamed, within_limit
 
@@ -28,7 +28,7 @@ class Exposure(NamedTuple):
     inseparable: list[int]  # the design's columns that its test leaves out
 
 
-class Estimate(NamedTuple):
+class EffectEstimate(NamedTuple):
     hypothesis: Hypothesis
     exposure: Exposure
     more: Flags  # as in the exposure, where the outcome is known too
@@ -41,7 +41,7 @@ class Estimate(NamedTuple):
     margin: float  # half of the effect's 95% interval
 
 
-def estimates(table: DayTable, design: Design, hypotheses: Sequence[Hypothesis]) -> Iterator[Estimate]:
+def estimates(table: DayTable, design: Design, hypotheses: Sequence[Hypothesis]) -> Iterator[EffectEstimate]:
     """Test each hypothesis for which the member has enough nights on both sides."""
     levers = {pair.lever.key: pair.lever for pair in hypotheses if pair.lever.habit in table.columns}
     exposures = {key: found for key, lever in levers.items() if (found := _expose(table, design, lever))}
@@ -50,7 +50,7 @@ def estimates(table: DayTable, design: Design, hypotheses: Sequence[Hypothesis])
             yield from _test(table, design, pairs, [exposures[pair.lever.key] for pair in pairs])
 
 
-def adjusted_nights(table: DayTable, design: Design, estimate: Estimate) -> Floats:
+def adjusted_nights(table: DayTable, design: Design, estimate: EffectEstimate) -> Floats:
     """The outcome with all else evened out. Its means on the two sides differ by the effect."""
     outcome, exposure = estimate.hypothesis.outcome, estimate.exposure
     known = ~np.isnan(design.outcomes[outcome])
@@ -84,7 +84,7 @@ def _expose(table: DayTable, design: Design, lever: Lever) -> Exposure | None:
     shapes = np.zeros((SHAPES, len(table)))
     shapes[0] = or_zero(standardised(stream))
     shapes[1:] = known * ((stream > thresholds[:, None]) - share) / np.sqrt(share * (1 - share))
-    if lever.reading is Reading.THAT_DAY and lever.habit in design.confounders:
+    if lever.reading is HabitReading.THAT_DAY and lever.habit in design.confounders:
         guessed = ~known * design.terms[0].columns[:, design.confounders.index(lever.habit)]
         shapes += (shapes @ shapes[0] / len(values))[:, None] * guessed
     same = inseparable(lever)
@@ -94,7 +94,7 @@ def _expose(table: DayTable, design: Design, lever: Lever) -> Exposure | None:
 
 def _test(
     table: DayTable, design: Design, pairs: list[Hypothesis], exposures: list[Exposure]
-) -> Iterator[Estimate]:
+) -> Iterator[EffectEstimate]:
     """All of one outcome's levers at once. Nights without the outcome are zeros, and so count for nothing."""
     outcome = pairs[0].outcome
     known, fit = ~np.isnan(design.outcomes[outcome]), design.fits[outcome]
@@ -128,4 +128,4 @@ def _test(
         stdtrit(freedom, 0.975) * errors,
     )
     rows = zip(pairs, exposures, more, less, *(column.tolist() for column in numbers), strict=True)
-    yield from compress(map(Estimate._make, rows), enough)
+    yield from compress(map(EffectEstimate._make, rows), enough)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from devices.daytable import Floats
 from insights.methods.rules.effects import SHAPES
-from insights.methods.rules.summary import MOST_LEAKS, Summary, pool_name
+from insights.methods.rules.summary import MOST_LEAKS, MemberStatistics, pool_name
 
 
 class Evidence(NamedTuple):
@@ -29,7 +29,7 @@ class Evidence(NamedTuple):
         return {name: rows[number] for name, number in sorted(zip(self.names, count()))}
 
 
-def gather(summaries: Iterable[Summary]) -> Evidence:
+def gather(summaries: Iterable[MemberStatistics]) -> Evidence:
     """Only one summary at a time is held as Python objects."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     cells, unused = array("d"), [0.0, 0.0] * MOST_LEAKS

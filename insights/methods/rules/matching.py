@@ -10,7 +10,7 @@ from itertools import permutations
 import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
-from insights.methods.rules.contexts import BINS, Context, contexts, good_night
+from insights.methods.rules.contexts import BINS, RuleContext, contexts, good_night
 from insights.methods.rules.strata import stratify
 from insights.methods.rules.streams import delayed, or_zero
 
@@ -37,7 +37,7 @@ class ContextRule:
         line = inputs @ np.linalg.solve(self.gram[:-1, :-1] + penalties, self.gram[:-1, -1])
         return float(np.clip(line, mean - 2 * deviation, mean + 2 * deviation))
 
-    def matches(self, events: list[Context]) -> Flags:
+    def matches(self, events: list[RuleContext]) -> Flags:
         inside = np.ones(len(events[0].levels), bool)
         for event in events:
             if span := self.when.get(event.name):
@@ -45,7 +45,7 @@ class ContextRule:
         return inside
 
 
-def learn(events: list[Context], rows: Floats) -> list[ContextRule]:
+def learn(events: list[RuleContext], rows: Floats) -> list[ContextRule]:
     """Rules from the rows whose outcome, in the last column, is known. The surest come first.
 
     Each bin of each event is tested against its lowest, inside the strata of each other event. Nights for

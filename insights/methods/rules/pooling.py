@@ -16,9 +16,9 @@ from insights.methods.rules.effects import SHAPES
 from insights.methods.rules.evidence import gather
 from insights.methods.rules.leaks import corrected_z, mean_effects
 from insights.methods.rules.streams import tamed
-from insights.methods.rules.summary import Summary
+from insights.methods.rules.summary import MemberStatistics
 
-Prior = dict[str, Any]
+PriorData = dict[str, Any]
 
 # The shares stop short of everyone, so that the practice's evidence never stands in for a member's own.
 SHARES = np.array([0.001, 0.02, 0.06, 0.13, 0.25, 0.38, 0.5, 0.6, 0.7])
@@ -38,7 +38,7 @@ FEWEST_TO_SHOW = 5  # members, before their mean effect is shown to a coach
 _KNOWN = {pair.key for pair in hypotheses({}) if pair.outcome in pair.lever.known}
 
 
-def fit_prior(summaries: Iterable[Summary]) -> Prior:
+def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
     """What the practice's summaries say together, as plain JSON. Their order does not matter."""
     evidence = gather(summaries)
     means, pools = mean_effects(evidence), evidence.rows_by_pool()
@@ -72,7 +72,7 @@ def fit_prior(summaries: Iterable[Summary]) -> Prior:
     }
 
 
-def probabilities(summary: Summary, prior: Prior) -> Floats:
+def probabilities(summary: MemberStatistics, prior: PriorData) -> Floats:
     """For each of the summary's hypotheses, the chance that its effect is real for this member.
 
     A pool's belief already counts the member, so their evidence does not move it a second time. For a

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from devices.daytable import Flags, Floats
-from insights.methods.rules.contexts import Context
+from insights.methods.rules.contexts import RuleContext
 
 FEWEST_A_SIDE = 5
 
@@ -61,7 +61,7 @@ def welch(difference: float, *samples: Sample) -> float:
 
 
 def stratify(
-    outcome: Floats, treated: Flags, baseline: Flags, context: Context, level: float
+    outcome: Floats, treated: Flags, baseline: Flags, context: RuleContext, level: float
 ) -> list[Stratum]:
     """Merge neighbouring bins, the most alike first, until all that are left differ at p < `level`."""
     rows = (treated | baseline) & (context.levels >= 0) & ~np.isnan(outcome)

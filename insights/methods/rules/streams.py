@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from devices.daytable import DayTable, Floats
-from insights.catalogue.levers import Lever, Reading
+from insights.catalogue.levers import HabitReading, Lever
 
 
 def delayed(stream: Floats, begin: int, end: int) -> Floats:
@@ -25,9 +25,9 @@ def delayed(stream: Floats, begin: int, end: int) -> Floats:
 def lever_stream(table: DayTable, lever: Lever) -> Floats:
     """The lever's value for each night."""
     stream = table.columns[lever.habit]
-    if lever.reading is Reading.WEEK_BEFORE:
+    if lever.reading is HabitReading.WEEK_BEFORE:
         return 7 * delayed(stream, 1, 7)
-    if lever.reading is Reading.OFF_USUAL:
+    if lever.reading is HabitReading.OFF_USUAL:
         return np.abs(stream - delayed(stream, 1, 14))
     return stream
 

@@ -6,15 +6,15 @@ from typing import Any
 
 from devices.daytable import DayTable
 from insights.catalogue.hypotheses import Hypothesis
-from insights.catalogue.levers import Reading
+from insights.catalogue.levers import HabitReading
 from insights.methods.rules.design import build_design
-from insights.methods.rules.effects import Estimate, estimates
+from insights.methods.rules.effects import EffectEstimate, estimates
 
-Summary = dict[str, Any]
+MemberStatistics = dict[str, Any]
 MOST_LEAKS = 2
 
 
-def summarise(table: DayTable, hypotheses: Sequence[Hypothesis]) -> Summary:
+def summarise(table: DayTable, hypotheses: Sequence[Hypothesis]) -> MemberStatistics:
     """The member's own evidence, as plain JSON by hypothesis key."""
     design = build_design(table)
     if design is None:
@@ -23,7 +23,7 @@ def summarise(table: DayTable, hypotheses: Sequence[Hypothesis]) -> Summary:
     columns = {name: at for at, name in enumerate(design.confounders)}
     companions = defaultdict(list)
     for pair in (estimate.hypothesis for estimate in found):
-        if pair.lever.reading is Reading.THAT_DAY and pair.lever.habit in columns:
+        if pair.lever.reading is HabitReading.THAT_DAY and pair.lever.habit in columns:
             companions[pair.outcome].append((pair.lever.key, columns[pair.lever.habit], pair.direction))
     return {
         estimate.hypothesis.key: {
@@ -37,7 +37,7 @@ def summarise(table: DayTable, hypotheses: Sequence[Hypothesis]) -> Summary:
     }
 
 
-def _slope(estimate: Estimate) -> float:
+def _slope(estimate: EffectEstimate) -> float:
     """The effect for one unit of the habit, or 0 where a sentence would round the effect to nothing."""
     return float(f"{estimate.effect / estimate.step:.3g}") if abs(estimate.effect) > 0.05 else 0.0
 
@@ -48,6 +48,6 @@ def _largest(leaks: list[float], companions: list[tuple[str, int, int]]) -> dict
     return {lever: direction * leaks[column] for lever, column, direction in ranked if leaks[column]}
 
 
-def pool_name(summary: Summary, key: str) -> str:
+def pool_name(summary: MemberStatistics, key: str) -> str:
     """Two coaches may give one tag opposite directions, and those are not one hypothesis."""
     return key + ("+" if summary[key]["healthy"] > 0 else "-")

@@ -26,7 +26,7 @@ class BadCohort(Exception):
 
 
 @dataclass(frozen=True)
-class Cohort:
+class LabelledCohort:
     ids: list[str]
     minutes: dict[str, NDArray[Any]]  # by channel: people × days × 1440
     traits: Floats  # people × (age, 1 if male, BMI), NaN for unknown
@@ -48,7 +48,7 @@ class Cohort:
         return found
 
 
-def read_cohort(folder: Path, *, labelled: bool) -> Cohort:
+def read_cohort(folder: Path, *, labelled: bool) -> LabelledCohort:
     """Anyone whom `labels.csv` leaves out is unlabelled. Unless `labelled`, its conditions are not read."""
     ids, minutes = _minutes(folder / "minutes.npz")
     path = folder / "labels.csv"
@@ -59,7 +59,7 @@ def read_cohort(folder: Path, *, labelled: bool) -> Cohort:
     traits = np.column_stack([_number(known["age"]), _coded(known["sex"], SEXES), _number(known["bmi"])])
     conditions = [name for name in table.columns if labelled and name not in known]
     yes_no = {"0": 0, "1": 1, "0.0": 0, "1.0": 1}
-    return Cohort(ids, minutes, traits, {name: _coded(table[name], yes_no) for name in conditions})
+    return LabelledCohort(ids, minutes, traits, {name: _coded(table[name], yes_no) for name in conditions})
 
 
 def _minutes(path: Path) -> tuple[list[str], dict[str, NDArray[Any]]]:

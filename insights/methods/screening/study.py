@@ -8,7 +8,7 @@ import numpy as np
 
 from devices.daytable import Floats
 from insights.methods.activity2vec.training import Recipe, train
-from insights.methods.screening.cohort import BadCohort, Cohort
+from insights.methods.screening.cohort import BadCohort, LabelledCohort
 from insights.methods.screening.heads import ACTIVITY, ALL, fit_heads
 from insights.methods.screening.likeness import Extent
 from insights.methods.screening.screener import Screener, person_vectors
@@ -21,11 +21,11 @@ FEWEST_CASES = 10  # and as many people without the condition
 CHANNEL_SETS = (("counts", "steps"), ("counts",), ("steps",))
 
 
-def channel_sets(cohort: Cohort) -> list[tuple[str, ...]]:
+def channel_sets(cohort: LabelledCohort) -> list[tuple[str, ...]]:
     return [channels for channels in CHANNEL_SETS if cohort.minutes.keys() >= set(channels)]
 
 
-def learn(cohort: Cohort, channels: tuple[str, ...]) -> tuple[Screener, dict[str, Any]]:
+def learn(cohort: LabelledCohort, channels: tuple[str, ...]) -> tuple[Screener, dict[str, Any]]:
     """The model and its card. Everyone shapes the embedding, with labels or without."""
     wearers = cohort.wearers(channels)
     people, rows = list(wearers.values()), list(wearers)
@@ -62,7 +62,7 @@ def learn(cohort: Cohort, channels: tuple[str, ...]) -> tuple[Screener, dict[str
     return Screener(encoder, Extent.of(vectors), heads), card
 
 
-def score(screeners: list[Screener], cohort: Cohort, say: Callable[[str], None]) -> list[Score]:
+def score(screeners: list[Screener], cohort: LabelledCohort, say: Callable[[str], None]) -> list[Score]:
     """Each person by the first of `screeners` whose channels worked for them."""
     scores: dict[int, list[Score]] = {}
 
@@ -87,7 +87,7 @@ def score(screeners: list[Screener], cohort: Cohort, say: Callable[[str], None])
     return [line for row in sorted(scores) for line in scores[row]]
 
 
-def _scores(screener: Screener, cohort: Cohort, row: int, vector: Floats) -> Iterator[Score]:
+def _scores(screener: Screener, cohort: LabelledCohort, row: int, vector: Floats) -> Iterator[Score]:
     """`all` needs at least one of age, sex and BMI."""
     traits = cohort.traits[row]
     for condition, by_inputs in screener.chances(vector[None], traits[None]).items():

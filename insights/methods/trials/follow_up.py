@@ -35,7 +35,7 @@ HEAD_START, HEAD_START_ERROR = 0.15, 0.15
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BeforeAndAfter:
     effect: Effect
     plain: float  # the nights since, less the fortnight before: NaN if none of that was recorded
 
@@ -46,7 +46,7 @@ def has_history(before: Floats, spell: int = FORTNIGHT) -> bool:
 
 def compare(
     before: Floats, after: Floats, weekend: Flags, outcomes: int = 1, kept: Floats | None = None
-) -> Comparison | None:
+) -> BeforeAndAfter | None:
     """None if there are too few nights. The chance of error is shared among `outcomes`.
 
     `kept` is 1, 0 or NaN for each night after. Give it only for a habit that no finding was made from, since
@@ -71,7 +71,7 @@ def compare(
     plain = float(since - np.nanmean(lead_up)) if count(lead_up) else np.nan
     if kept is not None and _overstates(effect, since - float(np.nanmean(before[:-FORTNIGHT])), plain):
         return compare(before, after, weekend, outcomes)
-    return Comparison(effect, plain)
+    return BeforeAndAfter(effect, plain)
 
 
 def _overstates(effect: Effect, on_earlier: float, on_lead_up: float) -> bool:

@@ -4,10 +4,10 @@ from uuid import uuid4
 import numpy as np
 import pytest
 
-from coaching.models.messages import Receipt
-from coaching.services.advice import Sending, When, withdraw, write_own
-from coaching.services.estimates import hide_scores
-from coaching.services.experiments import agree, propose
+from coaching.advice.models import Receipt
+from coaching.advice.services.sending import Sending, When, withdraw, write_own
+from coaching.good_nights.services import hide_scores
+from coaching.trials.services.experiments import agree, propose
 from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.levers import LEVERS_BY_KEY
 from tests.practice import LAST_DAY, give_days

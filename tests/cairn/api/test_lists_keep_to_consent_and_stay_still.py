@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from accounts.kinds import Kind
-from coaching.services.estimates import hide_scores
+from coaching.good_nights.services import hide_scores
 from devices.events import MEAL, Daily, Reading, Sleep, Workout
 from devices.records import to_record
 from devices.services.days import set_excluded

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from coaching.services.log import add_entry
+from coaching.diary.services.log import add_entry
 from tests.cairn.api.app import as_member
 from tests.practice import LAST_DAY, give_days
 from tests.real_parts import sign_in

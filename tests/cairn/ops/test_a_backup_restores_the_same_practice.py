@@ -10,9 +10,9 @@ import pytest
 
 from accounts.models import Refit
 from accounts.refusal import Refused
-from cairn.backup import tables
-from cairn.backup.restoring import restore
-from cairn.backup.writing import back_up
+from cairn.ops.backup import tables
+from cairn.ops.backup.restoring import restore
+from cairn.ops.backup.writing import back_up
 from insights.models import Prior
 from insights.models.routines import RoutineModel
 from tests.real_parts import Installation

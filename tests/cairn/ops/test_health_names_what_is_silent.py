@@ -4,7 +4,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from cairn.health import PARTS, note_alive
+from cairn.ops.health import PARTS, note_alive
 from devices.models import Import
 
 

@@ -9,7 +9,7 @@ from accounts.kinds import EVERYTHING
 from accounts.services.members import set_consent
 from cairn.privacy.erasure import erase
 from cairn.privacy.pooling import refit_pooled
-from coaching.selectors.failed_jobs import failed_mining
+from coaching.practice.selectors.failed_jobs import failed_mining
 from devices.services.imports import undo
 from insights.models import Finding, Mined, Prior
 from insights.services import mining, priors, study

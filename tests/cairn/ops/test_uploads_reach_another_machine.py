@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from cairn import machines
+from cairn.ops import machines
 from devices.models import Import
 from devices.services import uploads
 from devices.uploads import waiting_files

@@ -9,10 +9,12 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.kinds import Kind
-from accounts.models import Member
-from coaching.models.caseload import Case, Intake
-from coaching.services.intake import save_intake
-from coaching.services.log import add_entry
+from accounts.models import Consent, Member
+from accounts.services.members import assign_coach, lock_member, set_consent
+from coaching.caseload.models import Case
+from coaching.diary.services.log import add_entry
+from coaching.intake.models import Intake
+from coaching.intake.services import save_intake
 from devices.models import Ledger
 from devices.services.days import rebuild_days, reorder_sources
 from devices.services.imports import correct_day, undo
@@ -32,6 +34,10 @@ WRITERS = {
     "rebuild": lambda member, phone: rebuild_days(member),
     "push": lambda member, phone: phone.send(quantities("step_count", "count", {"04 10:00": 20})),
     "intake": lambda member, phone: save_intake(member=member, answers={"snores": True}),
+    "withdrawal": lambda member, phone: set_consent(
+        member=member, coach=None, kinds=Kind.SLEEP, pooling=True, coach_may_upload=False
+    ),
+    "no coach": lambda member, phone: assign_coach(member=member, coach=None),
     "case": lambda member, phone: Case.objects.update_or_create(member=member, defaults={"group": "A"}),
 }
 
@@ -63,11 +69,11 @@ def test_a_writer_who_waits_for_the_member_holds_nothing_of_theirs(practice, wri
 
     with ThreadPoolExecutor(1) as pool:
         with transaction.atomic():
-            Member.objects.select_for_update(no_key=True).get(pk=member.pk)
+            lock_member(member.pk)
             other = pool.submit(write)
             eventually(lambda: other.done() or someone_waits())
             add_entry(member=member, uid=uuid4(), metric="stress", at=timezone.now(), amount=3)
-            for rows in (member.connections, member.imports, member.cases, Intake.objects):
+            for rows in (member.connections, member.imports, member.cases, Intake.objects, Consent.objects):
                 list(rows.select_for_update())  # as an erasure would
         other.result()
     ledger = Ledger.objects.get(member=member)

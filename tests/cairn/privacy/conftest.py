@@ -7,11 +7,11 @@ import pytest
 import time_machine
 
 from accounts.kinds import EVERYTHING, Kind
-from coaching.selectors.messages import Side
-from coaching.services.check_ins import check_in
-from coaching.services.intake import save_intake
-from coaching.services.messages import send_message
-from coaching.services.summaries import refresh_summaries
+from coaching.caseload.services.summaries import refresh_summaries
+from coaching.diary.services.check_ins import check_in
+from coaching.intake.services import save_intake
+from coaching.messages.selectors.conversations import Side
+from coaching.messages.services import send_message
 from devices.metrics import metric
 from insights.methods.screening.cohort import read_cohort
 from insights.methods.screening.study import learn

@@ -16,15 +16,15 @@ from django.utils import timezone
 from accounts.kinds import Kind
 from accounts.models import Member
 from cairn.privacy.contents import ELSEWHERE, LEFT_OUT, TABLES
-from coaching.models.trials import Experiment, FollowUp
-from coaching.selectors.messages import Side
-from coaching.services.messages import send_message
+from coaching.messages.selectors.conversations import Side
+from coaching.messages.services import send_message
+from coaching.trials.models import Experiment, FollowUp
 from devices.selectors import rows_of
 from devices.selectors.minutes import minute_steps
 from devices.services.days import reorder_sources, set_excluded
 from devices.services.imports import correct_day
 from devices.services.uploads import read_uploads
-from insights.selectors import account_of
+from insights.selectors import finding_text
 from tests.cairn.privacy.conftest import WORDS
 from tests.practice import LAST_DAY, give_days, signed_in
 from tests.reference import reference
@@ -134,7 +134,7 @@ def test_it_holds_nothing_unapproved_unshared_private_or_secret(full):
     member.restrictions.create(coach=full.coach, topic="exercise", reason="Her knee")
     for model in (FollowUp, Experiment):
         model.objects.update(verdict="no_sign", result={"mark": model.__name__})
-    waiting = [account_of(each, {}).sentence for each in member.findings.filter(review=None, standing=True)]
+    waiting = [finding_text(each, {}).sentence for each in member.findings.filter(review=None, standing=True)]
     results = ["no_sign", "FollowUp", "Experiment"]
     private = [WORDS["note"], "Her knee", "a sealed grant", *member.tokens.values_list("digest", flat=True)]
 

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from accounts.kinds import EVERYTHING, Kind
-from coaching.services.summaries import refresh_summaries
-from insights.selectors import account_of
+from coaching.caseload.services.summaries import refresh_summaries
+from insights.selectors import finding_text
 from insights.services.mining import mine_practice
 from tests.cairn.privacy.conftest import AS_SHOWN, WORDS, history
 from tests.insights.routines.made_up import give_minutes, minutes
@@ -35,7 +35,7 @@ def showing(pages, secrets):
 
 def made_from(member, kind):
     findings = [each for each in member.findings.filter(standing=True) if kind & each.kinds]
-    words = [account_of(each, {}).sentence for each in findings]
+    words = [finding_text(each, {}).sentence for each in findings]
     words += [sent.action for sent in member.recommendations.all() if kind & sent.kinds]
     return [*AS_SHOWN[kind], *words, *map(escape, words)]
 

@@ -6,11 +6,11 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member
-from coaching.models.caseload import Case
-from coaching.selectors.messages import Side
-from coaching.services.intake import save_intake
-from coaching.services.messages import send_message
-from coaching.services.summaries import refresh_summaries
+from coaching.caseload.models import Case
+from coaching.caseload.services.summaries import refresh_summaries
+from coaching.intake.services import save_intake
+from coaching.messages.selectors.conversations import Side
+from coaching.messages.services import send_message
 from devices.services.imports import correct_day
 from tests.coaching.lists import needs_me
 from tests.practice import LAST_DAY, give_days, join, share, signed_in

@@ -5,9 +5,9 @@ from django.urls import reverse
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.services.members import assign_coach
-from coaching.selectors.calendar import weeks_of_nights
-from coaching.selectors.habit_map import habit_map
-from coaching.selectors.trends import trends
+from coaching.caseload.selectors.calendar import weeks_of_nights
+from coaching.caseload.selectors.trends import trends
+from coaching.review.selectors.habit_map import habit_map
 from devices.services.days import set_excluded
 from insights.services.mining import mine_member
 from tests.practice import give_days, patterned_days, share, signed_in

@@ -3,12 +3,12 @@ import re
 from playwright.sync_api import expect
 
 from accounts.models import Member
-from coaching.models.caseload import Case
-from coaching.selectors.messages import Side
-from coaching.services.advice import write_own
-from coaching.services.intake import save_intake
-from coaching.services.messages import send_message
-from coaching.services.summaries import refresh_summaries
+from coaching.advice.services.sending import write_own
+from coaching.caseload.models import Case
+from coaching.caseload.services.summaries import refresh_summaries
+from coaching.intake.services import save_intake
+from coaching.messages.selectors.conversations import Side
+from coaching.messages.services import send_message
 from tests.coaching.lists import needs_me
 from tests.practice import give_days, join, patterned_days
 from tests.real_parts import sign_in

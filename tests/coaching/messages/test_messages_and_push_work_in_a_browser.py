@@ -2,12 +2,12 @@ import json
 
 from playwright.sync_api import expect
 
-from coaching.models.messages import Message
-from coaching.selectors.messages import Side, unread_for_member
-from coaching.services.deliveries import send_deliveries
-from coaching.services.messages import send_message
-from coaching.services.notices import notify
-from tests.coaching.messages.conftest import recommend
+from coaching.messages.models import Message
+from coaching.messages.selectors.conversations import Side, unread_for_member
+from coaching.messages.services import send_message
+from coaching.notices.services.deliveries import send_deliveries
+from coaching.notices.services.notify import notify
+from tests.coaching.notices.conftest import recommend
 from tests.real_parts import eventually, sign_in
 
 

@@ -3,9 +3,8 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.kinds import Kind
 from accounts.services.members import assign_coach
-from coaching.models.messages import MESSAGE_LENGTH, Message
-from coaching.models.outbox import Notice
-from coaching.selectors.messages import (
+from coaching.messages.models import MESSAGE_LENGTH, Message
+from coaching.messages.selectors.conversations import (
     Side,
     conversations,
     inbox_rows,
@@ -13,8 +12,9 @@ from coaching.selectors.messages import (
     unread_for_coach,
     unread_for_member,
 )
-from coaching.services.messages import send_message
-from tests.coaching.messages.conftest import berlin, recommend
+from coaching.messages.services import send_message
+from coaching.notices.models import Notice
+from tests.coaching.notices.conftest import berlin, recommend
 from tests.practice import join, share, signed_in
 
 MINE = "/me/messages/"

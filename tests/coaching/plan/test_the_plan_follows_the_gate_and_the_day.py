@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from coaching.models import Recommendation
-from coaching.selectors.plan import tonight
-from coaching.services.advice import Sending, When, withdraw, write_own
-from coaching.services.restrictions import rule_out
+from coaching.advice.models import Recommendation
+from coaching.advice.services.restrictions import rule_out
+from coaching.advice.services.sending import Sending, When, withdraw, write_own
+from coaching.plan.selectors.tonight import tonight
 from insights.catalogue.guidelines import GUIDELINES
 from insights.services.mining import mine_practice
 from tests.practice import give_days, patterned_days, signed_in

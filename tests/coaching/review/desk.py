@@ -8,7 +8,7 @@ import time_machine
 from django.urls import reverse
 from django.utils import timezone
 
-from coaching.selectors.cards import cards
+from coaching.review.selectors.cards import cards
 from insights.models import Finding
 from insights.services.catalogue import accept_catalogue
 from insights.services.mining import mine_practice
@@ -52,7 +52,7 @@ def queued(practice):
 
 
 def topics(practice):
-    return [card.message.topic for card in queued(practice)]
+    return [card.gist.topic for card in queued(practice)]
 
 
 def rule(practice, lever):
@@ -66,7 +66,7 @@ def insight(practice, measurement):
 
 def as_drafted(finding):
     (card,) = cards([finding.pk])
-    return {"version": finding.version, "text": card.account.sentence, "action": card.account.action}
+    return {"version": finding.version, "text": card.text.sentence, "action": card.text.action}
 
 
 def decide(practice, finding, decision="approve", **changes):

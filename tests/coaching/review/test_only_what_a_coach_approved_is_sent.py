@@ -13,11 +13,12 @@ from django.urls import reverse
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Access, Consent
 from accounts.refusal import Refused
-from coaching.models import Recommendation, Review
-from coaching.selectors.gate import open_advice, released_to
-from coaching.selectors.sent import faded, sent_by_coaches
-from coaching.services.deliveries import send_deliveries
-from coaching.services.reviews import approve, undo
+from coaching.advice.gate import open_advice, released_to
+from coaching.advice.models import Recommendation
+from coaching.advice.selectors.sent import faded, sent_by_coaches
+from coaching.notices.services.deliveries import send_deliveries
+from coaching.review.models import Review
+from coaching.review.services.decisions import approve, undo
 from insights.models import Acceptance, Validation
 from insights.services.mining import mine_practice
 from tests.coaching.review.desk import as_drafted, decide, eventful_days, insight, later, queued, rule, topics
@@ -159,8 +160,8 @@ def test_two_approvals_at_the_same_moment_make_one_recommendation(transactional_
 
 
 def test_a_card_shows_the_harm_that_goes_with_the_same_change(desk):
-    (card,) = [card for card in queued(desk) if card.message.topic == "exercise"]
-    assert [outcome for outcome, _ in card.account.other_outcomes["Worse"]] == ["Resting heart rate"]
+    (card,) = [card for card in queued(desk) if card.gist.topic == "exercise"]
+    assert [outcome for outcome, _ in card.text.other_outcomes["Worse"]] == ["Resting heart rate"]
     assert "Worse: Resting heart rate +" in signed_in(desk.coach).get(reverse("queue")).text
 
 

@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from coaching.models import Review
-from coaching.selectors.gate import released_to
+from coaching.advice.gate import released_to
+from coaching.review.models import Review
 from tests.coaching.review.desk import as_drafted, queued, rule
 from tests.practice import signed_in
 

@@ -3,8 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from coaching.models import Review
-from coaching.services.reviews import reject, snooze, undo
+from coaching.review.models import Review
+from coaching.review.services.decisions import reject, snooze, undo
 from insights.catalogue.levers import LEVERS
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.topics import TOPICS, topic_of
@@ -17,7 +17,7 @@ def clear(practice):
     """Reject card after card, as they appear. Returns their topics."""
     seen = []
     while waiting := queued(practice):
-        topic, good_news = waiting[0].message
+        topic, good_news = waiting[0].gist
         seen.append(f"good news on {topic}" if good_news else topic)
         reject(finding=waiting[0].finding, coach=practice.coach, reason="known")
     return seen
@@ -48,7 +48,7 @@ def test_each_topic_comes_once_however_many_findings_say_it(desk):
 
 
 def test_a_rule_speaks_for_its_topic_and_links_to_the_rest(desk):
-    (card,) = [card for card in queued(desk) if card.message.topic == "alcohol"]
+    (card,) = [card for card in queued(desk) if card.gist.topic == "alcohol"]
     assert card.finding.type == "rule"
     page = signed_in(desk.coach).get(reverse("finding", args=[card.finding.pk])).text
     assert reverse("finding", args=[insight(desk, "alcohol_drinks").pk]) in page
@@ -103,7 +103,7 @@ def test_a_change_of_the_latest_weeks_is_news_again_a_season_after_an_approval(d
 def test_a_snoozed_topic_is_back_first_after_a_week_and_can_then_be_approved(desk):
     last = queued(desk)[-1]
     snooze(finding=last.finding, coach=desk.coach)
-    assert len(topics(desk)) == 2 and last.message.topic not in topics(desk)
+    assert len(topics(desk)) == 2 and last.gist.topic not in topics(desk)
     with later(days=7, minutes=1):
         assert queued(desk)[0].finding == last.finding
         assert "What to try" in signed_in(desk.coach).get(reverse("finding", args=[last.finding.pk])).text

@@ -2,9 +2,10 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
-from coaching.models import Recommendation, Review
-from coaching.services.advice import write_own
-from coaching.services.reviews import reject
+from coaching.advice.models import Recommendation
+from coaching.advice.services.sending import write_own
+from coaching.review.models import Review
+from coaching.review.services.decisions import reject
 from tests.coaching.review.desk import add_twins, queued
 from tests.real_parts import sign_in
 

@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, time, timedelta
 import numpy as np
 from django.utils import timezone
 
-from coaching.selectors.plan import tonight
-from coaching.services.advice import write_own
-from coaching.services.trials import advance_trials
+from coaching.advice.services.sending import write_own
+from coaching.plan.selectors.tonight import tonight
+from coaching.trials.services.progress import advance_trials
 from insights.catalogue.guidelines import GUIDELINES
 from tests.practice import LAST_DAY, give_days, signed_in
 

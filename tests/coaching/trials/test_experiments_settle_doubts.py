@@ -6,10 +6,10 @@ from django.urls import reverse
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.refusal import Refused
-from coaching.models.trials import Experiment
-from coaching.selectors.proposals import design, offered
-from coaching.services.experiments import agree, propose
-from coaching.services.restrictions import rule_out
+from coaching.advice.services.restrictions import rule_out
+from coaching.trials.models import Experiment
+from coaching.trials.selectors.proposals import design, offered
+from coaching.trials.services.experiments import agree, propose
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.models import Validation
 from tests.coaching.trials.story import START, advise, go_to, live, noon, plan, read

@@ -5,12 +5,12 @@ import pytest
 from django.urls import reverse
 
 from accounts.kinds import EVERYTHING, Kind
-from coaching.models.trials import FollowUp
-from coaching.selectors import follow_ups
-from coaching.selectors.gate import open_advice
-from coaching.selectors.trials import questions
-from coaching.selectors.what_works import follow_up_counts
-from coaching.services.advice import withdraw, write_own
+from coaching.advice.gate import open_advice
+from coaching.advice.services.sending import withdraw, write_own
+from coaching.trials.models import FollowUp
+from coaching.trials.selectors import follow_ups
+from coaching.trials.selectors.current import questions
+from coaching.trials.selectors.what_works import follow_up_counts
 from insights.catalogue.guidelines import GUIDELINES
 from tests.coaching.lists import needs_me
 from tests.coaching.trials.story import START, advise, go_to, live, plan, read

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from accounts.services.members import archive, assign_coach, restore
-from coaching.models.outbox import Notice
-from coaching.services.lost_connections import tell_of_lost_connections
+from coaching.caseload.services.lost_connections import tell_of_lost_connections
+from coaching.notices.models import Notice
 from devices.connections import oauth
 from devices.connections.feed import packed
 from devices.connections.sync import sync_connections

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.kinds import EVERYTHING, Kind
-from cairn.logs import Discreet
+from cairn.ops.logs import Discreet
 from devices.services.imports import undo
 from insights.models import Finding, Prior
 from insights.services import study

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from insights.catalogue.entries import ENTRIES
 from insights.models import Acceptance, Validation
-from insights.selectors import account_of, current_choices, findings_for
+from insights.selectors import current_choices, finding_text, findings_for
 from insights.services.mining import mine_changed
 from tests.practice import LAST_DAY, give_days, signed_in
 
@@ -49,7 +49,7 @@ def test_a_leads_words_are_used_and_a_wrong_placeholder_is_refused(mined):
     assert "not a placeholder" in change(mined, insight.family, wording="{value.__class__}").text
     assert not Validation.objects.exists()
     change(mined, insight.family, wording="Look: {context}!")
-    assert account_of(insight, current_choices()).sentence == "Look: on Mondays!"
+    assert finding_text(insight, current_choices()).sentence == "Look: on Mondays!"
 
 
 def test_a_wider_tolerance_drops_a_difference_that_is_now_too_small(mined):

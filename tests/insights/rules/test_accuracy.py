@@ -9,7 +9,7 @@ import pytest
 from benchmarks.rules import offline
 from benchmarks.rules.people import prediction_errors
 from benchmarks.tables import as_tables
-from cairn.simulation import simulate
+from cairn.demo.simulation import simulate
 from tests.reference import reference
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.rules.offline import PLAIN
-from cairn.simulation import simulate
+from cairn.demo.simulation import simulate
 from devices.metrics import metric
 from devices.units import Units
 from insights.catalogue.hypotheses import hypotheses

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import ttest_ind
 
 from insights.methods.rules import expect_next_night
-from insights.methods.rules.contexts import Context, contexts
+from insights.methods.rules.contexts import RuleContext, contexts
 from insights.methods.rules.matching import predict_by_rules
 from insights.methods.rules.strata import average_effect, stratify
 from insights.methods.rules.streams import delayed
@@ -32,7 +32,7 @@ def test_strata_that_do_not_differ_are_merged_and_tested_as_welch_would():
     random = np.random.default_rng(0)
     levels, treated = np.arange(600) % 3, random.random(600) < 0.5
     outcome = treated * np.array([2, 2, 8])[levels] + random.normal(0, 3 + treated, 600)
-    strata = stratify(outcome, treated, ~treated, Context("made up", "", levels), 0.01)
+    strata = stratify(outcome, treated, ~treated, RuleContext("made up", "", levels), 0.01)
     assert [(stratum.first, stratum.last) for stratum in strata] == [(0, 1), (2, 2)]
     welch = ttest_ind(outcome[treated & (levels < 2)], outcome[~treated & (levels < 2)], equal_var=False)
     assert strata[0].p == pytest.approx(welch.pvalue, rel=1e-6, abs=0)

@@ -1,0 +1,94 @@
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import Member, User
+from devices.selectors import units_of
+from insights.catalogue.levers import lever_of
+from insights.catalogue.topics import topic_of
+from insights.telling.targets import aim
+
+TEXT_LENGTH = 2000
+ENDED = models.Q(followed__decision__in=("changed", "retired"))  # by the coach, after its follow-up
+
+
+class Recommendation(models.Model):
+    """The approved words and evidence, frozen: later mining changes nothing here."""
+
+    class Response(models.TextChoices):
+        TRYING = "trying", "I'll try it"
+        DECLINED = "declined", "Not for me"
+        HELPED = "helped", "This helped"
+
+    member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="recommendations")
+    coach = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    # None where the coach wrote it themselves.
+    review = models.OneToOneField(
+        "coaching.Review", null=True, on_delete=models.CASCADE, related_name="recommendation"
+    )
+    guideline = models.CharField(max_length=100, blank=True)  # the key of the general advice it started from
+    topic = models.CharField(max_length=100, blank=True)
+    title = models.CharField(max_length=300)
+    text = models.TextField()
+    action = models.TextField()
+    chart = models.JSONField(null=True)
+    kinds = models.PositiveIntegerField()  # a mask of Kind: what a coach needs consent for to read it
+    released_at = models.DateTimeField(default=timezone.now)
+    withdrawn_at = models.DateTimeField(null=True)
+    kept_at = models.DateTimeField(null=True)  # when the coach stood by it, though its evidence had faded
+    # The action, where Cairn can measure it: move `habit` in `direction` as far as `target`, for `outcome`.
+    lever = models.CharField(max_length=100, blank=True)  # its key in the catalogue
+    habit = models.CharField(max_length=100, blank=True)
+    direction = models.SmallIntegerField(default=0)  # 1 for more, -1 for less
+    target = models.FloatField(null=True)  # in the habit's stored unit
+    outcome = models.CharField(max_length=100, blank=True)
+    basis = models.JSONField(default=dict)  # the finding's `facts` and `evidence`, as approved
+    response = models.CharField(max_length=10, choices=Response, blank=True)
+
+    class Meta:
+        ordering = ["-released_at", "-pk"]
+        indexes = [
+            models.Index(fields=["review", "response"], condition=~models.Q(response=""), name="answers")
+        ]
+
+    @property
+    def pending(self) -> bool:
+        """Approved, but not yet let through by the gate."""
+        return not self.withdrawn_at and self.released_at > timezone.now()
+
+    @property
+    def words(self) -> str:
+        return f"{self.title}\n{self.text}\n{self.action}"
+
+    @property
+    def aim(self) -> str:
+        """The target in the member's units, or nothing."""
+        if self.target is None:
+            return ""
+        return aim(lever_of(self.lever, self.direction), self.target, units_of(self.member))
+
+
+class Restriction(models.Model):
+    """A topic that this member is never advised on, such as exercise after an injury."""
+
+    member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="restrictions")
+    coach = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    topic = models.CharField(max_length=100)
+    reason = models.CharField(max_length=200, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["member", "topic"], name="one_restriction")]
+
+    @property
+    def label(self) -> str:
+        return topic_of(self.topic).label
+
+
+class Receipt(models.Model):
+    """The member has had this recommendation in front of them."""
+
+    recommendation = models.OneToOneField(
+        Recommendation, primary_key=True, on_delete=models.CASCADE, related_name="receipt"
+    )
+    read_at = models.DateTimeField(default=timezone.now)

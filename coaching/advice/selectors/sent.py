@@ -1,0 +1,23 @@
+"""What a coach's members have been sent."""
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from accounts.selectors import of_coach, within_consent
+from coaching.advice.models import ENDED, Recommendation
+
+
+def sent_by_coaches(coach: User) -> QuerySet[Recommendation]:
+    """What this coach's members were sent, by them or by an earlier coach."""
+    return within_consent(of_coach(coach, Recommendation.objects.all())).select_related("member", "coach")
+
+
+def in_force(coach: User) -> QuerySet[Recommendation]:
+    """Sent or about to be, and not withdrawn, turned down or retired."""
+    out = sent_by_coaches(coach).filter(withdrawn_at=None).exclude(ENDED)
+    return out.exclude(response=Recommendation.Response.DECLINED)
+
+
+def faded(coach: User) -> QuerySet[Recommendation]:
+    """Advice whose evidence has gone, until the coach withdraws it or stands by it."""
+    return in_force(coach).filter(review__finding__standing=False, kept_at=None)

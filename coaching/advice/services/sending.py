@@ -1,0 +1,167 @@
+"""Send a recommendation, from a finding or of the coach's own, and take one back."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import TextChoices
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Member, User
+from accounts.refusal import Refused
+from accounts.selectors import coached_by
+from accounts.services.members import lock_member
+from coaching.advice.models import Recommendation
+from coaching.advice.selectors.restrictions import closed_topics, named_by
+from coaching.advice.selectors.sent import in_force
+from coaching.notices.quiet_hours import next_good_hour
+from coaching.notices.services.notify import notify
+from devices.selectors import units_of
+from insights.catalogue.guidelines import Guideline
+from insights.catalogue.phrases import lever_amount
+from insights.catalogue.targets import Target
+from insights.catalogue.topics import topic_of
+from insights.telling.targets import aim, contradiction, retargeted
+
+UNDO_WINDOW = timedelta(seconds=10)
+
+
+class When(TextChoices):
+    AT_ONCE = "at_once"
+    SOON = "soon"  # after the undo window
+    GOOD_HOUR = "good_hour"
+
+
+class NamesRuledOutTopic(Refused):
+    """Only the coach can tell "go for a run" from "do not run yet"."""
+
+
+@dataclass(frozen=True)
+class Sending:
+    """What a coach chooses besides the words."""
+
+    when: str = When.AT_ONCE
+    target: float | None = None  # in the habit's stored unit; None keeps the draft's
+    measured: bool = True  # whether the recommendation has a target at all
+    words_checked: bool = False  # the words name a ruled-out topic, but do not advise it
+
+
+AS_DRAFTED = Sending()
+
+
+@transaction.atomic
+def write_own(
+    *,
+    member: Member,
+    coach: User,
+    title: str,
+    text: str,
+    action: str,
+    topic: str = "",
+    guideline: Guideline | None = None,
+    sending: Sending = AS_DRAFTED,
+) -> Recommendation:
+    """Advice that rests on no finding. From a guideline, its title says that it is general."""
+    lock_and_require_coach(member, coach)
+    if guideline:
+        title, topic = f"General advice: {title}", guideline.topic
+    if in_force(coach).filter(member=member, title=title, text=text, action=action).exists():
+        raise Refused(f"{member.name} has this recommendation already.")
+    recommendation = Recommendation(
+        member=member,
+        coach=coach,
+        guideline=guideline.key if guideline else "",
+        topic=topic,
+        title=title,
+        text=text,
+        action=action,
+        kinds=0,
+    )
+    return send(recommendation, guideline.target if guideline else None, sending)
+
+
+def send(recommendation: Recommendation, draft: Target | None, sending: Sending) -> Recommendation:
+    """Every recommendation is saved here, by a caller who holds the member."""
+    _keep_to_restrictions(recommendation, sending)
+    if draft and sending.measured:
+        _set_target(recommendation, draft, draft.value if sending.target is None else sending.target)
+    recommendation.released_at = _release_time(recommendation.member, sending.when)
+    recommendation.save()
+    announce(recommendation)
+    return recommendation
+
+
+def withdraw(*, recommendation: Recommendation, coach: User) -> None:
+    """It leaves the member's pages and plan, and no notice of it goes out any more."""
+    _mark(recommendation, coach, "withdrawn_at")
+
+
+def keep(*, recommendation: Recommendation, coach: User) -> None:
+    """Stand by advice whose evidence has faded."""
+    _mark(recommendation, coach, "kept_at")
+
+
+def lock_and_require_coach(member: Member, coach: User) -> None:
+    """Until the transaction ends, no change of consent can come between."""
+    lock_member(member.pk)
+    if not coached_by(coach).filter(pk=member.pk).exists():
+        raise Refused("This member no longer shares their data with you.")
+
+
+@transaction.atomic
+def _mark(recommendation: Recommendation, coach: User, moment: str) -> None:
+    lock_and_require_coach(recommendation.member, coach)
+    unmarked: dict[str, Any] = {moment: None}
+    Recommendation.objects.filter(pk=recommendation.pk, **unmarked).update(**{moment: timezone.now()})
+    recommendation.refresh_from_db()
+
+
+def _keep_to_restrictions(recommendation: Recommendation, sending: Sending) -> None:
+    closed, name = closed_topics(recommendation.member), recommendation.member.name
+    if recommendation.topic in closed:
+        raise Refused(f"“{topic_of(recommendation.topic).label}” is something never to advise {name} on.")
+    if (named := named_by(recommendation.words, closed)) and not sending.words_checked:
+        raise NamesRuledOutTopic(
+            f"These words touch on “{named.label}”, which is something never to advise {name} on. "
+            "Change them, or confirm that they do not advise it."
+        )
+
+
+def _set_target(recommendation: Recommendation, draft: Target, value: float) -> None:
+    lever, units = draft.lever, units_of(recommendation.member)
+    low, high = (draft.low, draft.high) if draft.adjustable else (draft.value, draft.value)
+    if not low <= value <= high:
+        ends = " to ".join(lever_amount(lever, end, units) for end in (low, high))
+        raise Refused(f"A safe target for this runs from {ends}." if low < high else "This target is fixed.")
+    action = retargeted(recommendation.action, lever, draft.value, value, units)
+    if draft.adjustable and (other := contradiction(action, lever, value, units)):
+        raise Refused(
+            f"Your words say {other}, but the target is {aim(lever, value, units)}. "
+            "Make them agree, or send it without a target."
+        )
+    recommendation.action, recommendation.target, recommendation.outcome = action, value, draft.outcome
+    recommendation.lever, recommendation.habit = lever.key, lever.habit
+    recommendation.direction = lever.healthy
+
+
+def _release_time(member: Member, when: str) -> datetime:
+    if when == When.AT_ONCE:
+        return timezone.now()
+    soon = timezone.now() + UNDO_WINDOW
+    return next_good_hour(member, soon) if when == When.GOOD_HOUR else soon
+
+
+def announce(recommendation: Recommendation) -> None:
+    """Tell the member when it is released. Call it again if that time moves."""
+    if user := recommendation.member.user:
+        recommendation.notices.filter(purpose="recommendation", due_at__gt=timezone.now()).delete()
+        notify(
+            user=user,
+            purpose="recommendation",
+            path=reverse("recommendation", args=[recommendation.pk]),
+            key=str(recommendation.pk),
+            at=recommendation.released_at,
+            recommendation=recommendation,
+        )

@@ -1,0 +1,88 @@
+"""A coach's own recommendations, taking advice back, and what never to advise."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts.access import as_coach, open_coached
+from accounts.refusal import Refused
+from coaching.advice.forms.own_advice import OwnAdviceForm
+from coaching.advice.forms.restrictions import RestrictionForm
+from coaching.advice.forms.sending import TargetInput
+from coaching.advice.selectors.cautions import OpenAdvice
+from coaching.advice.selectors.restrictions import closed_topics
+from coaching.advice.selectors.sent import sent_by_coaches
+from coaching.advice.services.restrictions import allow_again, rule_out
+from coaching.advice.services.sending import keep, withdraw
+from devices.selectors import units_of
+from insights.catalogue.guidelines import GUIDELINES
+from insights.catalogue.topics import TOPICS
+
+
+def write(request: HttpRequest, member_id: int) -> HttpResponse:
+    coach, member = as_coach(request), open_coached(request, member_id, "advice")
+    guideline = GUIDELINES.get(key := request.GET.get("from", ""))
+    if key and not guideline:
+        raise Http404
+    form = OwnAdviceForm(request.POST or None)
+    if form.is_valid():
+        with form.keeping_refusal():
+            sent = form.save(member, coach, guideline)
+            aim = f"Its target is {sent.aim}." if sent.aim else "It has no target."
+            messages.success(request, f"Your recommendation is on its way to {member.name}. {aim}")
+            return redirect("member_advice", member.pk)
+    closed, target = closed_topics(member), guideline and guideline.target
+    context = {
+        "member": member,
+        "guideline": guideline,
+        "guidelines": [each for each in GUIDELINES.values() if each.topic not in closed],
+        "topics": [topic for topic in TOPICS.values() if topic.key not in closed],
+        "restrictions": member.restrictions.all(),
+        "row": {
+            "typed": {name: getattr(guideline, name, "") for name in ("title", "text", "action")}
+            | request.POST.dict(),
+            "target": target and TargetInput.of(target, units_of(member)),
+            "cautions": OpenAdvice(coach, [member]).cautions(member, guideline.topic if guideline else ""),
+            **form.objections(),
+        },
+    }
+    return render(request, "coaching/advice/write.html", context)
+
+
+@require_POST
+def reconsider(request: HttpRequest, pk: int) -> HttpResponse:
+    """Withdraw a recommendation, or keep one whose evidence has faded."""
+    coach = as_coach(request)
+    recommendation = get_object_or_404(sent_by_coaches(coach), pk=pk)
+    match request.POST.get("decision"):
+        case "withdraw":
+            withdraw(recommendation=recommendation, coach=coach)
+            messages.success(request, f"Withdrawn. {recommendation.member.name} no longer sees it.")
+        case "keep":
+            keep(recommendation=recommendation, coach=coach)
+        case _:
+            raise Refused("Choose whether to withdraw it or keep it.")
+    return (
+        redirect("queue")
+        if "from_queue" in request.POST
+        else redirect("member_advice", recommendation.member_id)
+    )
+
+
+@require_POST
+def restrictions(request: HttpRequest, member_id: int) -> HttpResponse:
+    coach, member = as_coach(request), open_coached(request, member_id, "advice")
+    if topic := request.POST.get("allow"):
+        allow_again(member=member, coach=coach, topic=topic)
+    elif (form := RestrictionForm(member, request.POST)).is_valid():
+        rule_out(member=member, coach=coach, **form.cleaned_data)
+    else:
+        raise Refused("Choose a topic from the list, and keep the reason to 200 characters.")
+    return redirect("member_advice", member.pk)
+
+
+def advice(request: HttpRequest, member_id: int) -> HttpResponse:
+    return render(
+        request, "coaching/advice/advice.html", {"member": open_coached(request, member_id, "advice")}
+    )

@@ -1,0 +1,14 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+from coaching import feature_modules
+
+
+class CoachingConfig(AppConfig):
+    name = "coaching"
+
+    def ready(self) -> None:
+        """A feature's `purposes` say what it notifies people of."""
+        for module in feature_modules("purposes").values():
+            import_module(module)

@@ -1,0 +1,12 @@
+"""A history had no owner to ask when the lead gave it away, so the coach is a second pair of eyes."""
+
+from collections.abc import Iterator
+
+from accounts.models import Claim
+from coaching.caseload.attention.reason import Caseload, Reason, Weight
+
+
+def reasons(caseload: Caseload) -> Iterator[Reason]:
+    for claim in Claim.objects.filter(member__in=caseload.members).select_related("member", "given_by"):
+        weight = Weight.DUE if claim.is_self_given else Weight.ROUTINE
+        yield Reason(claim.member_id, weight, f"{claim} Check that it is theirs.", (f"claim:{claim.pk}",))

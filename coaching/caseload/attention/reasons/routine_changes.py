@@ -1,0 +1,25 @@
+"""A lasting change in how a member moves through the day."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.urls import reverse
+
+from accounts.kinds import Kind
+from coaching.caseload.attention.reason import Caseload, Reason, Weight
+from insights.models.routines import Routine
+from insights.telling.routines import change_text
+
+STILL_NEWS = timedelta(days=21)
+
+
+def reasons(caseload: Caseload) -> Iterator[Reason]:
+    sharing = [pk for pk, member in caseload.members.items() if Kind.ACTIVITY in member.analysed_kinds]
+    changed = Routine.objects.filter(member__in=sharing).exclude(change_noticed=None)
+    for pk, noticed, since, differences in changed.values_list(
+        "member", "change_noticed", "changed_since", "differences"
+    ):
+        assert noticed and since
+        if caseload.today(pk) - noticed <= STILL_NEWS:
+            path = reverse("member_routine", args=[pk])
+            yield Reason(pk, Weight.UNUSUAL, change_text(since, differences), (f"routine:{since}",), path)

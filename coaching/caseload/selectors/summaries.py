@@ -1,0 +1,41 @@
+"""The stored summaries of members' days, cut down to what each shares at this moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from accounts.kinds import Kind
+from accounts.models import Member, User
+from accounts.selectors import kinds_shown
+from coaching.caseload.models import Summary
+from devices.metrics import metric
+
+VERSION = 1  # raise it when the summary changes, and the sweep makes every one afresh
+TRENDED, TREND_DAYS = ("sleep_minutes", "in_bed_minutes", "hrv_ms", "steps"), 14
+
+
+@dataclass(frozen=True)
+class Shared:
+    """Each section is keyed by metric. Dates are ISO."""
+
+    latest: dict[str, str]  # the last date with a value
+    synced: dict[str, str]  # the same, leaving out what the member typed
+    trends: dict[str, list[float | None]]  # the days up to the latest
+    departures: dict[str, dict[str, Any]]
+    poor_sleep: dict[str, dict[str, Any]]
+
+    @property
+    def last_sync(self) -> date | None:
+        dates = self.synced or self.latest
+        return date.fromisoformat(max(dates.values())) if dates else None
+
+
+def summaries_for(coach: User, members: Mapping[int, Member]) -> dict[int, Shared]:
+    stored = Summary.objects.filter(member__in=members, version=VERSION).values_list("member", "data")
+    return {pk: _within(data, kinds_shown(member=members[pk], to=coach)) for pk, data in stored}
+
+
+def _within(data: dict[str, dict[str, Any]], kinds: Kind) -> Shared:
+    shown = {name for name in data["latest"] if metric(name).kind in kinds}
+    return Shared(**{title: {n: part[n] for n in part if n in shown} for title, part in data.items()})

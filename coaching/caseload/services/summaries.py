@@ -1,0 +1,72 @@
+"""Keep a small summary of each member's days, so that a list of members reads no days."""
+
+from dataclasses import asdict
+from math import inf
+from typing import Any
+
+import numpy as np
+from django.db.models import F, Q
+
+from accounts.models import Member
+from accounts.selectors import active_members
+from accounts.sweeps import sweep
+from coaching.caseload.models import Summary
+from coaching.caseload.selectors.summaries import TREND_DAYS, TRENDED, VERSION, Shared
+from devices import bulk
+from devices.daytable import DayTable
+from devices.selectors import counted_days, rows_of, table_of
+from devices.sources import OWN, RECALLED
+from insights.methods.normal_range import Departure, departures
+from insights.methods.poor_sleep import Pattern, lasting_poor_sleep
+
+Episodes = dict[str, tuple[str, str]]
+
+DAYS = 120
+TYPED = (OWN, RECALLED)
+
+
+def refresh_summaries(seconds: float = inf) -> None:
+    """This needs no lease: the work is brief, and a summary of an older revision is simply owed again."""
+    behind = Q(summary=None) | ~Q(summary__revision=F("revision"), summary__version=VERSION)
+    owed = list(active_members().filter(behind).order_by("pk").values_list("pk", flat=True))
+    loaded = Member.objects.select_related("consent", "summary").defer("summary__data")
+    members = (member for some in bulk.batches(owed) for member in loaded.filter(pk__in=some))
+    sweep(members, _refresh, seconds=seconds)
+
+
+def _refresh(member: Member) -> None:
+    days = counted_days(member)
+    recent = days.filter(date__in=days.order_by("-date").values("date")[:DAYS])
+    rows = rows_of(recent, member.analysed_kinds)
+    table = table_of(rows)
+    pattern = lasting_poor_sleep(table)
+    episodes: Episodes = member.summary.episodes if hasattr(member, "summary") else {}
+    dated = [(str(row.date), row) for row in rows]
+    summary = Shared(
+        latest={name: day for day, row in dated for name in row.values},
+        synced={name: day for day, row in dated for name, by in row.sources.items() if by not in TYPED},
+        trends={name: _trend(table, name) for name in TRENDED if name in table.columns},
+        departures={run.metric: _signal(run.metric, run, table, episodes) for run in departures(table)},
+        poor_sleep={pattern.mostly: _signal("poor_sleep", pattern, table, episodes)} if pattern else {},
+    )
+    fields = {"revision": member.revision, "version": VERSION, "data": vars(summary), "episodes": episodes}
+    Summary.objects.bulk_create(
+        [Summary(member=member, **fields)],
+        update_conflicts=True,
+        unique_fields=["member"],
+        update_fields=list(fields),
+    )
+
+
+def _signal(name: str, found: Departure | Pattern, table: DayTable, episodes: Episodes) -> dict[str, Any]:
+    """What was found, with dates. While it overlaps what was found before, it keeps that episode's mark."""
+    first, last = str(table.dates[found.first]), str(table.dates[found.last])
+    began, ended = episodes.get(name, (first, last))
+    episodes[name] = (began if first <= ended else first, last)
+    return asdict(found) | {"first": first, "last": last, "mark": f"{name}:{episodes[name][0]}"}
+
+
+def _trend(table: DayTable, name: str) -> list[float | None]:
+    values = table.columns[name]
+    end = np.flatnonzero(~np.isnan(values))[-1] + 1
+    return [None if np.isnan(value) else float(value) for value in values[:end][-TREND_DAYS:]]

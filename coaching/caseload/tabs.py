@@ -1,0 +1,32 @@
+"""The tabs of a member's pages, as their coach sees them."""
+
+from typing import Any, NamedTuple
+
+from accounts.models import Member
+
+
+class Page(NamedTuple):
+    tab: str  # what its template calls it
+    route: str
+    label: str
+
+
+SECTIONS = {
+    "Overview": [Page("overview", "member", "Overview")],
+    "Data": [
+        Page("trends", "member_trends", "Trends"),
+        Page("days", "days", "Days"),
+        Page("good_nights", "good_nights", "Good nights"),
+        Page("routine", "member_routine", "Routine"),
+        Page("upload", "upload", "Add data"),
+    ],
+    "Findings": [Page("findings", "member_findings", "All findings"), Page("habits", "habits", "Habits")],
+    "Advice": [Page("advice", "member_advice", "Sent"), Page("results", "member_results", "Results")],
+    "Messages": [Page("messages", "member_messages", "Messages")],
+}
+
+
+def member_tabs(member: Member, tab: str) -> dict[str, Any]:
+    (section,) = (title for title, pages in SECTIONS.items() if any(page.tab == tab for page in pages))
+    pages = [page for page in SECTIONS[section] if page.tab != "upload" or member.consent.coach_may_upload]
+    return {"member": member, "sections": SECTIONS, "section": section, "pages": pages, "tab": tab}

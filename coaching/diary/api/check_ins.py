@@ -1,0 +1,99 @@
+from datetime import date
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.endpoint import Endpoint, Shape, require_valid
+from accounts.models import Member
+from coaching.diary.forms.check_in import CheckInForm
+from coaching.diary.habits import habit_of
+from coaching.diary.selectors import DIARY, NIGHT, Questions, questions
+from coaching.diary.services import check_ins
+
+
+@extend_schema_field({"type": "string", "pattern": "^([01][0-9]|2[0-3]):[0-5][0-9]$", "example": "23:00"})
+class ClockField(serializers.TimeField):
+    format, input_formats = "%H:%M", ["%H:%M"]
+
+
+def amounts(**options: Any) -> serializers.DictField:
+    return serializers.DictField(child=serializers.FloatField(min_value=0), **options)
+
+
+class QuestionsSerializer(Shape):
+    date = serializers.DateField(source="day")
+    saved = serializers.SerializerMethodField(
+        help_text="Until it is, the times and `diary` are only suggestions."
+    )
+    bedtime, wake_time = ClockField(), ClockField()
+    rating = serializers.IntegerField(source="saved.rating", allow_null=True)
+    measured = amounts(help_text="What a device gave of the night, in minutes. Send it back unchanged.")
+    diary = amounts(allow_null=True, help_text="Null where a device measured the sleep: do not ask.")
+    logged = amounts(source="habits", help_text="The habits to confirm, each with the total in the log.")
+    habits = serializers.SerializerMethodField(help_text="The totals that were confirmed.")
+
+    def get_saved(self, asked: Questions) -> bool:
+        return asked.saved is not None
+
+    def get_habits(self, asked: Questions) -> dict[str, float]:
+        stated = asked.saved.habits if asked.saved else {}
+        return {name: max(total, asked.habits.get(name, 0)) for name, total in stated.items()}
+
+
+class CheckInSerializer(Shape):
+    bedtime, wake_time = ClockField(), ClockField()
+    rating = serializers.IntegerField(min_value=1, max_value=5, allow_null=True, default=None)
+    measured = amounts(required=False, help_text="As shown. Only a time that differs overrules the device.")
+    diary = amounts(allow_null=True, default=dict, help_text=f"Any of {', '.join(DIARY)}.")
+    habits = amounts(default=dict, help_text="The day's totals of `logged` habits. One left out is unknown.")
+
+
+@extend_schema(tags=["log"])
+class OneCheckIn(Endpoint):
+    @extend_schema(operation_id="get_check_in", responses=QuestionsSerializer)
+    def get(self, request: Request, member_id: int, day: date) -> Response:
+        """What to ask about a day that is over and its night, with the answers given or suggested."""
+        return Response(QuestionsSerializer(questions(self._member(member_id, day), day)).data)
+
+    @extend_schema(operation_id="save_check_in", request=CheckInSerializer, responses=QuestionsSerializer)
+    def put(self, request: Request, member_id: int, day: date) -> Response:
+        """Replaces any earlier check-in for that date."""
+        member = self._member(member_id, day)
+        answers = _answers(self.body(CheckInSerializer), questions(member, day))
+        check_ins.check_in(member=member, day=day, **answers)
+        return Response(QuestionsSerializer(questions(member, day)).data)
+
+    @extend_schema(operation_id="delete_check_in", responses={204: None})
+    def delete(self, request: Request, member_id: int, day: date) -> Response:
+        check_ins.delete_check_in(member=self._member(member_id, day), day=day)
+        return Response(status=204)
+
+    def _member(self, member_id: int, day: date) -> Member:
+        member = self.caller.as_member(member_id)
+        check_ins.refuse_unless_over(member, day)
+        return member
+
+
+def _answers(given: dict[str, Any], asked: Questions) -> dict[str, Any]:
+    """The page's form has the rules for the night. Its habits are in cups and ticks, and ours are not."""
+    for field, known in (("diary", DIARY), ("habits", asked.habits), ("measured", NIGHT)):
+        if unknown := set(given.get(field) or ()).difference(known):
+            raise ValidationError({field: [f"This check-in does not ask about “{min(unknown)}”."]})
+    night = {name: given[name] for name in ("bedtime", "wake_time", "rating")} | (given["diary"] or {})
+    shown = {"measured": given.get("measured", asked.measured), "habits": []}
+    require_valid(form := CheckInForm(night | {"shown": shown}, asked=asked))
+    habits = {name: _stated(name, total, asked.habits[name]) for name, total in given["habits"].items()}
+    return form.answers() | {"habits": habits}
+
+
+def _stated(name: str, total: float, logged: float) -> float:
+    """0 confirms the log as it stands, so that a later change to an entry still counts."""
+    habit = habit_of(name)
+    most = max(habit.most * habit.size, logged)
+    if not logged <= total <= most or (not habit.unit and total % 1):
+        raise ValidationError({"habits": [f"For {name}, give {logged:g} (as logged) to {most:g}."]})
+    return total if total > logged else 0

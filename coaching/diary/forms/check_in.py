@@ -1,0 +1,102 @@
+from typing import Any
+
+from django import forms
+
+from coaching.diary.habits import HABITS, can_confirm, habit_of
+from coaching.diary.models import CheckInSettings
+from coaching.diary.selectors import DIARY, NIGHT, Questions
+from devices.events import MEAL
+from devices.metrics import YES_NO_OF, is_tag
+
+RATINGS = ((1, "Bad"), (2, "Poor"), (3, "OK"), (4, "Good"), (5, "Great"))
+
+
+def clock_field(label: str, *, required: bool = True) -> forms.TimeField:
+    return forms.TimeField(label=label, required=required, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+
+
+class CheckInForm(forms.Form):
+    bedtime = clock_field("Went to bed")
+    wake_time = clock_field("Woke up")
+    rating = forms.TypedChoiceField(
+        choices=RATINGS, coerce=int, empty_value=None, required=False, widget=forms.RadioSelect
+    )
+    sleep_latency_minutes = forms.IntegerField(
+        label="Minutes to fall asleep", min_value=0, max_value=600, required=False
+    )
+    awakenings = forms.IntegerField(label="Times you woke", min_value=0, max_value=100, required=False)
+    awake_minutes = forms.IntegerField(
+        label="Minutes awake in all", min_value=0, max_value=960, required=False
+    )
+    complete = forms.BooleanField(required=False)
+    # What the page showed, since a device may sync, or a habit be added, before the answers arrive.
+    shown = forms.JSONField(widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, *, asked: Questions) -> None:
+        saved = asked.saved.habits if asked.saved else {}
+        initial = {
+            "bedtime": asked.bedtime,
+            "wake_time": asked.wake_time,
+            "rating": asked.saved and asked.saved.rating,
+            "complete": bool(saved) and saved.keys() >= asked.habits.keys(),
+            "shown": {"measured": asked.measured, "habits": list(asked.habits)},
+        }
+        super().__init__(data, initial=initial | (asked.diary or {}))
+        self.asked, self.diary_fields, self.habit_rows = asked, [self[name] for name in DIARY], []
+        self.any_logged = any(asked.habits.values())
+        implied = {YES_NO_OF.get(name) for name in asked.habits}
+        for name, logged in asked.habits.items():
+            habit, stated = habit_of(name), saved.get(name)
+            if habit.unit:
+                typed = stated is not None and (stated > logged or not initial["complete"])
+                self.fields[name] = forms.FloatField(
+                    label=f"{habit.label} ({habit.unit})",
+                    required=False,
+                    min_value=round(logged / habit.size, 1),
+                    max_value=max(habit.most, round(logged / habit.size, 1)),
+                    initial=f"{round(max(stated or 0, logged) / habit.size, 1):g}" if typed else None,
+                )
+            else:
+                fixed = bool(logged) or name == MEAL
+                self.fields[name] = forms.BooleanField(
+                    label=habit.label, required=False, disabled=fixed, initial=bool(logged or stated)
+                )
+            if logged or stated or name not in implied:
+                self.habit_rows.append((self[name], habit.in_words(logged) if logged else ""))
+
+    def clean_shown(self) -> dict[str, Any]:
+        match self.cleaned_data["shown"]:
+            case {"measured": dict(measured), "habits": list(habits)}:
+                return {
+                    "measured": {name: measured[name] for name in NIGHT if name in measured},
+                    "habits": [name for name in self.asked.habits if name in habits],
+                }
+        raise forms.ValidationError("Please load the page again.")
+
+    def answers(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        diary = {name: given[name] for name in DIARY if given[name] is not None}
+        if diary.get("awakenings") == 0:
+            diary.setdefault("awake_minutes", 0)
+        habits: dict[str, float] = dict.fromkeys(given["shown"]["habits"] if given["complete"] else (), 0)
+        for name, logged in self.asked.habits.items():
+            if given[name] is not None and given[name] is not False and not self.fields[name].disabled:
+                stated = given[name] * habit_of(name).size
+                habits[name] = stated if given[name] > round(logged / habit_of(name).size, 1) else 0
+        night = {name: given[name] for name in ("bedtime", "wake_time", "rating")}
+        return night | {"measured": given["shown"]["measured"], "diary": diary, "habits": habits}
+
+
+class CheckInSettingsForm(forms.Form):
+    def __init__(self, data: Any, *, chosen: CheckInSettings) -> None:
+        super().__init__(data, initial={"habits": chosen.habits, "remind": chosen.remind})
+        names = [name for name in HABITS if can_confirm(name) and name != MEAL]
+        self.fields["habits"] = forms.MultipleChoiceField(
+            label="Ask me each morning about",
+            choices=[(name, habit_of(name).label) for name in (*names, *filter(is_tag, chosen.habits))],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+        self.fields["remind"] = forms.BooleanField(
+            label="Remind me to check in, half an hour after I usually wake", required=False
+        )

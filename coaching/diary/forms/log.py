@@ -1,0 +1,40 @@
+from datetime import datetime
+from typing import Any
+
+from django import forms
+
+from coaching.diary.forms.check_in import clock_field
+from coaching.diary.habits import HABITS, Habit
+from devices.metrics import TAG_LENGTH, TAG_PREFIX, tag_name
+
+
+class TapForm(forms.Form):
+    """One tap in the log. The browser adds the moment, and `time` places an entry on an earlier day."""
+
+    uid = forms.UUIDField()
+    what = forms.CharField(max_length=len(TAG_PREFIX) + TAG_LENGTH)
+    at = forms.DateTimeField(required=False)
+    day = forms.DateField(required=False)
+    time = forms.TimeField(required=False)
+
+    def clean_what(self) -> str:
+        """A button's metric or else, in any words, a tag."""
+        what: str = self.cleaned_data["what"]
+        if what in HABITS:
+            return what
+        by_label = {habit.label.casefold(): name for name, habit in HABITS.items()}
+        name = by_label.get(what.casefold()) or tag_name(what.removeprefix(TAG_PREFIX))
+        if name == TAG_PREFIX:
+            raise forms.ValidationError("Give the tag a name.")
+        return name
+
+
+class EntryForm(forms.Form):
+    time = clock_field("Time")
+
+    def __init__(self, data: Any, *, habit: Habit, at: datetime, amount: float) -> None:
+        super().__init__(data, initial={"time": at.time(), "amount": f"{round(amount / habit.size, 1):g}"})
+        if habit.unit:
+            self.fields["amount"] = forms.FloatField(
+                label=f"How much ({habit.unit})", min_value=habit.least, max_value=habit.most
+            )

@@ -1,0 +1,114 @@
+"""What the check-in asks, and the answers that it suggests."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from statistics import median_low
+
+from django.utils import timezone
+
+from accounts.models import Member
+from coaching.advice.gate import open_advice
+from coaching.diary.habits import can_confirm
+from coaching.diary.models import CheckIn, CheckInSettings
+from coaching.trials.selectors.current import under_test
+from devices.clocks import clock_of, minutes_of
+from devices.events import MEAL
+from devices.merging import REACH, merge
+from devices.metrics import in_order
+from devices.selectors import stored_records
+from devices.selectors.schedule import Schedule
+from devices.services import journal
+from devices.services.days import ledger_of, source_order
+from insights.selectors.bedtime import estimate_bedtime
+
+NIGHT = ("bedtime", "wake_time", "sleep_minutes")
+DIARY = ("sleep_latency_minutes", "awakenings", "awake_minutes")
+JUST_WOKE = timedelta(hours=3)  # a first visit any later after the usual time says nothing of waking
+RECENT = 7  # nights
+
+
+@dataclass(frozen=True)
+class Questions:
+    day: date
+    saved: CheckIn | None
+    measured: dict[str, float]  # of NIGHT, what a device or a file gave
+    bedtime: time
+    wake_time: time
+    likely: tuple[time, time] | None  # where the bedtime is an estimate, its 80% interval
+    diary: dict[str, float] | None  # the usual answers, or None where a device measured the sleep
+    habits: dict[str, float]  # to confirm, each with the total that was logged
+
+
+def settings_of(member: Member) -> CheckInSettings:
+    return CheckInSettings.objects.filter(member=member).first() or CheckInSettings(member=member)
+
+
+def questions(member: Member, day: date, first_visit: datetime | None = None) -> Questions:
+    saved, recorded = member.check_ins.filter(date=day).first(), _recorded(member, day)
+    measured = {name: recorded[name] for name in NIGHT if name in recorded}
+    wake_time, likely = _wake_time(member, day, measured, first_visit), None
+    if saved:
+        # A device that has synced since shows its own times, unless the member overruled them.
+        bedtime, wake_time = (
+            clock_of(measured[name])
+            if name in measured and name not in saved.corrected
+            else getattr(saved, name)
+            for name in NIGHT[:2]
+        )
+    elif "bedtime" in measured:
+        bedtime = clock_of(measured["bedtime"])
+    else:
+        estimate = estimate_bedtime(member, day, minutes_of(wake_time))
+        bedtime, low, high = (
+            clock_of(5 * round(m / 5)) for m in (estimate.bedtime, estimate.low, estimate.high)
+        )
+        likely = low, high
+    diary = None if "sleep_minutes" in measured else saved.diary if saved else _usual_diary(member, day)
+    return Questions(
+        day, saved, measured, bedtime, wake_time, likely, diary, _habits(member, day, saved, recorded)
+    )
+
+
+def _recorded(member: Member, day: date) -> dict[str, float]:
+    """The day as it would be without the log and the check-in."""
+    span = (day - timedelta(REACH), day + timedelta(REACH))
+    own = set(journal.events_of(member).filter(date__range=span).values_list("pk", flat=True))
+    records = [record for pk, record in stored_records(member, span).items() if pk not in own]
+    merged = merge(records, order=source_order(ledger_of(member))) if records else {}
+    return merged[day].values if day in merged else {}
+
+
+def _wake_time(member: Member, day: date, measured: dict[str, float], first_visit: datetime | None) -> time:
+    if "wake_time" in measured:
+        return clock_of(measured["wake_time"])
+    usual = Schedule(member).sleep(day)[1]
+    woke = first_visit if first_visit and first_visit <= usual + JUST_WOKE else min(usual, timezone.now())
+    return clock_of(minutes_of(woke.astimezone(member.zone).time()) // 5 * 5)
+
+
+def _usual_diary(member: Member, day: date) -> dict[str, float]:
+    """Empty until the member has answered once: a guess of ours must not pass for their word."""
+    answers = defaultdict(list)
+    for diary in (
+        member.check_ins.filter(date__lt=day).order_by("-date").values_list("diary", flat=True)[:RECENT]
+    ):
+        for name, value in diary.items():
+            answers[name].append(value)
+    return {name: median_low(values) for name, values in answers.items()}
+
+
+def _habits(member: Member, day: date, saved: CheckIn | None, recorded: dict[str, float]) -> dict[str, float]:
+    logged: defaultdict[str, float] = defaultdict(float)
+    for name, amount in member.entries.filter(date=day).values_list("metric", "amount"):
+        logged[name] += amount
+    tracked = {*settings_of(member).habits, *open_advice(member).values_list("habit", flat=True)}
+    if experiment := under_test(member, day):
+        tracked.add(experiment.lever.habit)
+    asked = set(
+        filter(can_confirm, {*(tracked - recorded.keys()), *logged, *(saved.habits if saved else ())})
+    )
+    names = in_order(asked)
+    if MEAL in asked:  # it is no metric, so it has no place in their order
+        names.append(MEAL)
+    return {name: logged[name] for name in names}

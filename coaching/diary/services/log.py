@@ -1,0 +1,90 @@
+"""The member's log: one entry for each tap."""
+
+from datetime import date, datetime, time, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Member
+from accounts.refusal import Refused
+from accounts.services.members import lock_member
+from coaching.diary.habits import can_confirm
+from coaching.diary.models import CheckInSettings
+from coaching.diary.services.own_events import write_events
+from devices.clocks import ONE_DAY
+from devices.events import MEAL
+from devices.models.entries import Entry
+from devices.models.roster import next_at
+from devices.selectors.schedule import Schedule, night_on, waking_date
+
+OLDEST = timedelta(days=365)
+CLOCK_SKEW = timedelta(minutes=10)  # a phone's clock may run this far ahead
+MOST_IN_A_DAY = 100
+NUDGE = timedelta(hours=3)
+
+
+@transaction.atomic
+def add_entry(*, member: Member, uid: UUID, metric: str, at: datetime, amount: float) -> None:
+    """An id that has been seen before changes nothing, even if its entry has since been deleted."""
+    lock_member(member.pk)
+    if member.entries.filter(uid=uid).exists():
+        return
+    at, day = _placed(member, at)
+    if member.entries.filter(date=day).count() >= MOST_IN_A_DAY:
+        raise Refused(f"A day holds at most {MOST_IN_A_DAY} entries.")
+    if can_confirm(metric) and metric != MEAL and not member.entries.filter(metric=metric).exists():
+        _ask_each_morning(member, metric)
+    member.entries.create(uid=uid, metric=metric, amount=amount, at=at, date=day)
+    write_events(member, day)
+
+
+def moved_to(entry: Entry, clock: time) -> datetime:
+    """A small change stays beside the old time, even where that crosses the usual start of the day."""
+    assert entry.date
+    was = entry.at.astimezone(entry.member.zone).replace(second=0, microsecond=0)
+    if clock == was.time():
+        return entry.at
+    near = next_at(clock, was - NUDGE)
+    return near if near <= was + NUDGE else Schedule(entry.member).moment_on(entry.date, clock)
+
+
+@transaction.atomic
+def change_entry(*, entry: Entry, at: datetime, amount: float) -> None:
+    lock_member(entry.member_id)
+    before, entry.amount = entry.date, amount
+    entry.at, entry.date = _placed(entry.member, at)
+    entry.save()
+    for day in filter(None, {before, entry.date}):
+        write_events(entry.member, day)
+
+
+@transaction.atomic
+def delete_entry(entry: Entry) -> None:
+    lock_member(entry.member_id)
+    Entry.objects.filter(pk=entry.pk).update(date=None, metric="", amount=0, at=timezone.now())
+    if entry.date:
+        write_events(entry.member, entry.date)
+
+
+def _placed(member: Member, at: datetime) -> tuple[datetime, date]:
+    now = timezone.now()
+    if not now - OLDEST <= at <= now + CLOCK_SKEW:
+        raise Refused("That time has not come yet." if at > now else "That is more than a year ago.")
+    at = min(at, now)
+    day = waking_date(member, at)
+    # A check-in knows when the day really ended.
+    for told in member.check_ins.filter(date__range=(day - ONE_DAY, day)):
+        bed, woke = night_on(told.date, told.bedtime, told.wake_time, member.zone)
+        if told.date < day and at < bed:
+            return at, told.date
+        if told.date == day and at >= woke:
+            return at, day + ONE_DAY
+    return at, day
+
+
+def _ask_each_morning(member: Member, name: str) -> None:
+    chosen, _ = CheckInSettings.objects.get_or_create(member=member)
+    if name not in chosen.habits:
+        chosen.habits.append(name)
+        chosen.save()

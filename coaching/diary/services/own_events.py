@@ -1,0 +1,101 @@
+"""Turns a date's log and check-in into events.
+
+One coffee in the log says "at least one", and mining would read it as "one". So drinks, meals and screen
+time wait for the check-in to confirm them. A workout, a tag and stress are true as they stand.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date, datetime
+from statistics import fmean
+
+from accounts.models import Member
+from coaching.diary.models import CheckIn
+from devices.clocks import after, minutes_between, minutes_of
+from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
+from devices.metrics import YES_NO_OF, is_tag
+from devices.models.entries import Entry
+from devices.records import to_record
+from devices.selectors.schedule import night_on
+from devices.selectors.so_far import EXERCISE
+from devices.services import journal
+from devices.services.roster import tag_shifts
+from devices.sources import OWN, RECALLED
+
+
+def device_of(day: date) -> str:
+    return f"log {day}"
+
+
+def write_events(member: Member, day: date) -> None:
+    logged: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in member.entries.filter(date=day):
+        entry.at = entry.at.astimezone(member.zone)
+        logged[entry.metric].append(entry)
+    device = device_of(day)
+    values = {name: 1.0 for name in logged if is_tag(name)}
+    if stress := logged["stress"]:
+        values["stress"] = fmean(entry.amount for entry in stress)
+    own: list[Event] = list(_workouts(logged[EXERCISE], device))
+    recalled: list[Event] = []
+    if check_in := member.check_ins.filter(date=day).first():
+        bed, woke = night_on(day, check_in.bedtime, check_in.wake_time, member.zone)
+        values = _night_values(check_in, minutes_between(bed, woke)) | values
+        for name, stated in check_in.habits.items():
+            total = sum(entry.amount for entry in logged[name])
+            if name == EXERCISE:  # a watch that syncs later knows better than "none"
+                if stated > total:
+                    values[name] = stated
+                elif not total:
+                    recalled.append(Daily(day, {name: 0}, device))
+            elif is_tag(name):
+                values.setdefault(name, stated)
+            else:
+                if name != MEAL:
+                    values[name] = max(stated, total)
+                if stated <= total:  # otherwise some are missing, and their times with them
+                    own += _readings(logged[name], bed, day)
+        for amount, tag in YES_NO_OF.items():
+            if tag in values and (values.get(amount) or logged[amount]):
+                values[tag] = 1
+        if check_in.recalled:
+            recalled.append(Sleep(bed, woke, _diary(check_in.diary, minutes_between(bed, woke)), device))
+    if values:
+        own.append(Daily(day, values, device))
+    records = [to_record(OWN, event) for event in own] + [to_record(RECALLED, event) for event in recalled]
+    journal.rewrite(member=member, device=device, records=records)
+    tag_shifts(member)
+
+
+def _workouts(entries: list[Entry], device: str) -> Iterator[Workout]:
+    """Latest first, each ending no later than the next began, so that two quick taps are an hour."""
+    start = None
+    for entry in reversed(entries):
+        end = min(entry.at, start or entry.at)
+        start = after(end, -60 * entry.amount)
+        yield Workout(start, end, entry.amount, device=device)
+
+
+def _readings(entries: list[Entry], bed: datetime, day: date) -> Iterator[Reading]:
+    """A series has one value for each second. What was had after going to bed counts as had at bedtime."""
+    amounts: defaultdict[datetime, float] = defaultdict(float)
+    for entry in entries:
+        amounts[min(entry.at.replace(microsecond=0), bed)] += entry.amount
+    for at, amount in amounts.items():
+        yield Reading(entries[0].metric, at, amount, device_of(day))
+
+
+def _night_values(check_in: CheckIn, in_bed: float) -> dict[str, float]:
+    """A changed time changes the time in bed, and so drops a time asleep that no longer fits in it."""
+    values: dict[str, float] = {name: minutes_of(getattr(check_in, name)) for name in check_in.corrected}
+    if values:
+        values["in_bed_minutes"] = in_bed
+    return values | ({"night_rating": check_in.rating} if check_in.rating else {})
+
+
+def _diary(answers: dict[str, float], in_bed: float) -> dict[str, float]:
+    """Time in bed is not sleep: time asleep stays unknown until both stretches awake are given."""
+    values = answers | {"in_bed_minutes": in_bed}
+    if {"sleep_latency_minutes", "awake_minutes"} <= answers.keys():
+        values["sleep_minutes"] = in_bed - answers["sleep_latency_minutes"] - answers["awake_minutes"]
+    return values

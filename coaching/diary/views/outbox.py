@@ -1,0 +1,44 @@
+"""The server's side of outbox.js, which keeps a phone's entries until they can be sent."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import salted_hmac
+
+from accounts.access import as_member
+from accounts.models import Member
+from accounts.refusal import Refused
+
+RoutedView = Callable[..., HttpResponse]
+OWNER_HEADER = "Cairn-Owner"
+
+
+def owner_mark(member: Member) -> str:
+    """Says whose queued entries are whose on a shared phone, without naming anyone."""
+    return salted_hmac("outbox", str(member.pk), algorithm="sha256").hexdigest()[:20]
+
+
+def from_outbox(view: RoutedView) -> RoutedView:
+    """Answer outbox.js: 204 once it is stored, 422 and why if it never will be, 403 if it must wait."""
+
+    @wraps(view)
+    def respond(request: HttpRequest, **route: Any) -> HttpResponse:
+        if not (owner := request.headers.get(OWNER_HEADER)):
+            return view(request, **route)
+        if owner != owner_mark(as_member(request)):
+            return HttpResponse(status=403)
+        try:
+            view(request, **route)
+        except Refused as reason:
+            return HttpResponse(str(reason), status=422, content_type="text/plain; charset=utf-8")
+        return HttpResponse(status=204)
+
+    return respond
+
+
+def refuse_unless_valid(form: BaseForm) -> None:
+    if not form.is_valid():
+        raise Refused(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))

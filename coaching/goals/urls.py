@@ -1,0 +1,8 @@
+from django.urls import path
+
+from coaching.goals import views
+
+urlpatterns = [
+    path("members/<int:member_id>/goals/", views.add, name="goals"),
+    path("members/<int:member_id>/goals/<int:pk>/", views.change, name="goal"),
+]

@@ -1,0 +1,84 @@
+"""How often a member's nights have been good lately. It describes their data and advises nothing."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+from accounts.kinds import Kind
+from accounts.models import Member
+from coaching.good_nights.models import ScoreChoices
+from devices.selectors import recent_table
+from insights.methods.good_night import Beta, chance_of_good_night, from_guess, good_nights
+
+HALF_LIFE = 28  # nights
+CREDIBLE = 0.95
+FIRST_NIGHTS = 5  # without a guess to steady it, an estimate from fewer would only alarm
+NO_GUESS = Beta(1, 1)
+
+
+@dataclass(frozen=True)
+class GoodNights:
+    choices: ScoreChoices
+    prior: Beta
+    history: dict[date, Beta]  # the posterior after each night, from the first judged to the last
+    judged: int
+    good: int
+    only_in_bed: int  # nights left out, since time in bed is not sleep
+
+    @property
+    def nights_to_go(self) -> int:
+        return max(0, (1 if self.choices.guess_in_ten else FIRST_NIGHTS) - self.judged)
+
+    @property
+    def last_night(self) -> date:
+        return max(self.history)
+
+    @property
+    def posterior(self) -> Beta:
+        return self.history[self.last_night]
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.posterior.interval(CREDIBLE)
+
+    @property
+    def at_goal(self) -> float:
+        """The probability that their true share of good nights is at least their goal."""
+        return self.posterior.chance_above(self.choices.goal_in_week / 7)
+
+    @property
+    def four_weeks_before(self) -> Beta | None:
+        return self.history.get(self.last_night - timedelta(weeks=4))
+
+
+def score_choices(member: Member) -> ScoreChoices:
+    return ScoreChoices.objects.filter(member=member).first() or ScoreChoices(member=member)
+
+
+def scores_hidden(member: Member) -> bool:
+    """From the member. Their coach still sees them."""
+    return score_choices(member).hidden
+
+
+def good_nights_of(member: Member) -> GoodNights:
+    """The caller checks that the viewer may see the member's sleep."""
+    choices, table = score_choices(member), recent_table(member, kinds=Kind.SLEEP)
+    asleep, quality, in_bed, bedtime = (
+        table.columns.get(name, np.full(len(table), np.nan))
+        for name in ("sleep_minutes", "sleep_quality_pct", "in_bed_minutes", "bedtime")
+    )
+    over = -np.inf if choices.quality_over_pct is None else choices.quality_over_pct
+    good = good_nights(asleep, quality, choices.least_asleep_minutes, over)
+    prior = from_guess(choices.guess_in_ten / 10, choices.guess_nights) if choices.guess_in_ten else NO_GUESS
+    judged = np.flatnonzero(~np.isnan(good))
+    span = slice(judged[0], judged[-1] + 1) if len(judged) else slice(0)
+    posteriors = chance_of_good_night(good[span], prior, HALF_LIFE)
+    return GoodNights(
+        choices,
+        prior,
+        dict(zip(table.dates[span].tolist(), posteriors, strict=True)),
+        judged=len(judged),
+        good=int(np.nansum(good)),
+        only_in_bed=int((np.isnan(asleep) & ~(np.isnan(in_bed) & np.isnan(bedtime))).sum()),
+    )

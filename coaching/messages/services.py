@@ -1,0 +1,88 @@
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.refusal import Refused
+from accounts.selectors import coach_of
+from accounts.services.members import lock_member
+from coaching.advice.models import Recommendation
+from coaching.messages.models import Message
+from coaching.messages.selectors.conversations import Side
+from coaching.notices.services.notify import notify
+
+DOUBLE_TAP = timedelta(seconds=10)
+MOST_AN_HOUR = 60  # from one end of one conversation
+
+
+@transaction.atomic
+def send_message(
+    *, side: Side, text: str, under: Recommendation | None = None, seen: int | None = None
+) -> Message:
+    """`seen` is the last message that the writer had on the page: a reply does not answer a later one."""
+    member = lock_member(side.member.pk)
+    coach = coach_of(member)
+    if not coach or not member.user or side.coach not in (None, coach):
+        raise Refused("This was not sent. Messages need a coach with whom the member has agreed to share.")
+    if under and not side.recommendations().filter(pk=under.pk).exists():
+        raise Refused("This was not sent, because the recommendation is no longer there.")
+    now, alone = timezone.now(), member.user == coach
+    said = {"member": member, "coach": coach, "from_member": side.is_member}
+    lately = Message.objects.filter(**said, sent_at__gt=now - timedelta(hours=1))
+    taps = lately.filter(text=text, sent_at__gt=now - DOUBLE_TAP)
+    if repeat := (taps.filter(recommendation=under) if under else taps).first():
+        return repeat
+    if lately.count() >= MOST_AN_HOUR:
+        raise Refused(f"This was not sent: {MOST_AN_HOUR} messages in an hour is the most. Try again later.")
+    about = under or _asked_about(side, seen)
+    if side.coach:
+        settle(side=side, under=under, seen=seen)
+    message = Message.objects.create(
+        **said,
+        recommendation=about,
+        text=text,
+        awaits_reply=side.is_member and not alone,
+        read_at=now if alone else None,
+    )
+    reader = Side(member, coach if side.is_member else None)
+    if first := reader.unread().first():
+        notify(
+            user=reader.coach or member.user,
+            purpose="message",
+            path=conversation_path(reader),
+            key=f"{first.pk} {now.date()}",  # a run of unread messages rings once a day
+            about=member,
+        )
+    return message
+
+
+def settle(*, side: Side, under: Recommendation | None = None, seen: int | None = None) -> None:
+    """The coach has dealt with what the member wrote, up to the message `seen`."""
+    read_messages(side=side, under=under, seen=seen)
+    _up_to(side.messages(under), seen).filter(awaits_reply=True).update(awaits_reply=False)
+
+
+def read_messages(*, side: Side, under: Recommendation | None = None, seen: int | None = None) -> None:
+    unread = _up_to(side.unread(under), seen)
+    if unread.exists():  # so that a page does not queue for SQLite's one writer on every visit
+        unread.update(read_at=timezone.now())
+
+
+def conversation_path(side: Side) -> str:
+    return reverse("conversation") if side.is_member else reverse("member_messages", args=[side.member.pk])
+
+
+def _asked_about(side: Side, seen: int | None) -> Recommendation | None:
+    """A coach's answer goes where the member asked, if that was all under one recommendation."""
+    if side.is_member:
+        return None
+    asked = set(
+        _up_to(side.messages(), seen).filter(awaits_reply=True).values_list("recommendation", flat=True)
+    )
+    return side.recommendations().filter(pk__in=asked).first() if len(asked) == 1 else None
+
+
+def _up_to(messages: QuerySet[Message], seen: int | None) -> QuerySet[Message]:
+    return messages if seen is None else messages.filter(pk__lte=seen)

@@ -1,0 +1,175 @@
+"""Tonight's plan, from what the gate has released and the day so far."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+
+from accounts.models import Member
+from coaching.advice.gate import open_advice, shared_experiments
+from coaching.advice.models import Recommendation
+from coaching.advice.selectors.restrictions import closed_topics, covered_by
+from coaching.advice.selectors.weekdays import weekdays_of
+from coaching.good_nights.selectors import scores_hidden
+from coaching.plan.models import PlanChoices, Skip
+from coaching.plan.selectors.tested import as_tested
+from coaching.trials.models import Experiment, Pause
+from coaching.trials.selectors.current import under_test
+from coaching.trials.selectors.stretch import pauses_during
+from devices.daytable import day_table
+from devices.metrics import NIGHT_SHIFT
+from devices.selectors import counted_days, rows_of, units_of
+from devices.selectors.schedule import Schedule
+from devices.selectors.so_far import today_so_far
+from insights.catalogue.experiments import same_habit
+from insights.catalogue.levers import lever_of
+from insights.catalogue.priorities import weights
+from insights.catalogue.topics import topic_of
+from insights.methods.plan import Advice, Plan, Situation, Step, make_plan
+from insights.methods.plan.moves import Do, move_for
+from insights.telling.plan import clock, gain_words, step_words
+
+
+@dataclass(frozen=True)
+class StepText:
+    """A step in words."""
+
+    recommendation_id: int
+    text: str
+    reason: str
+    gain: str
+    due: datetime | None
+    tested: bool  # its gain is an experiment's
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What an experiment asks today."""
+
+    experiment: Experiment
+    change: bool  # or else life as usual
+    step: str  # timed, on a day of the change, while there is something safe to do
+
+
+@dataclass(frozen=True)
+class Tonight:
+    date: date
+    bedtime: str
+    plan: Plan
+    steps: list[StepText]
+    done: list[StepText]
+    gains: list[str]  # added up, where several steps gain on one outcome
+    data_until: datetime | None  # None where there has been none for two days
+    has_advice: bool
+    has_skips: bool
+    assignment: Assignment | None
+    pause: Pause | None
+
+
+def plan_choices(member: Member) -> PlanChoices:
+    return PlanChoices.objects.filter(member=member).first() or PlanChoices(member=member)
+
+
+def planned_bedtime(schedule: Schedule, day: date) -> datetime:
+    bed = schedule.sleep(day)[0].astimezone(UTC)
+    return bed - timedelta(minutes=bed.minute % 5)
+
+
+def tonight(member: Member, now: datetime) -> Tonight:
+    day, today = _situation(member, now)
+    choices, units = plan_choices(member), units_of(member)
+    closed = closed_topics(member) | covered_by(choices.left_out)
+    skipped = set(
+        Skip.objects.filter(recommendation__member=member, date=day).values_list("recommendation", flat=True)
+    )
+    approved = {each.pk: each for each in open_advice(member).defer("chart")}
+    pause, results = pauses_during(member, day, day).first(), list(shared_experiments(member))
+    assignment = None if pause else _assignment(member, day, today)
+    if assignment:
+        closed |= same_habit(assignment.experiment.topic)
+    usable = (
+        as_tested(_advice(each), each.released_at, results)
+        for pk, each in approved.items()
+        if not pause and pk not in skipped and _is_for(each, day)
+    )
+    plan = make_plan(
+        (advice for advice in usable if advice and advice.topic not in closed),
+        today,
+        weights(choices.priorities),
+    )
+    with_numbers = not scores_hidden(member)
+    adds_up = sum(step.gain is not None for step in plan.steps + plan.done) > len(plan.gains)
+
+    def line(step: Step) -> StepText:
+        recommendation, lever, move = approved[step.advice.id], step.advice.lever, step.move
+        text = step_words(lever, move, now, member.zone, units) if lever and move else recommendation.action
+        gain = gain_words(step.gain, units) if step.gain and with_numbers else ""
+        due, tested = move.at if move else None, "tested" in step.advice.facts
+        return StepText(recommendation.pk, text, recommendation.title, gain, due, tested)
+
+    return Tonight(
+        date=day,
+        bedtime=clock(today.bed, member.zone, units),
+        plan=plan,
+        steps=[line(step) for step in plan.steps],
+        done=[line(step) for step in plan.done],
+        gains=[gain_words(gain, units) for gain in plan.gains if with_numbers and adds_up],
+        data_until=max(today.as_of.values(), default=None),
+        has_advice=bool(approved),
+        has_skips=bool(skipped),
+        assignment=assignment,
+        pause=pause,
+    )
+
+
+def _assignment(member: Member, day: date, today: Situation) -> Assignment | None:
+    if not (experiment := under_test(member, day)):
+        return None
+    change, lever, units = bool(experiment.arm_on(day)), experiment.lever, units_of(member)
+    move = move_for(lever, experiment.target, today) if change else None
+    step = step_words(lever, move, today.now, member.zone, units) if move and move.do is not Do.DONE else ""
+    return Assignment(experiment, change, step)
+
+
+def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
+    so_far, schedule = today_so_far(member, now), Schedule(member)
+    day, week = so_far.date, [so_far.date - timedelta(back) for back in range(7, 0, -1)]
+    bed, woke = planned_bedtime(schedule, day), schedule.sleep(week[-1])[1].astimezone(UTC)
+    known = {
+        row.date: row.values for row in rows_of(counted_days(member).filter(date__range=(week[0], week[-1])))
+    }
+    # The day is not over, so its only contexts are those that the calendar and the roster settle.
+    settled = {"time_awake_minutes": (bed - woke).total_seconds() / 60}
+    if NIGHT_SHIFT in so_far.values:
+        settled[NIGHT_SHIFT] = so_far.values[NIGHT_SHIFT]
+    return day, Situation(
+        now=now.astimezone(UTC),
+        bed=bed,
+        days=day_table([*week, day], [*(known.get(earlier, {}) for earlier in week), settled]),
+        values={entry.metric: entry.value for entry in so_far.entries} | so_far.values,
+        last={entry.metric: entry.at for entry in so_far.entries},
+        as_of=so_far.as_of,
+        rostered=schedule.rostered(day) is not None,
+    )
+
+
+def _advice(recommendation: Recommendation) -> Advice:
+    if recommendation.target is None:
+        return Advice(recommendation.pk, recommendation.topic)
+    from_rule = "lever" in recommendation.basis.get("facts", {})
+    return Advice(
+        recommendation.pk,
+        topic_of(recommendation.habit).key,
+        lever_of(recommendation.lever, recommendation.direction),
+        recommendation.target,
+        recommendation.outcome,
+        **(recommendation.basis if from_rule else {}),
+    )
+
+
+def _is_for(recommendation: Recommendation, day: date) -> bool:
+    """Advice from an insight is for the days that it found wanting, and only if it can be acted on today."""
+    facts = recommendation.basis.get("facts", {})
+    if "kind" not in facts:
+        return True
+    if recommendation.target is None or facts["kind"] == "context":
+        return False
+    return day.weekday() in weekdays_of(recommendation)

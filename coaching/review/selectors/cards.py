@@ -1,0 +1,47 @@
+"""A finding as a coach reviews it: its words, its picture and a draft of the advice."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+
+from devices.selectors import units_of
+from devices.selectors.charts import Chart
+from insights.catalogue.choices import Choices
+from insights.catalogue.targets import Target, insight_target, rule_target
+from insights.catalogue.topics import Gist, gist_of
+from insights.models import Finding
+from insights.selectors import current_choices, finding_text
+from insights.telling.finding_text import FindingText
+from insights.telling.pictures import chart_of
+from insights.telling.targets import as_stated, contradiction, with_aim
+
+
+@dataclass(frozen=True)
+class Card:
+    finding: Finding
+    gist: Gist
+    text: FindingText
+    chart: Chart
+    target: Target | None
+
+
+def cards(pks: Sequence[int]) -> list[Card]:
+    """In the order given, and without any finding that has faded meanwhile."""
+    choices = current_choices()
+    whole = Finding.objects.filter(standing=True).select_related("member").in_bulk(pks)
+    return [_card(whole[pk], choices) for pk in pks if pk in whole]
+
+
+def _card(finding: Finding, choices: Choices) -> Card:
+    facts, units, told = finding.facts, units_of(finding.member), copy(finding)
+    is_rule = finding.type == Finding.Type.RULE
+    target = rule_target(facts) if is_rule else insight_target(facts, finding.evidence)
+    if target:
+        told.facts = facts | {"target": target.value}
+    text = finding_text(told, choices)
+    if target and contradiction(text.action, target.lever, target.value, units):
+        target = as_stated(text.action, target, units)
+    elif target and target.value and not is_rule:  # an insight's step does not name the member's own figure
+        text = replace(text, action=with_aim(text.action, target.lever, target.value, units))
+    gist = gist_of(finding.family, facts["habit" if is_rule else "measurement"])
+    return Card(finding, gist, text, chart_of(text.picture, units), target)

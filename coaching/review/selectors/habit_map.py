@@ -1,0 +1,51 @@
+"""For each of a member's habits and each outcome: a real link, none, or too little data to say."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from accounts.kinds import Kind
+from accounts.models import Member
+from accounts.selectors import within_consent
+from devices.metrics import in_order, kinds_of
+from insights.catalogue.levers import Lever, lever_of
+from insights.methods.no_effect import shows_no_effect
+from insights.models import Finding, Mined
+
+
+class Link(StrEnum):
+    REAL = "real"
+    NONE = "none"
+    UNSURE = "unsure"
+    UNTESTED = "untested"
+
+
+@dataclass(frozen=True)
+class HabitMap:
+    outcomes: list[str]
+    rows: list[tuple[Lever, list[Link]]]
+
+
+def habit_map(member: Member, kinds: Kind) -> HabitMap | None:
+    """None while mining is owed: the stored summary may have allowed for data that is no longer shared."""
+    mined = Mined.objects.filter(member=member, revision=member.revision).first()
+    if not mined:
+        return None
+    rules = within_consent(member.findings.filter(type=Finding.Type.RULE, standing=True))
+    real = set(rules.values_list("key", flat=True))
+    cells: dict[Lever, dict[str, Link]] = {}
+    for key, evidence in mined.summary.items():
+        name, _, outcome = key.rpartition(":")
+        lever = lever_of(name, evidence["healthy"])
+        if kinds_of([lever.habit, outcome]) in kinds:
+            verdict = Link.REAL if key in real else Link.NONE if shows_no_effect(evidence) else Link.UNSURE
+            cells.setdefault(lever, {})[outcome] = verdict
+    outcomes = in_order(outcome for row in cells.values() for outcome in row)
+    rows = [
+        (lever, [row.get(name, _missing(lever, name)) for name in outcomes]) for lever, row in cells.items()
+    ]
+    return HabitMap(outcomes, sorted(rows, key=lambda row: (-row[1].count(Link.REAL), row[0].title)))
+
+
+def _missing(lever: Lever, outcome: str) -> Link:
+    """A pair is left out of the summary if it has too few nights on one side, or is never tested."""
+    return Link.UNSURE if outcome in lever.outcomes else Link.UNTESTED

@@ -1,0 +1,129 @@
+"""Where each of a coach's findings stands: in the queue, or why not. It reads no evidence, so it is quick."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Q, TextChoices, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from accounts.models import Member, User
+from coaching.advice.models import Restriction
+from coaching.advice.selectors.restrictions import covered_by
+from coaching.review.models import Review, Usefulness
+from insights.catalogue.families import FAMILIES
+from insights.catalogue.topics import Gist, gist_of
+from insights.methods.psvi.ranking import varied_order
+from insights.models import Finding
+from insights.selectors import findings_for
+
+PER_WEEK = 3  # cards for one member, counting those that were dealt with in the last seven days
+WEEK = timedelta(days=7)
+OLD_NEWS = timedelta(weeks=12)  # after this, a change in the latest weeks is not the one that was approved
+
+
+class QueueState(TextChoices):
+    QUEUED = "queued", "In your queue"
+    LATER = "later", "Waits for a later week"
+    SNOOZED = "snoozed", "Snoozed"
+    APPROVED = "approved", "Approved"
+    REJECTED = "rejected", "Rejected"
+    REPEATS = "repeats", "Same topic as another"
+    RULED_OUT = "ruled_out", "Never advised"
+
+
+@dataclass(slots=True)
+class TriagedFinding:
+    pk: int
+    member_id: int
+    type: str
+    family: str
+    topic: str  # as mining groups it, which keeps a member's top few unlike each other
+    priority: float
+    worth: float  # its priority, weighed by how useful the practice has found its family
+    gist: Gist
+    state: QueueState = QueueState.REPEATS
+    place: int = 0  # among the member's cards, if it is one
+    metrics: tuple[str, ...] = ()
+
+
+class Decided(NamedTuple):
+    finding: int
+    decision: str
+    this_week: bool
+    old: bool
+    asleep: bool
+
+
+def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFinding]]:
+    """For each of these members, every standing finding that the coach may see, by id."""
+    now, useful = timezone.now(), Usefulness.objects.values_list("by_family", flat=True).last() or {}
+    entries: dict[int, list[TriagedFinding]] = {pk: [] for pk in member_ids}
+    decided: dict[int, dict[Gist, list[Decided]]] = defaultdict(lambda: defaultdict(list))
+    restricted = defaultdict(list)
+
+    findings = findings_for(coach).filter(member__in=member_ids)
+    subject = Coalesce(KT("facts__habit"), KT("facts__measurement"), output_field=TextField())
+    light = findings.values_list("pk", "member", "type", "family", "topic", "priority", subject)
+    for pk, owner, type, family, topic, priority, about in sorted(light):
+        worth = priority * useful.get(family, 1)
+        entries[owner].append(
+            TriagedFinding(pk, owner, type, family, topic, priority, worth, gist_of(family, about))
+        )
+    reviews = Review.objects.filter(member__in=member_ids).annotate(
+        this_week=Q(at__gt=now - WEEK), old=Q(at__lt=now - OLD_NEWS), asleep=Q(until__gt=now)
+    )
+    for owner, topic, good_news, *review in reviews.values_list(
+        "member", "topic", "good_news", *Decided._fields
+    ):
+        decided[owner][Gist(topic, good_news)].append(Decided(*review))
+    for owner, topic in Restriction.objects.filter(member__in=member_ids).values_list("member", "topic"):
+        restricted[owner].append(topic)
+
+    for owner, theirs in entries.items():
+        _sort_out(theirs, decided[owner], covered_by(restricted[owner]), useful)
+    return entries
+
+
+def triage_one(coach: User, member: Member) -> list[TriagedFinding]:
+    return triage(coach, [member.pk])[member.pk]
+
+
+def _sort_out(
+    entries: list[TriagedFinding],
+    decided: dict[Gist, list[Decided]],
+    closed: frozenset[str],
+    useful: dict[str, float],
+) -> None:
+    """Give one member's entries their states: one card for each gist, and a few cards a week."""
+    speakers: dict[Gist, TriagedFinding] = {}
+    # A rule speaks for its topic before an insight, since it says what the habit goes with.
+    for entry in sorted(entries, key=lambda entry: (entry.type != Finding.Type.RULE, -entry.worth)):
+        if held := _held_back(entry, decided[entry.gist], closed):
+            entry.state = held
+        else:
+            speakers.setdefault(entry.gist, entry)
+    cards = list(speakers.values())
+    ordered = [cards[index] for index in varied_order(cards, useful)]
+    ordered.sort(key=lambda entry: not decided[entry.gist])  # back from a snooze, so first
+    room = PER_WEEK - sum(review.this_week for reviews in decided.values() for review in reviews)
+    for place, entry in enumerate(ordered):
+        entry.state = QueueState.QUEUED if place < room else QueueState.LATER
+        entry.place = place
+
+
+def _held_back(entry: TriagedFinding, reviews: list[Decided], closed: frozenset[str]) -> QueueState | None:
+    """`reviews` are those of findings with the same gist, its own among them."""
+    settled = [review for review in reviews if review.decision != Review.Decision.SNOOZED]
+    if own := next((review for review in settled if review.finding == entry.pk), None):
+        return QueueState(own.decision)
+    if entry.gist.topic in closed:
+        return QueueState.RULED_OUT
+    lately = entry.family in FAMILIES and FAMILIES[entry.family].kind == "period"
+    if any(not (lately and r.old and r.decision == Review.Decision.APPROVED) for r in settled):
+        return QueueState.REPEATS
+    return QueueState.SNOOZED if any(review.asleep for review in reviews) else None

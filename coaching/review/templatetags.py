@@ -1,0 +1,25 @@
+from typing import Any
+
+from django import template
+from django.template import RequestContext
+
+from accounts.access import as_coach
+from accounts.models import Member
+from coaching.review.selectors.cards import cards
+from coaching.review.selectors.triage import QueueState, triage_one
+
+register = template.Library()
+
+
+@register.inclusion_tag("coaching/review/findings_panel.html", takes_context=True)
+def findings_panel(context: RequestContext, member: Member) -> dict[str, Any]:
+    entries = sorted(
+        triage_one(as_coach(context.request), member), key=lambda entry: (entry.place, -entry.priority)
+    )
+    states = {entry.pk: entry.state for entry in entries}
+    told = cards(list(states))
+    groups = {state: [card for card in told if states[card.finding.pk] == state] for state in QueueState}
+    return {
+        "queued": groups.pop(QueueState.QUEUED),
+        "others": [(state.label, group) for state, group in groups.items() if group],
+    }

@@ -1,0 +1,102 @@
+"""The review queue, and one finding with all its evidence."""
+
+from collections import Counter
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+
+from accounts.access import as_coach, log_access
+from accounts.models import User
+from coaching.advice.forms.sending import TargetInput
+from coaching.advice.selectors.cautions import OpenAdvice
+from coaching.advice.selectors.sent import faded, sent_by_coaches
+from coaching.advice.services.sending import UNDO_WINDOW
+from coaching.review.forms import ReviewForm
+from coaching.review.models import Review
+from coaching.review.selectors.cards import Card, cards
+from coaching.review.selectors.queue import caseload_findings, in_review_order
+from coaching.review.selectors.triage import PER_WEEK, QueueState, TriagedFinding, triage_one
+from devices.selectors import units_of
+from insights.selectors import acceptance, findings_for
+
+PAGE = 20
+
+
+def queue(request: HttpRequest) -> HttpResponse:
+    coach = as_coach(request)
+    entries = caseload_findings(coach)
+    waiting = in_review_order(entries)
+    shown = cards([entry.pk for entry in waiting[:PAGE]])
+    weakened = faded(coach).defer("chart", "basis")[:PAGE]
+    members = [*(card.finding.member for card in shown), *(advice.member for advice in weakened)]
+    log_access(viewer=coach, members=members, what="findings")
+    context = {
+        "rows": _rows(coach, shown, entries),
+        "waiting": len(waiting),
+        "more": len(waiting) - len(shown),
+        "later": sum(entry.state == QueueState.LATER for entry in entries),
+        "per_week": PER_WEEK,
+        "faded": weakened,
+        "accepted": acceptance(),
+    }
+    return render(request, "coaching/review/queue.html", context)
+
+
+def finding(request: HttpRequest, pk: int) -> HttpResponse:
+    """The evidence in full, and where a decision is posted."""
+    coach = as_coach(request)
+    member = get_object_or_404(findings_for(coach).defer("facts", "evidence"), pk=pk).member
+    log_access(viewer=coach, members=[member], what="findings")
+    if not (shown := cards([pk])):
+        raise Http404
+    (card,), form = shown, ReviewForm(request.POST or None)
+    if form.is_valid():
+        with form.keeping_refusal():
+            form.save(card, coach, units_of(member))
+    entries = triage_one(coach, member)
+    (row,) = _rows(coach, shown, entries)
+    sent = sent_by_coaches(coach).filter(review__finding=pk).first()
+    row |= {
+        **form.objections(),
+        "review": Review.objects.filter(finding=pk).exclude(until__lte=timezone.now()).first(),
+        "sent": sent,
+        "sent_soon": sent and sent.pending and sent.released_at <= timezone.now() + UNDO_WINDOW,
+        "undo_seconds": UNDO_WINDOW.seconds,
+        "typed": _typed(form, card),
+    }
+    if "HX-Request" in request.headers:
+        # The member's other cards hear of it, and bring their warnings up to date.
+        response = render(request, "coaching/review/card.html", {"row": row})
+        if form.is_valid() and form.cleaned_data["decision"] not in ("reject", "snooze"):
+            response["HX-Trigger"] = f"advised-{member.pk}"
+        return response
+    same = [entry.pk for entry in entries if entry.gist == card.gist and entry.pk != pk]
+    return render(request, "coaching/review/finding.html", {"row": row, "same": cards(same)})
+
+
+def _rows(coach: User, shown: list[Card], entries: list[TriagedFinding]) -> list[dict[str, Any]]:
+    advice = OpenAdvice(coach, {card.finding.member for card in shown})
+    alike = Counter((entry.member_id, entry.gist) for entry in entries)
+    states = {entry.pk: entry.state for entry in entries}
+    return [
+        {
+            "card": card,
+            "typed": {"text": card.text.sentence, "action": card.text.action},
+            "target": card.target and TargetInput.of(card.target, units_of(card.finding.member)),
+            "cautions": advice.cautions(card.finding.member, card.gist.topic),
+            "alike": alike[card.finding.member_id, card.gist] - 1,
+            "ruled_out": states.get(card.finding.pk) == QueueState.RULED_OUT,
+            "reasons": Review.Reason.choices,
+        }
+        for card in shown
+    ]
+
+
+def _typed(form: ReviewForm, card: Card) -> dict[str, Any]:
+    """A coach's edits outlive a refusal and an undo. The sentence gives way to one with newer numbers."""
+    typed = {name: form.data[name] for name in ("text", "action", "target", "no_target") if name in form.data}
+    if form.data.get("version") != card.finding.version:
+        typed.pop("text", None)
+    return {"text": card.text.sentence, "action": card.text.action} | typed

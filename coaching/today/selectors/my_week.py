@@ -1,0 +1,84 @@
+"""The member's own data in a few words. These describe, and neither judge nor advise."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from statistics import median_low
+
+import numpy as np
+
+from accounts.models import Member
+from coaching.good_nights.selectors import scores_hidden
+from devices.daytable import Floats, day_table, unwrap_clock
+from devices.metrics import NIGHT_METRICS, NIGHT_SHIFT, Unit, metric
+from devices.selectors import counted_days, rows_of, units_of
+
+SCORES = frozenset({"sleep_quality_pct", "sleep_efficiency_pct"})
+SUMMED_UP = (
+    *("sleep_minutes", "in_bed_minutes", "bedtime", "wake_time", "night_rating", "sleep_quality_pct"),
+    *("steps", "exercise_minutes", "caffeine_mg", "alcohol_drinks", "resting_hr", "hrv_ms"),
+)
+FEWEST_FOR_TIMING = 3  # nights of a kind, so that a shift worker's first week shows both
+MILESTONES = {
+    1: "Your nights in a chart and on a calendar",
+    7: "Your first full week",
+    28: "The first patterns, which your coach checks before you see them",
+}
+
+
+@dataclass(frozen=True)
+class WeekAverage:
+    label: str
+    average: str
+    days: int
+    before: str  # the average of the week before
+
+
+def hidden_from(member: Member) -> frozenset[str]:
+    return SCORES if scores_hidden(member) else frozenset()
+
+
+def week_until(member: Member, last: date) -> list[WeekAverage]:
+    rows = rows_of(counted_days(member).filter(date__range=(last - timedelta(13), last)))
+    table = day_table([row.date for row in rows], [row.values for row in rows])
+    this_week, units = table.dates > np.datetime64(last - timedelta(7)), units_of(member)
+    hidden, lines = hidden_from(member), []
+    for name in SUMMED_UP:
+        if name in table.columns and name not in hidden:
+            now, before = (_known(table.columns[name][week]) for week in (this_week, ~this_week))
+            if len(now):
+                earlier = units.figure(name, _typical(name, before)) if len(before) else "–"
+                lines.append(
+                    WeekAverage(
+                        metric(name).label, units.figure(name, _typical(name, now)), len(now), earlier
+                    )
+                )
+    return lines
+
+
+def sleep_timing(member: Member, last: date) -> list[tuple[str, str, str]]:
+    """Over four weeks: a label, the median, and the range that holds the middle half of the nights."""
+    rows = rows_of(counted_days(member).filter(date__range=(last - timedelta(27), last)))
+    units, timing = units_of(member), []
+    for at_work, label in ((False, "{}"), (True, "{} after a night shift")):
+        nights = [row.values for row in rows if bool(row.values.get(NIGHT_SHIFT)) == at_work]
+        for name in ("bedtime", "wake_time"):
+            if len(clocks := [night[name] for night in nights if name in night]) >= FEWEST_FOR_TIMING:
+                unwrapped = unwrap_clock(np.array(clocks, dtype=float))
+                low, usual, high = (units.amount(name, m) for m in np.percentile(unwrapped, [25, 50, 75]))
+                timing.append((label.format(metric(name).label), usual, f"{low} to {high}"))
+    return timing
+
+
+def still_to_come(member: Member) -> list[tuple[int, str]]:
+    """What more nights will bring, and how many each needs."""
+    nights = counted_days(member).filter(values__has_any_keys=sorted(NIGHT_METRICS)).count()
+    return [(needed - nights, what) for needed, what in MILESTONES.items() if nights < needed]
+
+
+def _typical(name: str, values: Floats) -> float:
+    """The mean of even two of a shift worker's bedtimes may be a time at which they never went to bed."""
+    return float(median_low(values) if metric(name).unit is Unit.CLOCK else values.mean())
+
+
+def _known(values: Floats) -> Floats:
+    return values[~np.isnan(values)]

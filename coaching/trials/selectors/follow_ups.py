@@ -1,0 +1,103 @@
+"""Did the habit change, and did the outcome move."""
+
+from dataclasses import asdict
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+
+from coaching.advice.selectors.weekdays import weekdays_of
+from coaching.trials.models import Followed, FollowUp
+from coaching.trials.selectors.stretch import Stretch
+from devices.clocks import ONE_DAY
+from devices.daytable import Floats
+from insights.catalogue.experiments import acts_that_night, same_habit
+from insights.catalogue.levers import HabitReading, lever_of
+from insights.catalogue.topics import topic_of
+from insights.methods.trials.adherence import RISE, Adherence, habit_changed, on_target
+from insights.methods.trials.effect import Effect, Verdict, count, verdict_of
+from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare, has_history
+
+LONGEST = timedelta(weeks=12)
+LATELY = timedelta(weeks=16)  # over which a habit counts as what it was before the advice
+
+
+def stretch_of(follow_up: FollowUp, last: date) -> Stretch:
+    """Days on which an experiment had paused the advice count as paused."""
+    stretch = Stretch(follow_up.member, follow_up.start - timedelta(HISTORY), last)
+    topics = {topic_of(part.recommendation.habit).key for part in follow_up.parts.all()}
+    for experiment in follow_up.member.experiments.filter(end__gte=follow_up.start):
+        if experiment.start and experiment.end and topics & same_habit(experiment.topic):
+            stretch.paused |= stretch.between(experiment.start, experiment.end)
+    return stretch
+
+
+def adherence_to(part: Followed, stretch: Stretch) -> dict[str, Any]:
+    advice = part.recommendation
+    lever, target = lever_of(advice.lever, advice.direction), advice.target or 0
+    # A weekly habit counts only once its whole week is under the advice.
+    lag = timedelta(7 if lever.reading is HabitReading.WEEK_BEFORE else 0)
+    meant = np.isin(stretch.table.weekdays, list(weekdays_of(advice)))
+    before = stretch.adherence(
+        lever, target, meant & stretch.between(part.start - LATELY, part.start - ONE_DAY)
+    )
+    after = stretch.adherence(lever, target, meant & stretch.between(part.start + lag))
+    changed = habit_changed(before, after, lever, target)
+    return {"before": asdict(before), "after": asdict(after), "changed": changed}
+
+
+def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple[Verdict, dict[str, Any]]:
+    """`parts` are in order of time, with their adherence worked out."""
+    starts = {part.outcome: part.start for part in reversed(parts)}
+    kept = _new_habit(parts[0], stretch) if len(parts) == 1 else None
+    outcomes = [
+        _outcome(name, follow_up.start, starts[name], stretch, len(starts), kept) for name in sorted(starts)
+    ]
+    effects = [Effect(**each["effect"]) for each in outcomes if each["effect"]]
+    if all(part.adherence["changed"] is False for part in parts):
+        verdict = Verdict.NOT_FOLLOWED
+    elif effects:
+        verdict = verdict_of(effects)
+    elif follow_up.end + ONE_DAY - follow_up.start < LONGEST and any(
+        each["has_history"] for each in outcomes
+    ):
+        verdict = Verdict.TOO_EARLY
+    else:
+        verdict = Verdict.CANNOT_TELL
+    return verdict, {
+        "outcomes": outcomes,
+        "left_out": int(stretch.paused[stretch.between(follow_up.start)].sum()),
+    }
+
+
+def _new_habit(part: Followed, stretch: Stretch) -> Floats | None:
+    """The days on target, where those off target can serve as a control.
+
+    Only the data counts here, since an answer is given with the night in mind.
+    """
+    advice, before = part.recommendation, Adherence(**part.adherence["before"])
+    lever = lever_of(advice.lever, advice.direction)
+    from_a_rule = "outcome" in advice.basis.get("facts", {})
+    new = before.share is not None and before.share <= RISE
+    if from_a_rule or not new or not acts_that_night(lever) or len(weekdays_of(advice)) < 7:
+        return None
+    return on_target(stretch.table, lever, advice.target or 0, answers={})
+
+
+def _outcome(
+    name: str, start: date, advised: date, stretch: Stretch, outcomes: int, kept: Floats | None
+) -> dict[str, Any]:
+    """The nights from before any of the advice, against those since the first that aimed at this outcome."""
+    before, since = stretch.between(last=start - ONE_DAY), stretch.between(advised)
+    lead_up = before & stretch.between(start - timedelta(FORTNIGHT))
+    nights = np.where(before | since, stretch.by_one_device(name, since), np.nan)
+    kept = None if kept is None else kept[~before]
+    found = compare(nights[before], nights[~before], stretch.weekend, outcomes, kept)
+    groups = {"earlier": before & ~lead_up, "lead_up": lead_up, "since": since}
+    return {
+        "outcome": name,
+        "effect": found and asdict(found.effect),
+        "plain": found.plain if found and count(nights[lead_up]) else None,
+        "has_history": has_history(nights[before]),
+        **{key: stretch.dots(name, nights, days) for key, days in groups.items()},
+    }

@@ -1,0 +1,134 @@
+"""Follow-ups and experiments in words and pictures, in the member's units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.template.defaultfilters import pluralize
+from django.utils.formats import date_format
+
+from coaching.advice.models import Recommendation
+from coaching.trials.models import Experiment, Followed, FollowUp, Pause
+from coaching.trials.selectors.follow_ups import adherence_to, stretch_of
+from coaching.trials.selectors.stretch import pauses_during
+from devices.metrics import is_tag, metric
+from devices.selectors import units_of
+from devices.selectors.charts import Chart
+from devices.units import Units
+from insights.catalogue.levers import Lever, lever_of
+from insights.catalogue.phrases import lever_amount
+from insights.drafts import Json
+from insights.methods.trials.effect import Verdict
+from insights.methods.trials.follow_up import HISTORY
+from insights.telling.pictures import chart_of
+from insights.telling.trials import change_words, interval_words, nights_picture
+
+SINCE = {"earlier": "Earlier weeks", "lead_up": "The fortnight before", "since": "Since the advice"}
+ARMS = {"change": "The change", "usual": "Life as usual"}
+_CHANGED = {True: "The habit changed", False: "Little change", None: "Too few days to tell"}
+
+
+@dataclass(frozen=True)
+class Moved:
+    """One outcome."""
+
+    label: str
+    change: str  # empty, like the next two, where there were too few nights
+    interval: str
+    plain: str
+    has_history: bool
+    chart: Chart | None
+
+
+@dataclass(frozen=True)
+class Kept:
+    """One recommendation's adherence."""
+
+    part: Followed
+    changed: str
+    before: str
+    after: str
+
+
+def moved(outcome: str, found: Json, groups: Mapping[str, str], units: Units) -> Moved:
+    effect, plain = found["effect"], found.get("plain")
+    nights = {label: found[key] for key, label in groups.items()}
+    chart = chart_of(nights_picture(outcome, nights, "Each dot is a night, as it was recorded."), units)
+    return Moved(
+        metric(outcome).label,
+        change_words(outcome, effect["size"], units) if effect else "",
+        interval_words(outcome, effect, units) if effect else "",
+        "" if plain is None else change_words(outcome, plain, units),
+        found.get("has_history", True),
+        chart if chart["groups"] else None,
+    )
+
+
+def adherence_words(days: Json, lever: Lever, units: Units) -> str:
+    if not days["known"]:
+        return "not recorded"
+    words = f"on target on {days['kept']} of {days['known']} known days"
+    if days["doubtful"]:
+        words += f" (on {days['doubtful']} more, the data cannot tell)"
+    if days["mean"] is None or is_tag(lever.habit):
+        return words
+    return f"{words}, with an average of {lever_amount(lever, days['mean'], units)}"
+
+
+def habits_of(follow_up: FollowUp, today: date) -> list[Kept]:
+    """As frozen with the verdict, or else up to yesterday."""
+    last, units = min(today - timedelta(1), follow_up.end), units_of(follow_up.member)
+    stretch, rows = None if follow_up.verdict else stretch_of(follow_up, last), []
+    for part in follow_up.parts.select_related("recommendation__member"):
+        found = adherence_to(part, stretch) if stretch else part.adherence
+        lever = lever_of(part.recommendation.lever, part.recommendation.direction)
+        before, after = (adherence_words(found[side], lever, units) for side in ("before", "after"))
+        rows.append(Kept(part, _CHANGED[found["changed"]], before, after))
+    return rows
+
+
+def follow_up_flags(follow_up: FollowUp) -> list[str]:
+    member, start, end = follow_up.member, follow_up.start, follow_up.end
+    earliest = start - timedelta(weeks=4)
+    flags = [
+        _marked(pause)
+        for pause in pauses_during(member, start - timedelta(HISTORY), end)
+        # Medication can move every night after it, so it matters anywhere in the weeks that are compared.
+        if pause.reason == Pause.Reason.MEDICATION or (pause.last or end) >= earliest
+    ]
+    flags += _left_out(follow_up)
+    others = (
+        member.recommendations.filter(released_at__date__range=(earliest, end))
+        .exclude(followed__follow_up=follow_up)
+        .exclude(response=Recommendation.Response.DECLINED)
+    )
+    if others.exclude(withdrawn_at__date__lt=start).exists():
+        flags.append("Other advice was new in these weeks, or just before them.")
+    if member.experiments.filter(start__lte=end, end__gte=start).exists():
+        flags.append("An experiment ran in these weeks too.")
+    return flags
+
+
+def experiment_flags(experiment: Experiment) -> list[str]:
+    """Other advice falls on both arms alike, so it is no reason for doubt."""
+    if not experiment.start or not experiment.end:
+        return []
+    flags = [_marked(pause) for pause in pauses_during(experiment.member, experiment.start, experiment.end)]
+    flags += _left_out(experiment)
+    if experiment.verdict == Verdict.NO_SIGN and experiment.result["changed"] is False:
+        flags.append("The habit hardly differed between the two arms, so the change was not really tried.")
+    return flags
+
+
+def _left_out(trial: FollowUp | Experiment) -> list[str]:
+    """Frozen with the verdict, so that removing a mark cannot hide it."""
+    nights = trial.result.get("left_out")
+    return [f"This result leaves out {nights} night{pluralize(nights)}."] if nights else []
+
+
+def _marked(pause: Pause) -> str:
+    until = f" to {date_format(pause.last)}" if pause.last else ""
+    lasting = (
+        " It may have moved the nights that followed." if pause.reason == Pause.Reason.MEDICATION else ""
+    )
+    return f"{pause.get_reason_display()} was marked from {date_format(pause.first)}{until}.{lasting}"

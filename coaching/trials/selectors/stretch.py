@@ -1,0 +1,74 @@
+"""A run of a member's days, as follow-ups and experiments read it."""
+
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+from django.db.models import Q, QuerySet
+
+from accounts.models import Member
+from coaching.trials.models import Pause
+from devices.daytable import Flags, Floats, day_table
+from devices.selectors import counted_days, rows_of
+from insights.catalogue.levers import BETTER, Lever
+from insights.methods.trials.adherence import Adherence, adherence, levels, on_target
+
+
+def pauses_during(member: Member, first: date, last: date) -> QuerySet[Pause]:
+    return member.pauses.filter(Q(last=None) | Q(last__gte=first), first__lte=last)
+
+
+def data_is_in(member: Member, outcomes: list[str], last: date, today: date, wait: int) -> bool:
+    """The last night is over, and it has synced or has had `wait` days to."""
+    later = counted_days(member).filter(date__gte=last)
+    return today > last and (
+        (today - last).days > wait or all(later.filter(values__has_key=name).exists() for name in outcomes)
+    )
+
+
+class Stretch:
+    """Every date from `first` to `last`. Paused days count for nothing."""
+
+    def __init__(self, member: Member, first: date, last: date) -> None:
+        dates = [first + timedelta(n) for n in range((last - first).days + 1)]
+        rows = {row.date: row for row in rows_of(counted_days(member).filter(date__range=(first, last)))}
+        self.table = day_table(
+            dates,
+            [rows[day].values if day in rows else {} for day in dates],
+            [rows[day].sources if day in rows else {} for day in dates],
+        )
+        self.weekend = np.isin(self.table.weekdays, (4, 5))  # of nights
+        self.paused = np.zeros(len(dates), bool)
+        for pause in pauses_during(member, first, last):
+            self.paused |= self.between(pause.first, pause.last or last)
+        self._answers = list(member.adherence_answers.filter(date__range=(first, last)))
+
+    def between(self, first: date = date.min, last: date = date.max) -> Flags:
+        return (self.table.dates >= np.datetime64(first)) & (self.table.dates <= np.datetime64(last))
+
+    def nights(self, outcome: str) -> Floats:
+        """With better as positive."""
+        return np.where(self.paused, np.nan, BETTER[outcome] * self.table.columns.get(outcome, np.nan))
+
+    def by_one_device(self, outcome: str, days: Flags) -> Floats:
+        """Only from the source that recorded most of `days`, since a new device is a new level."""
+        nights, sources = self.nights(outcome), self.table.sources.get(outcome)
+        if sources is None or not (used := sources[days & np.isfinite(nights)]).size:
+            return nights
+        return np.where(sources == np.bincount(used).argmax(), nights, np.nan)
+
+    def levels(self, lever: Lever) -> Floats:
+        return np.where(self.paused, np.nan, levels(self.table, lever))
+
+    def on_target(self, lever: Lever, target: float) -> Floats:
+        said = {answer.date: answer.kept for answer in self._answers if answer.lever == lever.key}
+        return on_target(self.table, lever, target, said)
+
+    def adherence(self, lever: Lever, target: float, days: Flags) -> Adherence:
+        return adherence(self.table, lever, self.on_target(lever, target), days & ~self.paused)
+
+    def dots(self, outcome: str, nights: Floats, days: Flags) -> dict[str, Any]:
+        """The known nights among `days`, to keep for a picture."""
+        days = days & np.isfinite(nights)
+        values = BETTER[outcome] * nights[days]
+        return {"dates": self.table.dates[days].astype(str).tolist(), "values": values.tolist()}

@@ -1,0 +1,131 @@
+"""Open a follow-up on measurable advice, give its verdict, and act on it."""
+
+from datetime import date, timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import Member, User
+from accounts.refusal import Refused
+from coaching.advice.models import Recommendation
+from coaching.advice.services.sending import Sending, lock_and_require_coach, send
+from coaching.trials.models import Followed, FollowUp
+from coaching.trials.selectors.current import follow_ups_for
+from coaching.trials.selectors.follow_ups import LONGEST, adherence_to, judge, stretch_of
+from coaching.trials.selectors.stretch import data_is_in
+from coaching.trials.services.news import share
+from devices.clocks import ONE_DAY
+from devices.metrics import kinds_of
+from insights.catalogue.levers import ASLEEP, lever_of
+from insights.catalogue.targets import Target, safe_target
+from insights.methods.trials.effect import Verdict
+
+WEEKS = 4
+WAIT = 7  # days for the last nights to sync
+DROPPED = Q(recommendation__withdrawn_at__isnull=False) | Q(
+    recommendation__response=Recommendation.Response.DECLINED
+)
+
+
+def awaiting_follow_up() -> QuerySet[Recommendation]:
+    return Recommendation.objects.filter(
+        released_at__lte=timezone.now(), withdrawn_at=None, target__isnull=False, followed=None
+    ).exclude(response=Recommendation.Response.DECLINED)
+
+
+def advance_follow_ups(member: Member, today: date) -> None:
+    """For a caller who holds the member."""
+    for part in Followed.objects.filter(DROPPED, follow_up__member=member, follow_up__verdict=""):
+        part.delete()
+        _fit(part.follow_up)
+    for recommendation in awaiting_follow_up().filter(member=member).order_by("released_at"):
+        _attach(member, recommendation)
+    for follow_up in member.follow_ups.filter(verdict="", end__lt=today):
+        parts = list(follow_up.parts.select_related("recommendation"))
+        if data_is_in(member, [part.outcome for part in parts], follow_up.end, today, WAIT):
+            stretch = stretch_of(follow_up, follow_up.end)
+            for part in parts:
+                part.adherence = adherence_to(part, stretch)
+                part.save()
+            follow_up.verdict, follow_up.result = judge(follow_up, parts, stretch)
+            follow_up.save()
+
+
+@transaction.atomic
+def share_follow_up(*, follow_up: FollowUp, coach: User) -> None:
+    _lock_judged(follow_up, coach)
+    if follow_up.parts.exclude(recommendation__withdrawn_at=None).exists():
+        raise Refused("Some of this advice has been withdrawn, so its result cannot be shared.")
+    share(follow_up, "follow_up")
+
+
+@transaction.atomic
+def decide(*, part: Followed, coach: User, decision: Followed.Decision) -> None:
+    """Continuing after "too early to tell" gives it four more weeks, once all of its advice is decided."""
+    follow_up = part.follow_up
+    _lock_judged(follow_up, coach)
+    undecided = follow_up.parts.filter(decision="", recommendation__withdrawn_at=None)
+    if not undecided.filter(pk=part.pk).update(decision=decision):
+        raise Refused("This advice has been dealt with already.")
+    going_on = follow_up.parts.filter(decision=Followed.Decision.CONTINUED)
+    if follow_up.verdict == Verdict.TOO_EARLY and going_on.exists() and not undecided.exists():
+        going_on.update(decision="")
+        follow_up.verdict, follow_up.result, follow_up.shared_at = "", {}, None
+        follow_up.weeks += WEEKS
+        _fit(follow_up)
+
+
+def room_to_change(part: Followed) -> Target:
+    """A new target may lie anywhere from where the member began to the lever's safe limit."""
+    old = part.recommendation
+    began = part.adherence["before"]["mean"]
+    lever, value = lever_of(old.lever, old.direction), old.target or 0
+    room = safe_target(lever, value, value if began is None else began)
+    return Target(lever, value, min(room.low, value), max(room.high, value), part.outcome)
+
+
+@transaction.atomic
+def change(*, part: Followed, coach: User, action: str, sending: Sending) -> Recommendation:
+    """New words or a new target take the old advice's place, and get a follow-up of their own."""
+    decide(part=part, coach=coach, decision=Followed.Decision.CHANGED)
+    old = part.recommendation
+    new = Recommendation(member=old.member, coach=coach, action=action, kinds=part.follow_up.kinds)
+    for name in ("guideline", "topic", "title", "text", "chart", "basis"):
+        setattr(new, name, getattr(old, name))
+    return send(new, room_to_change(part), sending)
+
+
+def _lock_judged(follow_up: FollowUp, coach: User) -> None:
+    lock_and_require_coach(follow_up.member, coach)
+    if not follow_ups_for(coach).filter(pk=follow_up.pk).exclude(verdict="").exists():
+        raise Refused("There is no result to act on.")
+    follow_up.refresh_from_db()
+
+
+def _attach(member: Member, recommendation: Recommendation) -> None:
+    """It joins a follow-up that it overlaps, as long as that still ends within 12 weeks."""
+    start = recommendation.released_at.astimezone(member.zone).date() + ONE_DAY
+    earliest = start + timedelta(weeks=WEEKS) - LONGEST
+    overlapping = member.follow_ups.filter(verdict="", end__gte=start, start__gte=earliest).first()
+    follow_up = overlapping or member.follow_ups.create(start=start, end=start, kinds=0)
+    lever = lever_of(recommendation.lever, recommendation.direction)
+    fallback = next(name for name in (*lever.known, ASLEEP, *lever.outcomes) if name in lever.outcomes)
+    follow_up.parts.create(
+        recommendation=recommendation, start=start, outcome=recommendation.outcome or fallback
+    )
+    _fit(follow_up)
+
+
+def _fit(follow_up: FollowUp) -> None:
+    """Set its dates, and the consent that it needs, from its parts."""
+    if not (parts := list(follow_up.parts.select_related("recommendation"))):
+        follow_up.delete()
+        return
+    follow_up.start, follow_up.kinds = parts[0].start, 0
+    follow_up.end = (
+        min(parts[-1].start + timedelta(weeks=follow_up.weeks), follow_up.start + LONGEST) - ONE_DAY
+    )
+    for part in parts:
+        follow_up.kinds |= part.recommendation.kinds | kinds_of([part.recommendation.habit, part.outcome])
+    follow_up.save()

@@ -1,0 +1,71 @@
+from datetime import date, timedelta
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.utils import timezone
+
+from accounts.models import Member
+from coaching.advice.gate import shared_experiments, shared_follow_ups
+from coaching.trials.models import Experiment, FollowUp
+from coaching.trials.selectors.current import experiments_for, live_experiment, questions
+from devices.selectors import units_of
+from insights.catalogue.experiments import testable
+from insights.catalogue.levers import lever_of
+from insights.methods.trials.effect import Verdict
+from insights.models import Finding
+from insights.telling import trials
+
+register = template.Library()
+register.filter(trials.outcome_name)
+register.filter(trials.length_words)
+
+NEWS = timedelta(weeks=1)
+
+
+@register.filter
+def headline(trial: FollowUp | Experiment) -> str:
+    verdict = Verdict(trial.verdict or Verdict.TOO_EARLY)
+    return trials.FOLLOW_UP[verdict][0] if isinstance(trial, FollowUp) else trials.EXPERIMENT[verdict]
+
+
+@register.filter
+def meaning(trial: FollowUp | Experiment) -> str:
+    if isinstance(trial, FollowUp):
+        return trials.FOLLOW_UP[Verdict(trial.verdict)][1]
+    return trials.experiment_sentence(Verdict(trial.verdict), aim_of(trial), trial.outcome)
+
+
+@register.filter
+def aim_of(experiment: Experiment) -> str:
+    return trials.asked(experiment.lever, experiment.target, units_of(experiment.member))
+
+
+@register.inclusion_tag("coaching/trials/notes.html")
+def trial_notes(member: Member, today: date) -> dict[str, Any]:
+    """For the plan: a proposal, fresh results, and what Cairn has to ask."""
+    experiment, since = live_experiment(member), timezone.now() - NEWS
+    shared = (shared_follow_ups(member), shared_experiments(member))
+    return {
+        "proposed": experiment if experiment and experiment.state == Experiment.State.PROPOSED else None,
+        "has_news": any(results.filter(shared_at__gt=since).exists() for results in shared),
+        "questions": questions(member, today),
+    }
+
+
+@register.inclusion_tag("coaching/trials/tested.html", takes_context=True)
+def tested(context: Context, finding: Finding) -> dict[str, Any]:
+    """For a rule that a coach is reading: what an experiment made of it, or a way to start one."""
+    page: Any = context.render_context.dicts[0]  # one query serves every card of the queue
+    if tested not in page:
+        settled = experiments_for(context["request"].user).exclude(verdict__in=("", Verdict.CANNOT_TELL))
+        page[tested] = {
+            (e.member_id, e.lever_key, e.outcome): e for e in settled.order_by("pk").defer("result")
+        }
+    facts = finding.facts
+    if finding.type != Finding.Type.RULE or not testable(lever_of(facts["lever"], facts["healthy"])):
+        return {}
+    return {
+        "finding": finding,
+        "experiment": page[tested].get((finding.member_id, facts["lever"], facts["outcome"])),
+    }

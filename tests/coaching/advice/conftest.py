@@ -1,0 +1,1 @@
+from tests.coaching.review.desk import desk  # noqa: F401

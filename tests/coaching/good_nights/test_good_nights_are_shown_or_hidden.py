@@ -1,0 +1,97 @@
+from datetime import timedelta
+
+import pytest
+from django.template import Context, Template
+from django.test import RequestFactory
+from django.urls import reverse
+
+from accounts.kinds import Kind
+from coaching.good_nights.selectors import good_nights_of, scores_hidden
+from tests.practice import LAST_DAY, give_days, share, signed_in
+
+SCORE = "Good nights lately"
+
+
+def give_nights(member, count=20, **values):
+    give_days(member, {LAST_DAY - timedelta(back): values for back in range(count)})
+
+
+def seen_by(user, member):
+    """The panel and the page."""
+    request = RequestFactory().get("/")
+    request.user = user
+    context = Context({"request": request, "member": member})
+    panel = Template("{% load good_nights %}{% good_night_panel member %}").render(context)
+    return panel, signed_in(user).get(reverse("good_nights", args=[member.pk])).text
+
+
+def set_hidden(user, member, hidden):
+    signed_in(user).post(reverse("hide_scores", args=[member.pk]), {} if hidden else {"show": ""})
+
+
+@pytest.fixture
+def member(practice):
+    give_nights(practice.member, sleep_minutes=430, sleep_quality_pct=70)
+    return practice.member
+
+
+def test_the_members_own_definition_judges_past_nights_afresh(member):
+    assert good_nights_of(member).good == 20
+    chosen = {"least_asleep_minutes": 420, "guess_in_ten": 6, "guess_nights": 10, "goal_in_week": 4}
+    for change, good in (({"quality_over_pct": 75}, 0), ({}, 20), ({"least_asleep_minutes": 450}, 0)):
+        assert signed_in(member).post(reverse("define_good_night"), chosen | change).status_code == 302
+        assert good_nights_of(member).good == good
+    assert good_nights_of(member).prior.mean == pytest.approx(0.6)
+
+
+def test_a_guess_of_never_or_always_is_refused(member):
+    chosen = {"least_asleep_minutes": 420, "guess_in_ten": 10, "guess_nights": 10, "goal_in_week": 4}
+    assert (
+        "guess_in_ten" in signed_in(member).post(reverse("define_good_night"), chosen).context["form"].errors
+    )
+
+
+def test_time_in_bed_is_never_counted_as_sleep(practice):
+    give_nights(practice.member, in_bed_minutes=540, bedtime=1320, wake_time=420, sleep_quality_pct=90)
+    for text in seen_by(practice.member.user, practice.member):
+        assert SCORE not in text and "20 nights have only time in bed" in text
+
+
+def test_a_new_member_is_told_what_will_come_when(practice):
+    assert "After 5 nights" in seen_by(practice.member.user, practice.member)[0]
+    give_nights(practice.member, 2, sleep_minutes=300)
+    assert "After 3 more nights" in seen_by(practice.member.user, practice.member)[0]
+
+
+def test_a_poor_run_is_told_as_the_past_and_never_as_tonight(practice):
+    give_nights(practice.member, 200, sleep_minutes=300)
+    for text in seen_by(practice.member.user, practice.member):
+        assert SCORE in text and "not a forecast" in text and "28 Jun 2026" in text
+        assert "tonight" not in text.lower() and "bad night" not in text
+
+
+@pytest.mark.parametrize("who", ["member", "coach"])
+def test_either_can_hide_scores_from_the_member_and_only_they_can_undo_it(practice, member, who):
+    hider, other = (member.user, practice.coach)[:: 1 if who == "member" else -1]
+    set_hidden(hider, member, True)
+    set_hidden(other, member, False)
+    panel, page = seen_by(member.user, member)
+    assert scores_hidden(member) and not panel.strip()
+    assert "Scores are hidden" in page and SCORE not in page and "data-chart" not in page
+    assert all(SCORE in text for text in seen_by(practice.coach, member))
+    set_hidden(hider, member, False)
+    assert all(SCORE in text for text in seen_by(member.user, member))
+
+
+def test_a_coachs_choice_lapses_when_there_is_no_coach_to_undo_it(practice, member):
+    set_hidden(practice.coach, member, True)
+    member.coach = None
+    member.save()
+    assert not scores_hidden(member)
+
+
+def test_a_coach_sees_nothing_of_sleep_that_is_not_shared_and_each_look_is_logged(practice, member):
+    share(member, kinds=Kind.ACTIVITY)
+    for text in seen_by(practice.coach, member):
+        assert "does not share" in text and SCORE not in text and "data-chart" not in text
+    assert member.accesses.filter(viewer=practice.coach, what="good nights").exists()

@@ -1,0 +1,1 @@
+from tests.coaching.caseload.conftest import clock, desk  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.coaching.diary.conftest import clock, mia  # noqa: F401
