@@ -17,6 +17,7 @@ from coaching.caseload.services.summaries import refresh_summaries
 from coaching.diary.services.log import add_entry
 from coaching.intake.models import Intake
 from coaching.messages.models import Message
+from coaching.practice.services.backlogs import count_backlogs
 from coaching.review.models import Review
 from coaching.review.selectors.cards import cards
 from coaching.review.selectors.triage import QueueState, TriagedFinding, triage, triage_one
@@ -43,6 +44,7 @@ def live_a_year() -> None:
                 _keep_in_touch(some)
     _add_histories(coached().count() // 10)
     refresh_summaries()
+    count_backlogs()
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("VACUUM ANALYZE")  # as it would have done by itself in that time

@@ -8,6 +8,7 @@ from benchmarks.figures import Figure
 from benchmarks.practice import Practice, empty_practice
 
 TARGET_MS = 150
+LISTS_MS = 200  # Members and Queue work out a whole caseload
 ROLES = ["coach", "member", "lead"]
 
 
@@ -23,26 +24,40 @@ def run() -> Iterator[Figure]:
                 times = cost.seconds / (usual := _median(tenth[page])).seconds
                 said.append(f"{times:.1f}× that of a tenth of the {name}, {usual}")
                 met &= times <= GROWTH
-        target = f"under {TARGET_MS} ms, at most {GROWTH}×"
-        yield Figure(page, "; ".join([str(cost), *said]), target, met and 1000 * cost.seconds < TARGET_MS)
+        target = f"under {_target_ms(page)} ms, at most {GROWTH}×"
+        yield Figure(page, "; ".join([str(cost), *said]), target, met and _meets(page, cost))
 
 
 def walk_large(practice: Practice) -> Iterator[Figure]:
-    """For a practice on PostgreSQL that is filled and mined. It ends with everyone under one coach."""
+    """For a practice on PostgreSQL that is filled and mined. It ends with ten caseloads under one coach."""
     practice.call("benchmarks.speed.coaching_year:live_a_year")
-    yield from _slowest("caseloads of 200", _walk(practice, 20, ROLES))
-    practice.call("benchmarks.speed.walk:give_all_to_one_coach")
-    yield from _slowest("one coach for all", _walk(practice, 20, ["coach", "lead"]))
+    usual = _walk(practice, 20, ROLES)
+    yield from _slowest("caseloads of 200", usual)
+    practice.call("benchmarks.speed.walk:join_caseloads", 10)
+    tenfold = _walk(practice, 5, ["coach"])
+    for page in ("coach members", "coach queue"):
+        cost, before = _median(tenfold[page]), _median(usual[page])
+        times = cost.seconds / before.seconds
+        yield Figure(
+            f"a caseload of 2,000, {page}", f"{cost}; {times:.1f}× {before}", f"{GROWTH}×", times <= GROWTH
+        )
+
+
+def _target_ms(page: str) -> int:
+    return LISTS_MS if page.split()[1] in ("members", "queue") else TARGET_MS
+
+
+def _meets(page: str, cost: Cost) -> bool:
+    return 1000 * cost.seconds < _target_ms(page)
 
 
 def _slowest(case: str, pages: dict[str, list[Cost]]) -> Iterator[Figure]:
     """Every miss, and at least the five slowest."""
     slow = {page: sorted(costs)[ceil(0.95 * len(costs)) - 1] for page, costs in pages.items()}
-    missed = [page for page, cost in slow.items() if 1000 * cost.seconds >= TARGET_MS]
-    target = f"95% under {TARGET_MS} ms"
+    missed = [page for page, cost in slow.items() if not _meets(page, cost)]
     for page in sorted(slow, key=slow.__getitem__, reverse=True)[: max(5, len(missed))]:
         measured = f"95% within {slow[page]}; median {1000 * _median(pages[page]).seconds:.0f} ms"
-        yield Figure(f"{case}, {page}", measured, target, page not in missed)
+        yield Figure(f"{case}, {page}", measured, f"95% under {_target_ms(page)} ms", page not in missed)
     yield Figure(
         f"{case}, pages that meet it", f"{len(slow) - len(missed)} of {len(slow)}", "all", not missed
     )

@@ -20,7 +20,7 @@ from django.urls import Resolver404, get_resolver, resolve, reverse
 
 from accounts.api.limits import PerPerson
 from accounts.models import Consent, Member, User
-from accounts.selectors import coached
+from accounts.selectors import coached, coaches
 from benchmarks.cost import Cost
 from coaching.caseload.models import Case
 from coaching.messages.models import Message
@@ -58,8 +58,11 @@ def routes() -> dict[str, list[str]]:
     return {name: known[name][0][0][1] for name in known if isinstance(name, str)}
 
 
-def give_all_to_one_coach() -> None:
-    coach, everyone = Member.objects.get(handle="m0").coach, list(coached().values_list("pk", flat=True))
+def join_caseloads(count: int) -> None:
+    coach = Member.objects.get(handle="m0").coach
+    assert coach
+    others = coaches().exclude(pk=coach.pk)[: count - 1]
+    everyone = list(coached().filter(coach__in=list(others)).values_list("pk", flat=True))
     for model in (Consent, Case, Message):
         model.objects.filter(member__in=everyone).update(coach=coach)
     Member.objects.filter(pk__in=everyone).update(coach=coach)

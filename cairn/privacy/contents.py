@@ -68,9 +68,7 @@ TABLES = (
     DownloadTable(
         "entries", Entry, "date at metric amount", lambda member: member.entries.exclude(date=None)
     ),
-    DownloadTable(
-        "check_ins", CheckIn, "date bedtime wake_time rating recalled corrected diary habits saved_at"
-    ),
+    DownloadTable("check_ins", CheckIn, CheckIn.DOWNLOADED),
     DownloadTable("roster", Shift, "date starts ends bedtime wake_time"),
     DownloadTable("messages", messages.Message, "sent_at coach__name from_member text read_at"),
     DownloadTable(

@@ -10,6 +10,8 @@ def usual_habits() -> list[str]:
 class CheckIn(models.Model):
     """What a member said, the morning after, about a day and its night. Days get it as events."""
 
+    DOWNLOADED = "date bedtime wake_time rating recalled corrected diary habits saved_at"
+
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="check_ins", db_index=False)
     date = models.DateField()
     bedtime = models.TimeField()
