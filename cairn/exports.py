@@ -1,7 +1,7 @@
 """Rows for `export_data`, header first."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 from django.db.models import QuerySet
 
@@ -9,14 +9,25 @@ from accounts.models import Member
 from devices.metrics import METRICS, in_order
 from devices.selectors import counted_days, rows_of
 from devices.units import Units, clock_text, written
+from insights.facts import is_insight, is_rule
 from insights.models import Finding
 from insights.selectors import current_choices, finding_text
 from insights.selectors.bedtime import stored_estimates
 
 ExportRows = Iterator[list[Any]]
 
-INSIGHT_FACTS = ("kind", "measurement", "context_a", "context_b", "difference", "confidence")
-RULE_FACTS = ("habit", "outcome", "direction", "contrast", "effect", "low", "high", "probability", "nights")
+INSIGHT_FACTS: Final = ("kind", "measurement", "context_a", "context_b", "difference", "confidence")
+RULE_FACTS: Final = (
+    "habit",
+    "outcome",
+    "direction",
+    "contrast",
+    "effect",
+    "low",
+    "high",
+    "probability",
+    "nights",
+)
 
 
 def days(members: QuerySet[Member]) -> ExportRows:
@@ -38,15 +49,19 @@ def days(members: QuerySet[Member]) -> ExportRows:
 def insights(members: QuerySet[Member]) -> ExportRows:
     yield ["member", "key", "family", *INSIGHT_FACTS, "text"]
     for finding, text in _findings(members, Finding.Type.INSIGHT):
-        facts = (finding.facts[name] for name in INSIGHT_FACTS)
-        yield [*map(cell, (finding.member.handle, finding.key, finding.family, *facts, text))]
+        facts = finding.typed_facts
+        assert is_insight(facts)
+        values = [facts[name] for name in INSIGHT_FACTS]
+        yield [*map(cell, (finding.member.handle, finding.key, finding.family, *values, text))]
 
 
 def rules(members: QuerySet[Member]) -> ExportRows:
     yield ["member", "key", *RULE_FACTS, "text"]
     for finding, text in _findings(members, Finding.Type.RULE):
-        facts = (finding.facts[name] for name in RULE_FACTS)
-        yield [*map(cell, (finding.member.handle, finding.key, *facts, text))]
+        facts = finding.typed_facts
+        assert is_rule(facts)
+        values = [facts[name] for name in RULE_FACTS]
+        yield [*map(cell, (finding.member.handle, finding.key, *values, text))]
 
 
 def _findings(members: QuerySet[Member], type: str) -> Iterator[tuple[Finding, str]]:

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-Json = Mapping[str, Any]  # a finding's facts or evidence, or a part of them
+from insights.facts import Facts
+
+Json = Mapping[str, Any]  # a finding's evidence, or a part of it
 
 
 @dataclass(frozen=True)
@@ -17,5 +19,5 @@ class Draft:
     metrics: tuple[str, ...]  # every stored metric that it was made from, confounders too
     confidence: float  # 0 to 1
     priority: float  # 0 to 1: how much it deserves a coach's time
-    facts: dict[str, Any]  # the columns of the CSV export, and whatever its sentence needs
+    facts: Facts  # the columns of the CSV export, and whatever its sentence needs
     evidence: dict[str, Any]  # the days behind it

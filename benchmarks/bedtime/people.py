@@ -17,6 +17,7 @@ from devices.reading.harvest import harvest
 from devices.reading.report import Answers, Report
 from devices.reading.source import Context
 from devices.records import DAILY, Record
+from insights.catalogue.contexts import WEEKEND_NIGHTS
 from insights.methods.bedtime import Confirmed
 from insights.methods.bedtime.nights import DAY, night_of
 
@@ -78,7 +79,9 @@ def _made_up(random: np.random.Generator, put_down: float, shifts: bool) -> Pers
     usual, length, spread, sit = random.uniform([1320, 400, 25, 8], [1520, 520, 70, 30])
     steps, sleeps, now = np.zeros((MADE_UP_NIGHTS + 3) * DAY), {}, 420
     for night in range(MADE_UP_NIGHTS):
-        late = spread * random.normal() + 50 * (night % 7 in (4, 5)) + 540 * (shifts and night % 9 > 5)
+        late = (
+            spread * random.normal() + 50 * (night % 7 in WEEKEND_NIGHTS) + 540 * (shifts and night % 9 > 5)
+        )
         bed = round(night * DAY + usual + late)
         wake = bed + round(length - 0.4 * late * (not shifts) + 45 * random.normal())
         last = bed - 2 - round(random.gamma(2, 3 + put_down / 2))

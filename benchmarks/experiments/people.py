@@ -15,7 +15,8 @@ from benchmarks.experiments.worlds import DAYS_AFTER, drift_figure
 from benchmarks.figures import Figure, reference
 from benchmarks.tables import as_tables
 from devices.daytable import DayTable, Flags, Floats
-from insights.catalogue.levers import BETTER
+from insights.catalogue.contexts import WEEKEND_NIGHTS
+from insights.catalogue.outcomes import BETTER
 from insights.methods.trials.effect import Verdict, count, verdict_of, without_wild
 from insights.methods.trials.experiment import ADHERENCE, Layout, analyse, randomise
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare
@@ -35,7 +36,7 @@ def cohort(name: str) -> dict[str, list[Person]]:
     tables = as_tables(pd.read_csv(reference("cohorts", name, COHORTS[name][0]))).values()
     people = {
         outcome: [
-            Person(better * table.columns[outcome], np.isin(table.weekdays, (4, 5)), _active(table))
+            Person(better * table.columns[outcome], np.isin(table.weekdays, WEEKEND_NIGHTS), _active(table))
             for table in tables
             if outcome in table.columns and count(table.columns[outcome]) >= DAYS_AFTER
         ]

@@ -14,6 +14,7 @@ from cairn.demo.simulation import World
 from cairn.demo.simulation.cohorts import PlantedEffect
 from devices.daytable import DayTable
 from devices.metrics import metric
+from insights.catalogue.contexts import WEEKEND_NIGHTS
 from insights.catalogue.hypotheses import hypotheses
 from insights.methods.rules import RuleVerdict, fit_prior, judge, summarise
 
@@ -23,7 +24,7 @@ Claims = dict[PlantedEffect, float]  # with the stated probability
 PLAIN = World()
 ROUGH = World(
     days=180,
-    weekends=((4, 5), (3, 4), (5, 6), (0, 1), (2, 5)),
+    weekends=(WEEKEND_NIGHTS, (3, 4), (5, 6), (0, 1), (2, 5)),
     tail_freedom=3,
     thresholds=0.5,
     device_changes=0.5,

@@ -10,7 +10,7 @@ from benchmarks.practice import empty_practice
 from benchmarks.rules.offline import claims, mine, placebo
 from benchmarks.tables import Tables, as_tables
 from devices.daytable import DayTable
-from insights.catalogue.levers import BETTER
+from insights.catalogue.outcomes import BETTER
 from insights.methods.rules.forecast import expect_after
 from insights.methods.rules.matching import predict_by_rules
 

@@ -16,7 +16,8 @@ from coaching.trials.services.follow_ups import decide, share_follow_up
 from coaching.trials.services.progress import advance
 from devices.selectors import counted_days, rows_of
 from insights.catalogue.guidelines import GUIDELINES
-from insights.catalogue.levers import HEART, LATENCY, LEVERS_BY_KEY
+from insights.catalogue.levers import LEVERS_BY_KEY
+from insights.catalogue.outcomes import HEART, LATENCY
 
 DRY = {"alcohol_drinks": 0.0}
 

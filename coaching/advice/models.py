@@ -1,3 +1,5 @@
+from typing import cast
+
 from django.db import models
 from django.utils import timezone
 
@@ -5,6 +7,7 @@ from accounts.models import Member, User
 from devices.selectors import units_of
 from insights.catalogue.levers import lever_of
 from insights.catalogue.topics import topic_of
+from insights.facts import Facts
 from insights.telling.targets import aim
 
 TEXT_LENGTH = 2000
@@ -54,6 +57,11 @@ class Recommendation(models.Model):
     def pending(self) -> bool:
         """Approved, but not yet let through by the gate."""
         return not self.withdrawn_at and self.released_at > timezone.now()
+
+    @property
+    def facts(self) -> Facts | None:
+        """None where it rests on no finding."""
+        return cast(Facts | None, self.basis.get("facts"))
 
     @property
     def words(self) -> str:

@@ -12,6 +12,7 @@ from coaching.trials.selectors.current import experiments_for, live_experiment, 
 from devices.selectors import units_of
 from insights.catalogue.experiments import testable
 from insights.catalogue.levers import lever_of
+from insights.facts import is_rule
 from insights.methods.trials.effect import Verdict
 from insights.models import Finding
 from insights.telling import trials
@@ -62,8 +63,8 @@ def tested(context: Context, finding: Finding) -> dict[str, Any]:
         page[tested] = {
             (e.member_id, e.lever_key, e.outcome): e for e in settled.order_by("pk").defer("result")
         }
-    facts = finding.facts
-    if finding.type != Finding.Type.RULE or not testable(lever_of(facts["lever"], facts["healthy"])):
+    facts = finding.typed_facts
+    if not is_rule(facts) or not testable(lever_of(facts["lever"], facts["healthy"])):
         return {}
     return {
         "finding": finding,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from insights.catalogue.day_kinds import BUSY, STILL
 
 DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKEND_NIGHTS, WEEKEND_DAYS = (4, 5), (5, 6)  # Monday is 0, so the nights are Friday and Saturday
 WORK = "tag:work"
 
 
@@ -55,5 +56,4 @@ KINDS_OF_DAY = {
 
 
 def weekend(night: bool) -> tuple[int, int]:
-    """Monday is 0. A night's weekend is Friday and Saturday."""
-    return (4, 5) if night else (5, 6)
+    return WEEKEND_NIGHTS if night else WEEKEND_DAYS

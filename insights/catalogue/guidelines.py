@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from insights.catalogue.levers import ASLEEP, EFFICIENCY, HEART, LATENCY, LEVERS_BY_KEY
+from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.catalogue.measurements import STEP_WHEN_LYING_AWAKE
+from insights.catalogue.outcomes import ASLEEP, EFFICIENCY, HEART, LATENCY
 from insights.catalogue.targets import Target
 
 

@@ -6,7 +6,8 @@ from functools import cache
 from types import MappingProxyType
 
 from insights.catalogue.choices import SHIPPED, Choices
-from insights.catalogue.levers import BETTER, LEVERS, HabitReading, Lever, lever_of
+from insights.catalogue.levers import LEVERS, HabitReading, Lever, lever_of
+from insights.catalogue.outcomes import BETTER
 from insights.catalogue.tags import objection
 
 # Each confounder, with the name that it shares with others that measure the same thing. Bedtime is inside

@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from devices.metrics import metric
-
-LATENCY, AWAKE, AWAKENINGS = "sleep_latency_minutes", "awake_minutes", "awakenings"
-ASLEEP, EFFICIENCY, QUALITY = "sleep_minutes", "sleep_efficiency_pct", "sleep_quality_pct"
-DEEP, REM, HEART, HRV = "deep_minutes", "rem_minutes", "resting_hr", "hrv_ms"
-
-# Every outcome, with +1 where more is better.
-BETTER = {LATENCY: -1, AWAKE: -1, AWAKENINGS: -1, ASLEEP: 1, HEART: -1, HRV: 1}
-CORE = tuple(BETTER)
-BETTER |= {EFFICIENCY: 1, QUALITY: 1, DEEP: 1, REM: 1}
+from insights.catalogue.outcomes import (
+    ASLEEP,
+    AWAKE,
+    AWAKENINGS,
+    CORE,
+    DEEP,
+    EFFICIENCY,
+    HEART,
+    HRV,
+    LATENCY,
+    OUTCOMES,
+    QUALITY,
+)
 
 
 class HabitReading(Enum):
@@ -61,7 +65,7 @@ _EARLY_MEAL = "Finish eating about 3 hours before your usual bedtime."
 _NO_ALCOHOL = "Have more evenings without alcohol."
 _NO_CAFFEINE = "Try more days without caffeine, or have it only in the morning."
 _EARLY_CAFFEINE = "Have your last coffee, tea or cola about 9 hours before bed."
-_ALL, _SETTLING = tuple(BETTER), (LATENCY, AWAKE, EFFICIENCY, HEART, HRV)
+_ALL, _SETTLING = tuple(OUTCOMES), (LATENCY, AWAKE, EFFICIENCY, HEART, HRV)
 
 # fmt: off
 _TRACKED = (

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from devices.metrics import metric
+from insights.catalogue.topics import topic_of
 
 
 @dataclass(frozen=True, slots=True)
 class Measurement:
     name: str
-    topic: str  # measurements that tend to say the same thing; the first listed speaks for the rest
     tolerance: float  # the smallest difference worth telling, in the stored unit
     better: int  # the direction in which advice may push it: 1, -1, or 0 for neither
     present: str  # with the next three: "you sleep | you slept" about 40 min "less | more"
@@ -22,6 +22,14 @@ class Measurement:
     plenty: float | None = None  # from this level on, its step is not needed
     follows: str = ""  # a topic that it rises and falls with, nearly by definition
     changes_in: str = ""  # not stored: the distance of this clock metric from the night before
+
+    @property
+    def topic(self) -> str:
+        """Shared by measurements that tend to say the same thing. The first listed speaks for the rest."""
+        if self.changes_in:
+            return "regularity"  # a steady bedtime says nothing of an early one
+        topic = topic_of(self.name)
+        return topic.tested_as or topic.key
 
     @property
     def label(self) -> str:
@@ -78,61 +86,61 @@ OFTEN_NONE = (
 M = Measurement
 # fmt: off
 _ALL = (
-    M("steps", "activity", 800, 1, *_you("take", "took"), _WALK, weight=3, guideline=7000, plenty=10_000),
-    M("exercise_minutes", "activity", 15, 1, *_you("exercise", "exercised"),
+    M("steps", 800, 1, *_you("take", "took"), _WALK, weight=3, guideline=7000, plenty=10_000),
+    M("exercise_minutes", 15, 1, *_you("exercise", "exercised"),
       "plan 15 minutes of exercise that you enjoy, at an easy pace", weight=2, guideline=150 / 7, plenty=30),
-    M("steps_morning", "activity", 800, 1, *_you("take", "took", "in the morning"),
+    M("steps_morning", 800, 1, *_you("take", "took", "in the morning"),
       "take a 10-minute walk outdoors before noon", weight=0.5),
-    M("steps_afternoon", "activity", 800, 1, *_you("take", "took", "in the afternoon"),
+    M("steps_afternoon", 800, 1, *_you("take", "took", "in the afternoon"),
       "break up the afternoon with a 10-minute walk", weight=0.5),
-    M("steps_evening", "activity", 800, 1, *_you("take", "took", "in the evening"),
+    M("steps_evening", 800, 1, *_you("take", "took", "in the evening"),
       "take an easy 10-minute walk after dinner", weight=0.5),
-    M("floors", "activity", 5, 1, *_you("climb", "climbed"), "take the stairs once more, if you can", 0.3),
-    M("sleep_minutes", "sleep_length", 25, 1, *_you("sleep", "slept"), _MAKE_ROOM,
+    M("floors", 5, 1, *_you("climb", "climbed"), "take the stairs once more, if you can", 0.3),
+    M("sleep_minutes", 25, 1, *_you("sleep", "slept"), _MAKE_ROOM,
       weight=3, guideline=420, lengthens_night=True, plenty=450),
-    M("in_bed_minutes", "sleep_length", 30, 1, *_you("spend", "spent", "in bed"), _MAKE_ROOM,
+    M("in_bed_minutes", 30, 1, *_you("spend", "spent", "in bed"), _MAKE_ROOM,
       guideline=420, lengthens_night=True, plenty=510),
-    M("deep_minutes", "sleep_length", 15, 1, *_is("estimated deep sleep", "shorter", "longer"),
+    M("deep_minutes", 15, 1, *_is("estimated deep sleep", "shorter", "longer"),
       _WIND_DOWN, weight=0.3),
-    M("rem_minutes", "sleep_length", 15, 1, *_is("estimated REM sleep", "shorter", "longer"),
+    M("rem_minutes", 15, 1, *_is("estimated REM sleep", "shorter", "longer"),
       _WIND_DOWN, weight=0.3),
-    M("bedtime", "timing", 35, -1, "you go to bed", "you went to bed", "earlier", "later", _MAKE_ROOM,
+    M("bedtime", 35, -1, "you go to bed", "you went to bed", "earlier", "later", _MAKE_ROOM,
       weight=2, lengthens_night=True),
-    M("wake_time", "timing", 35, 0, "you get up", "you got up", "earlier", "later", _STEADY),
-    M("bedtime_change_minutes", "regularity", 15, -1, "your bedtime moves", "your bedtime moved",
+    M("wake_time", 35, 0, "you get up", "you got up", "earlier", "later", _STEADY),
+    M("bedtime_change_minutes", 15, -1, "your bedtime moves", "your bedtime moved",
       "less from night to night", "more from night to night", _STEADY, guideline=60, changes_in="bedtime"),
-    M("wake_time_change_minutes", "regularity", 15, -1, "your wake time moves", "your wake time moved",
+    M("wake_time_change_minutes", 15, -1, "your wake time moves", "your wake time moved",
       "less from day to day", "more from day to day", _STEADY, 0.5, guideline=60, changes_in="wake_time"),
-    M("sleep_latency_minutes", "falling_asleep", 8, -1, "you take", "you took", "less to fall asleep",
+    M("sleep_latency_minutes", 8, -1, "you take", "you took", "less to fall asleep",
       "longer to fall asleep", _WIND_DOWN, guideline=30),
-    M("sleep_efficiency_pct", "sleep_quality", 3, 1, *_is("sleep efficiency"), _WIND_DOWN, guideline=85),
-    M("sleep_quality_pct", "sleep_quality", 5, 1, *_is("sleep quality"), _WIND_DOWN,
+    M("sleep_efficiency_pct", 3, 1, *_is("sleep efficiency"), _WIND_DOWN, guideline=85),
+    M("sleep_quality_pct", 5, 1, *_is("sleep quality"), _WIND_DOWN,
       follows="sleep_length"),
-    M("awake_minutes", "sleep_quality", 15, -1, *_is("time awake in the night", "shorter", "longer"),
+    M("awake_minutes", 15, -1, *_is("time awake in the night", "shorter", "longer"),
       _WIND_DOWN, follows="sleep_length"),
-    M("awakenings", "sleep_quality", 1, -1, *_you("have", "had"), _WIND_DOWN, 0.5, follows="sleep_length"),
-    M("nap_minutes", "naps", 15, 0, *_you("nap", "napped"),
+    M("awakenings", 1, -1, *_you("have", "had"), _WIND_DOWN, 0.5, follows="sleep_length"),
+    M("nap_minutes", 15, 0, *_you("nap", "napped"),
       "note how sleepy you feel by day and tell your coach, and never drive when drowsy", 0.5),
-    M("resting_hr", "recovery", 2, -1, *_is("resting heart rate"), _EASY),
-    M("hrv_ms", "recovery", 5, 1, *_is("heart rate variability"), _EASY),
-    M("caffeine_mg", "caffeine", 60, -1, *_you("have", "had", "caffeine"), "make your last cup a decaf"),
-    M("late_caffeine_mg", "caffeine", 40, -1, *_you("have", "had", "caffeine late in the day"),
+    M("resting_hr", 2, -1, *_is("resting heart rate"), _EASY),
+    M("hrv_ms", 5, 1, *_is("heart rate variability"), _EASY),
+    M("caffeine_mg", 60, -1, *_you("have", "had", "caffeine"), "make your last cup a decaf"),
+    M("late_caffeine_mg", 40, -1, *_you("have", "had", "caffeine late in the day"),
       "have your last caffeine about 9 hours before bed", guideline=0),
-    M("alcohol_drinks", "alcohol", 0.8, -1, *_you("have", "had"), _NO_DRINK),
-    M("tag:alcohol", "alcohol", 0.25, -1, *_note("alcohol"), _NO_DRINK),
-    M("meal_to_bed_minutes", "meals", 30, 1, "you finish eating", "you finished eating", "closer to bedtime",
+    M("alcohol_drinks", 0.8, -1, *_you("have", "had"), _NO_DRINK),
+    M("tag:alcohol", 0.25, -1, *_note("alcohol"), _NO_DRINK),
+    M("meal_to_bed_minutes", 30, 1, "you finish eating", "you finished eating", "closer to bedtime",
       "further from bedtime", "have your evening meal half an hour earlier"),
-    M("screen_minutes", "screens", 30, -1, *_you("spend", "spent", "on screens"),
+    M("screen_minutes", 30, -1, *_you("spend", "spent", "on screens"),
       "put screens away for the last half hour before bed"),
-    M("late_exercise_minutes", "late_exercise", 15, -1, *_you("exercise", "exercised", "close to bedtime"),
+    M("late_exercise_minutes", 15, -1, *_you("exercise", "exercised", "close to bedtime"),
       "keep your workout, and start it earlier if it leaves you wide awake", 0.3),
-    M("stress", "stress", 0.5, -1, *_is("stress"), _PAUSE),
-    M("tag:tense", "stress", 0.25, -1, *_note("feeling tense"), _PAUSE, 0.5),
-    M("mood", "mood", 0.5, 1, *_is("mood"), _PAUSE),
-    M("tag:tired", "mood", 0.25, -1, *_note("feeling tired"), _PAUSE, 0.5),
-    M("bedroom_temp_c", "room", 1, 0, *_is("bedroom", "cooler", "warmer"), _ROOM, 0.5),
-    M("bedroom_humidity_pct", "room", 8, 0, *_is("bedroom's humidity"), _ROOM, 0.3),
-    M("weight_kg", "weight", 1.5, 0, *_is("weight"), "tell your coach if you did not expect this", 0.5),
+    M("stress", 0.5, -1, *_is("stress"), _PAUSE),
+    M("tag:tense", 0.25, -1, *_note("feeling tense"), _PAUSE, 0.5),
+    M("mood", 0.5, 1, *_is("mood"), _PAUSE),
+    M("tag:tired", 0.25, -1, *_note("feeling tired"), _PAUSE, 0.5),
+    M("bedroom_temp_c", 1, 0, *_is("bedroom", "cooler", "warmer"), _ROOM, 0.5),
+    M("bedroom_humidity_pct", 8, 0, *_is("bedroom's humidity"), _ROOM, 0.3),
+    M("weight_kg", 1.5, 0, *_is("weight"), "tell your coach if you did not expect this", 0.5),
 )
 # fmt: on
 MEASUREMENTS = {entry.name: entry for entry in _ALL}

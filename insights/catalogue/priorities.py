@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping
 
-from insights.catalogue import levers
+from insights.catalogue.outcomes import OUTCOMES
 
+_LABELS = {
+    "falling_asleep": "Falling asleep sooner",
+    "staying_asleep": "Waking less in the night",
+    "longer": "Sleeping longer",
+    "deeper": "Sleeping more soundly",
+    "recovery": "Recovery: heart rate and HRV",
+}
 PRIORITIES = {
-    "falling_asleep": ("Falling asleep sooner", (levers.LATENCY,)),
-    "staying_asleep": ("Waking less in the night", (levers.AWAKE, levers.AWAKENINGS, levers.EFFICIENCY)),
-    "longer": ("Sleeping longer", (levers.ASLEEP,)),
-    "deeper": ("Sleeping more soundly", (levers.QUALITY, levers.DEEP, levers.REM)),
-    "recovery": ("Recovery: heart rate and HRV", (levers.HEART, levers.HRV)),
+    key: (label, tuple(name for name, outcome in OUTCOMES.items() if outcome.priority == key))
+    for key, label in _LABELS.items()
 }
 LEVELS = {"low": ("Less", 0.25), "normal": ("Normal", 1.0), "high": ("Most", 4.0)}
 
 
 def weights(levels: Mapping[str, str]) -> dict[str, float]:
     """By outcome, from a level for each priority."""
-    return {
-        outcome: LEVELS[levels.get(key, "normal")][1]
-        for key, (_, outcomes) in PRIORITIES.items()
-        for outcome in outcomes
-    }
+    return {name: LEVELS[levels.get(outcome.priority, "normal")][1] for name, outcome in OUTCOMES.items()}

@@ -11,6 +11,7 @@ from insights.catalogue.families.family import News
 from insights.catalogue.levers import LEVERS, HabitReading, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.drafts import Json
+from insights.facts import InsightFacts, RuleFacts
 
 _ROUND_TO = {Unit.MINUTES: 5, Unit.CLOCK: 5, Unit.MG: 5, Unit.COUNT: 100, Unit.CELSIUS: 0.5}
 # An insight sets no target for stress, a mere rating, nor where neither way is better, as for the room.
@@ -36,7 +37,7 @@ class Target:
         return metric(self.lever.habit).unit not in (Unit.YES_NO, Unit.SCALE)
 
 
-def rule_target(facts: Json) -> Target | None:
+def rule_target(facts: RuleFacts) -> Target | None:
     """None for a heavy drinker."""
     lever, sides = lever_of(facts["lever"], facts["healthy"]), (facts["more"], facts["less"])
     if _for_a_doctor(lever, fmean([side["mean"] for side in sides], [side["nights"] for side in sides])):
@@ -45,7 +46,7 @@ def rule_target(facts: Json) -> Target | None:
     return safe_target(lever, facts["target"], worse, facts["outcome"])
 
 
-def insight_target(facts: Json, evidence: Json) -> Target | None:
+def insight_target(facts: InsightFacts, evidence: Json) -> Target | None:
     """Where an insight asks for a change of habit: the better of the days that it finds wanting."""
     lever = _BY_HABIT.get(facts["measurement"])
     if not lever or facts.get("plenty") or FAMILIES[facts["family"]].news is News.BETTER:

@@ -3,11 +3,8 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from devices.metrics import metric
-from insights.catalogue.families import FAMILIES
-from insights.catalogue.families.family import News
 
 
 @dataclass(frozen=True)
@@ -17,6 +14,7 @@ class Topic:
     metrics: tuple[str, ...]
     words: str  # a pattern for the words that name it, in a tag or in a coach's sentence
     includes: tuple[str, ...] = ()  # topics that are ruled out along with it
+    tested_as: str = ""  # insights take the topics that share this name for one
 
     def named_in(self, text: str) -> bool:
         return bool(re.search(rf"\b({self.words})\b", text.replace("_", " "), re.IGNORECASE))
@@ -26,10 +24,11 @@ class Topic:
 _ALL = (
     Topic("steps", "Walking and steps",
           ("steps", "steps_morning", "steps_afternoon", "steps_evening", "floors"),
-          r"walk\w*|steps|stairs|stroll\w*|hik(e|es|ing)", includes=("exercise", "late_exercise")),
+          r"walk\w*|steps|stairs|stroll\w*|hik(e|es|ing)", includes=("exercise", "late_exercise"),
+          tested_as="activity"),
     Topic("exercise", "Exercise", ("exercise_minutes", "tag:worked_out"),
           r"exercis\w+|work(ed|ing)? ?outs?|gym|training|sports?|run(s|ning)?|jog\w*|swim\w*|cycling"
-          r"|bik(e|ing)|weights|lifting|yoga|cardio", includes=("late_exercise",)),
+          r"|bik(e|ing)|weights|lifting|yoga|cardio", includes=("late_exercise",), tested_as="activity"),
     Topic("late_exercise", "Exercise close to bed", ("late_exercise_minutes",),
           r"exercis\w+|workouts?|training"),
     Topic("caffeine", "Caffeine",
@@ -57,8 +56,8 @@ _ALL = (
     Topic("stress", "Stress", ("stress", "tag:tense", "tag:stressful_day"), r"stress\w*|wind(ing)? down"),
     Topic("mood", "Mood", ("mood", "tag:tired"), r"mood"),
     Topic("temperature", "Bedroom temperature", ("bedroom_temp_c",),
-          r"temperature|thermostat|cool(er)?|heating"),
-    Topic("humidity", "Bedroom humidity", ("bedroom_humidity_pct",), r"(de)?humid\w*"),
+          r"temperature|thermostat|cool(er)?|heating", tested_as="room"),
+    Topic("humidity", "Bedroom humidity", ("bedroom_humidity_pct",), r"(de)?humid\w*", tested_as="room"),
     Topic("weight", "Weight", ("weight_kg",), r"weight|diet\w*|calories"),
 )
 # fmt: on
@@ -83,19 +82,6 @@ def topic_of(name: str) -> Topic:
     label = metric(name).label
     own = Topic(name, label, (name,), re.escape(label))
     return next((topic for topic in _ALL if topic.named_in(label)), own)
-
-
-class Gist(NamedTuple):
-    """Findings with the same gist say one thing in other words."""
-
-    topic: str
-    good_news: bool  # praise for enough sleep does not stand in for a later warning of too little
-
-
-@lru_cache(maxsize=4096)
-def gist_of(family: str, subject: str) -> Gist:
-    """`subject` is a rule's habit, or an insight's measurement."""
-    return Gist(topic_of(subject).key, family in FAMILIES and FAMILIES[family].news is News.BETTER)
 
 
 def at_odds(one: str, other: str) -> str:

@@ -1,6 +1,8 @@
 """The chance of a good night: a beta prior from the member's own guess, updated by each night.
 
 After a blog post by tykiww on beta-binomial inference for sleep, with its slips mended and old nights fading.
+
+Time asleep is in minutes, quality in percent, and a prior's weight in nights.
 """
 
 from dataclasses import dataclass

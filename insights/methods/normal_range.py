@@ -3,6 +3,8 @@
 The range is made of percentiles, so that it fits skewed values and holds what recurs, such as short weekend
 nights or a roster. Nights resemble their neighbours, so three in a row outside it are not rare by
 themselves: a run must also lie far from the usual.
+
+Cairn's own method: see docs/methods.md. Ranges are in each metric's stored unit, and runs in nights.
 """
 
 from dataclasses import dataclass
@@ -12,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from devices.daytable import DayTable, Floats
 
+# These values were chosen by judgement.
 BASELINE_DAYS, FEWEST_NIGHTS = 60, 21
 SHARES = np.array([0.1, 0.5, 0.9])
 SHORTEST_RUN, LONGEST_RUN = 3, 21  # nights; by the longest, the change has become the member's normal

@@ -1,4 +1,7 @@
-"""Poor sleep on three nights a week for three months: a reason to suggest a doctor, and no diagnosis."""
+"""Poor sleep on three nights a week for three months: a reason to suggest a doctor, and no diagnosis.
+
+Cairn's own method: see docs/methods.md. Limits are in minutes, or in percent for efficiency.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +17,8 @@ class Limit(NamedTuple):
     words: str
 
 
+# Three nights a week for three months, and 30 minutes to fall asleep, are the usual marks of trouble
+# sleeping. The other limits were chosen by judgement.
 # Adults are advised 7 hours at 85% efficiency. Wearables put so many ordinary nights just under both that
 # a poor night has to fall well short.
 LIMITS = {

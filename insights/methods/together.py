@@ -1,4 +1,8 @@
-"""Habits that travel together, by Apriori. Exploratory: for the coach's eyes, and never advice."""
+"""Habits that travel together, by Apriori. Exploratory: for the coach's eyes, and never advice.
+
+Apriori is the baseline of Härmä and Helaoui, and the tests are Cairn's: see docs/methods.md. Counts are of
+days, and lift is a ratio.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +17,7 @@ from insights.catalogue.contexts import DAY_NAMES
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.tags import topics_implied_by
 
+# These values were chosen by judgement.
 FEWEST_DAYS = 6
 MOST_TAGS = 12  # with at most three items to a group, this bounds the search
 MOST_GROUPS = 5

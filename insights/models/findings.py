@@ -1,7 +1,10 @@
+from typing import cast
+
 from django.db import models
 
 from accounts.leases import Leased
 from accounts.models import Member, User
+from insights.facts import Facts
 from insights.models.fields import OpaqueJSONField
 
 
@@ -84,3 +87,8 @@ class Finding(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "type", "key"], name="one_finding")]
+
+    @property
+    def typed_facts(self) -> Facts:
+        """Only while it stands: a faded finding may have none."""
+        return cast(Facts, self.facts)

@@ -5,6 +5,7 @@ from accounts.selectors import of_coach, within_consent
 from devices.selectors import units_of
 from devices.units import Units
 from insights.catalogue.choices import Choice, Choices
+from insights.facts import is_rule
 from insights.models import Acceptance, Finding, Validation
 from insights.telling import insights, rules
 from insights.telling.finding_text import FindingText
@@ -39,5 +40,7 @@ def findings_for(coach: User) -> QuerySet[Finding]:
 
 def finding_text(finding: Finding, choices: Choices, units: Units | None = None) -> FindingText:
     """A standing finding in words and a picture, by default in its member's units."""
-    tell = rules.tell if finding.type == Finding.Type.RULE else insights.tell
-    return tell(finding.facts, finding.evidence, units or units_of(finding.member), choices)
+    facts, units = finding.typed_facts, units or units_of(finding.member)
+    if is_rule(facts):
+        return rules.tell(facts, finding.evidence, units, choices)
+    return insights.tell(facts, finding.evidence, units, choices)

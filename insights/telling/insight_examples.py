@@ -9,6 +9,7 @@ from devices.metrics import NIGHT_SHIFT, metric
 from insights.catalogue.contexts import Form, weekend
 from insights.catalogue.families import Family
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.facts import InsightFacts
 
 _MONDAY, _DAYS = date(2025, 1, 6), 84
 _USUAL = {
@@ -24,7 +25,7 @@ _USUAL = {
 }
 
 
-def made_up(family: Family) -> tuple[dict[str, Any], dict[str, Any]]:
+def made_up(family: Family) -> tuple[InsightFacts, dict[str, Any]]:
     """Facts and evidence for the family's first measurement, two tolerances apart."""
     entry = MEASUREMENTS[family.measurements[0]]
     tolerance = family.tolerances[entry.name]
@@ -47,12 +48,13 @@ def made_up(family: Family) -> tuple[dict[str, Any], dict[str, Any]]:
     noise = np.random.default_rng(0).normal(0, 0.6 * tolerance, _DAYS)
     values = usual + difference * a + noise - np.where(a, noise[a].mean(), noise[~a].mean())
     values = np.maximum(values, metric(entry.unit_of).low)
-    facts = {
+    facts: InsightFacts = {
         "family": family.key,
         "kind": family.kind,
         "measurement": entry.name,
         "context_a": name_a,
         "context_b": name_b,
+        "difference": difference,
         "confidence": 0.7,
         "marked_by": marked_by,
         "jet_lag": difference,

@@ -10,6 +10,7 @@ from insights.catalogue.day_kinds import DAY_KINDS
 from insights.catalogue.measurements import MEASUREMENTS, Measurement
 from insights.catalogue.phrases import in_a_sentence
 from insights.drafts import Json
+from insights.facts import InsightFacts
 
 JET_LAG_MINUTES = 30  # a smaller shift does not deserve the name
 _WAYS = {
@@ -19,7 +20,7 @@ _WAYS = {
 }
 
 
-def words_for(facts: Json, evidence: Json, units: Units) -> dict[str, str]:
+def words_for(facts: InsightFacts, evidence: Json, units: Units) -> dict[str, str]:
     entry, kind = MEASUREMENTS[facts["measurement"]], facts["kind"]
     a = fmean(evidence["a"]["values"])
     b = fmean(evidence["b"]["values"] or [entry.guideline or 0])
@@ -51,7 +52,7 @@ def words_for(facts: Json, evidence: Json, units: Units) -> dict[str, str]:
     return words
 
 
-def title_for(facts: Json, evidence: Json) -> str:
+def title_for(facts: InsightFacts, evidence: Json) -> str:
     """Such as "Stress: lower at weekends". Without the direction, that would read as its opposite."""
     entry = MEASUREMENTS[facts["measurement"]]
     less, more = _WAYS.get(metric(entry.unit_of).unit, ("lower", "higher"))
@@ -77,7 +78,7 @@ def _amount(entry: Measurement, value: float, units: Units) -> str:
     return units.amount(entry.unit_of, value)
 
 
-def sides(facts: Json, evidence: Json) -> tuple[str, str]:
+def sides(facts: InsightFacts, evidence: Json) -> tuple[str, str]:
     """Both contexts as they stand in a sentence: "on Mondays", "on other days"."""
     night = MEASUREMENTS[facts["measurement"]].night
     if facts["kind"] == "weekday" and facts["measurement"] == "wake_time":

@@ -11,6 +11,7 @@ from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.families import FAMILIES, Family
 from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE, STEP_WHEN_PLENTY
 from insights.drafts import Json
+from insights.facts import InsightFacts
 from insights.methods.psvi.scoring import TO_ENTER
 from insights.telling.finding_text import FindingText, Group, Picture, dates_from
 from insights.telling.insight_examples import made_up
@@ -20,7 +21,7 @@ LONGEST_WORDING = 500
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
-def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> FindingText:
+def tell(facts: InsightFacts, evidence: Json, units: Units, choices: Choices) -> FindingText:
     return replace(
         _account(facts, evidence, units, choices),
         why_sure=_why_sure(facts, evidence),
@@ -60,7 +61,7 @@ def check_wording(family: Family, text: str) -> None:
         raise ValueError("A brace has no partner. Write placeholders like {value}.")
 
 
-def _account(facts: Json, evidence: Json, units: Units, choices: Choices) -> FindingText:
+def _account(facts: InsightFacts, evidence: Json, units: Units, choices: Choices) -> FindingText:
     family = FAMILIES[facts["family"]]
     choice = choices.get(family.key, SHIPPED)
     words = words_for(facts, evidence, units)
@@ -90,7 +91,7 @@ def _capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _picture(facts: Json, evidence: Json) -> Picture:
+def _picture(facts: InsightFacts, evidence: Json) -> Picture:
     entry = MEASUREMENTS[facts["measurement"]]
     groups = [
         Group(_capital(label), list(side["values"]), dates_from(evidence["start"], side["days"]))
@@ -106,7 +107,7 @@ def _picture(facts: Json, evidence: Json) -> Picture:
     return Picture(entry.unit_of, entry.label, groups, guideline, caption)
 
 
-def _why_sure(facts: Json, evidence: Json) -> str:
+def _why_sure(facts: InsightFacts, evidence: Json) -> str:
     unit = "nights" if MEASUREMENTS[facts["measurement"]].night else "days"
     a, b = len(evidence["a"]["days"]), len(evidence["b"]["days"])
     allowed_for = {
@@ -126,7 +127,7 @@ def _why_sure(facts: Json, evidence: Json) -> str:
     return text + " It describes a pattern and does not show its cause."
 
 
-def _statistics(facts: Json, evidence: Json, units: Units) -> list[tuple[str, str]]:
+def _statistics(facts: InsightFacts, evidence: Json, units: Units) -> list[tuple[str, str]]:
     unit_of = MEASUREMENTS[facts["measurement"]].unit_of
     return [
         ("Confidence (the product of the next four)", f"{facts['confidence']:.2f}"),

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from devices.metrics import metric
 from devices.units import Units
-from insights.catalogue import levers
+from insights.catalogue import outcomes
 from insights.catalogue.levers import Lever
 from insights.catalogue.topics import topic_of
 from insights.methods.plan.gains import Gain
@@ -38,16 +38,16 @@ _STEPS = {
     ("", Do.DONE): "“{habit}”",
 }
 _GAINS = {
-    levers.LATENCY: "falling asleep about {} sooner",
-    levers.AWAKE: "about {} less time awake",
-    levers.AWAKENINGS: "about {} fewer",
-    levers.ASLEEP: "about {} more sleep",
-    levers.HEART: "a resting heart rate about {} lower",
-    levers.HRV: "an HRV about {} higher",
-    levers.EFFICIENCY: "sleep efficiency about {} higher",
-    levers.QUALITY: "sleep quality about {} higher",
-    levers.DEEP: "about {} more deep sleep",
-    levers.REM: "about {} more REM sleep",
+    outcomes.LATENCY: "falling asleep about {} sooner",
+    outcomes.AWAKE: "about {} less time awake",
+    outcomes.AWAKENINGS: "about {} fewer",
+    outcomes.ASLEEP: "about {} more sleep",
+    outcomes.HEART: "a resting heart rate about {} lower",
+    outcomes.HRV: "an HRV about {} higher",
+    outcomes.EFFICIENCY: "sleep efficiency about {} higher",
+    outcomes.QUALITY: "sleep quality about {} higher",
+    outcomes.DEEP: "about {} more deep sleep",
+    outcomes.REM: "about {} more REM sleep",
 }
 
 

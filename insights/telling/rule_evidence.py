@@ -5,9 +5,11 @@ from statistics import fmean
 
 from devices.metrics import is_tag, metric
 from devices.units import Units
-from insights.catalogue.levers import BETTER, Lever
+from insights.catalogue.levers import Lever
+from insights.catalogue.outcomes import BETTER
 from insights.catalogue.phrases import contrast, in_a_sentence
 from insights.drafts import Json
+from insights.facts import RuleFacts, better_and_worse
 from insights.methods.rules.contexts import BINS
 from insights.telling.finding_text import EvidenceTable
 
@@ -18,7 +20,7 @@ _EITHER_OR = {
 }
 
 
-def why_sure(facts: Json, evidence: Json) -> str:
+def why_sure(facts: RuleFacts, evidence: Json) -> str:
     own = "are enough to show it" if facts["low"] * facts["high"] > 0 else "point this way, though not firmly"
     words = (
         f"{_chance(facts['probability'])} likely to be real. The member's own {facts['nights']} nights {own}"
@@ -32,10 +34,10 @@ def why_sure(facts: Json, evidence: Json) -> str:
     return words + (f" Take care: the same change goes with worse {_listed(harmed)}." if harmed else "")
 
 
-def statistics(lever: Lever, facts: Json, evidence: Json, units: Units) -> list[tuple[str, str]]:
+def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> list[tuple[str, str]]:
     """Every effect is for the healthy change, as in the sentence."""
     outcome, practice = facts["outcome"], evidence["practice"]
-    sides = ("more", "less") if lever.healthy > 0 else ("less", "more")
+    sides = better_and_worse(lever.healthy)
     compared = contrast(lever, facts[sides[0]]["mean"], facts[sides[1]]["mean"], units)
     tagged = f"Nights {lever.better}, against the others"
     good = " against ".join(f"{_share_good(outcome, evidence, side):.0%}" for side in sides)
@@ -46,8 +48,10 @@ def statistics(lever: Lever, facts: Json, evidence: Json, units: Units) -> list[
         mean = _signed(outcome, lever.healthy * practice["effect"], units)
         pooled = f"{mean} on average over {practice['members']} members, with or without this rule"
     allowed = ["weekday", "slow drift", "the night before"]
-    allowed += [f"a possible cycle of {evidence['roster']} days"] * bool(evidence["roster"])
-    allowed += ["a jump in level, as from a new device"] * (evidence["devices"] > 1)
+    if evidence["roster"]:
+        allowed.append(f"a possible cycle of {evidence['roster']} days")
+    if evidence["devices"] > 1:
+        allowed.append("a jump in level, as from a new device")
     return [
         ("Compared", tagged if is_tag(lever.habit) else compared),
         ("The member's own effect", _signed(outcome, lever.healthy * facts["effect"], units)),
@@ -69,7 +73,7 @@ def statistics(lever: Lever, facts: Json, evidence: Json, units: Units) -> list[
     ]
 
 
-def tables(lever: Lever, facts: Json, evidence: Json, units: Units) -> list[EvidenceTable]:
+def tables(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> list[EvidenceTable]:
     found = [
         EvidenceTable(
             "Where it is stronger",
@@ -95,14 +99,14 @@ def tables(lever: Lever, facts: Json, evidence: Json, units: Units) -> list[Evid
     return [table for table in found if table.rows]
 
 
-def other_outcomes(facts: Json, evidence: Json, units: Units) -> dict[str, list[tuple[str, str]]]:
+def other_outcomes(facts: RuleFacts, evidence: Json, units: Units) -> dict[str, list[tuple[str, str]]]:
     readings: dict[str, list[tuple[str, str]]] = {}
     for other in evidence["other_outcomes"]:
         readings.setdefault(_reading(facts, other), []).append(_named_effect(facts, other, units))
     return readings
 
 
-def _named_effect(facts: Json, other: Json, units: Units) -> tuple[str, str]:
+def _named_effect(facts: RuleFacts, other: Json, units: Units) -> tuple[str, str]:
     outcome = other["outcome"]
     return metric(outcome).label, _signed(outcome, facts["healthy"] * other["effect"], units)
 
@@ -111,10 +115,11 @@ def _share_good(outcome: str, evidence: Json, side: str) -> float:
     return fmean(BETTER[outcome] * (value - evidence["good"]) >= 0 for value in evidence[side]["values"])
 
 
-def _strata(lever: Lever, facts: Json, context: Json, units: Units) -> list[list[str]]:
+def _strata(lever: Lever, facts: RuleFacts, context: Json, units: Units) -> list[list[str]]:
     strata, name = context["strata"], context["name"]
     title = _EITHER_OR[name][0] if name in _EITHER_OR else metric(context["metric"]).label
-    title += " in the week before" * (name == "week_exercise")
+    if name == "week_exercise":
+        title += " in the week before"
 
     def row(label: str, nights: int, effect: float, p: str) -> list[str]:
         return [label, str(nights), _signed(facts["outcome"], lever.healthy * effect, units), p]
@@ -125,7 +130,7 @@ def _strata(lever: Lever, facts: Json, context: Json, units: Units) -> list[list
     strongest = max(strata, key=lambda stratum: stratum["effect"] * facts["direction"])
     rows = [
         row(
-            _bins(title, name, s["bins"], units) + " (stronger)" * (s is strongest),
+            _bins(title, name, s["bins"], units) + (" (stronger)" if s is strongest else ""),
             s["nights"],
             s["effect"],
             _p(s["p"]),
@@ -145,7 +150,7 @@ def _bins(title: str, name: str, span: list[int], units: Units) -> str:
     return f"{title} {' and '.join(ends)}"
 
 
-def _reading(facts: Json, other: Json) -> str:
+def _reading(facts: RuleFacts, other: Json) -> str:
     if other["low"] * other["high"] <= 0:
         return "Unclear"
     return "Better" if other["effect"] * facts["healthy"] * BETTER[other["outcome"]] > 0 else "Worse"

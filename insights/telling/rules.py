@@ -4,29 +4,29 @@ from statistics import fmean
 
 from devices.metrics import Unit, is_tag, metric
 from devices.units import Units
-from insights.catalogue import levers
+from insights.catalogue import outcomes
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import HabitReading, Lever, lever_of
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import rule_target
 from insights.drafts import Json
-from insights.methods.rules.contexts import GOOD
+from insights.facts import RuleFacts, SideName, better_and_worse
 from insights.telling.finding_text import FindingText, Group, Picture, dates_from
 from insights.telling.rule_evidence import other_outcomes, statistics, tables, why_sure
 
 # Each outcome's change for the better: in a sentence, and in a title.
 GAINS = {
-    levers.LATENCY: ("You fall asleep about {} sooner", "falling asleep sooner"),
-    levers.AWAKE: ("Your time awake at night is about {} shorter", "less time awake"),
-    levers.AWAKENINGS: ("You have about {} fewer awakenings a night", "fewer awakenings"),
-    levers.ASLEEP: ("You sleep about {} longer", "longer sleep"),
-    levers.HEART: ("Your resting heart rate is about {} lower", "a lower resting heart rate"),
-    levers.HRV: ("Your HRV is about {} higher", "higher HRV"),
-    levers.EFFICIENCY: ("Your sleep efficiency is about {} higher", "more efficient sleep"),
-    levers.QUALITY: ("Your sleep quality is about {} higher", "better sleep quality"),
-    levers.DEEP: ("You get about {} more deep sleep", "more deep sleep"),
-    levers.REM: ("You get about {} more REM sleep", "more REM sleep"),
+    outcomes.LATENCY: ("You fall asleep about {} sooner", "falling asleep sooner"),
+    outcomes.AWAKE: ("Your time awake at night is about {} shorter", "less time awake"),
+    outcomes.AWAKENINGS: ("You have about {} fewer awakenings a night", "fewer awakenings"),
+    outcomes.ASLEEP: ("You sleep about {} longer", "longer sleep"),
+    outcomes.HEART: ("Your resting heart rate is about {} lower", "a lower resting heart rate"),
+    outcomes.HRV: ("Your HRV is about {} higher", "higher HRV"),
+    outcomes.EFFICIENCY: ("Your sleep efficiency is about {} higher", "more efficient sleep"),
+    outcomes.QUALITY: ("Your sleep quality is about {} higher", "better sleep quality"),
+    outcomes.DEEP: ("You get about {} more deep sleep", "more deep sleep"),
+    outcomes.REM: ("You get about {} more REM sleep", "more REM sleep"),
 }
 _WITH_A_DOCTOR = (
     "At your level of drinking, cut down gradually and with a doctor's help: "
@@ -34,10 +34,10 @@ _WITH_A_DOCTOR = (
 )
 
 
-def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> FindingText:
+def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> FindingText:
     lever = lever_of(facts["lever"], facts["healthy"])
     outcome = facts["outcome"]
-    sides = ("more", "less") if lever.healthy > 0 else ("less", "more")
+    sides = better_and_worse(lever.healthy)
     labels = [_side(lever, facts, side, units) for side in sides]
     gain, short = GAINS[outcome]
     size = units.difference(outcome, facts["effect"]).partition(" awakening")[0]
@@ -57,7 +57,7 @@ def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> Finding
             )
             for side, label in zip(sides, labels, strict=True)
         ],
-        GOOD[outcome] if outcome in (levers.ASLEEP, levers.EFFICIENCY) else None,
+        outcomes.GOOD[outcome] if outcome in (outcomes.ASLEEP, outcomes.EFFICIENCY) else None,
         "Each dot is a night, with the weekday, drift and other habits evened out.",
     )
     return FindingText(
@@ -72,7 +72,7 @@ def tell(facts: Json, evidence: Json, units: Units, choices: Choices) -> Finding
     )
 
 
-def _side(lever: Lever, facts: Json, side: str, units: Units) -> str:
+def _side(lever: Lever, facts: RuleFacts, side: SideName, units: Units) -> str:
     if is_tag(lever.habit) or (lever.all_or_none and not facts["less"]["mean"]):
         return "with" if side == "more" else "without"
     if metric(lever.habit).unit is Unit.SCALE:
@@ -84,7 +84,7 @@ def _side(lever: Lever, facts: Json, side: str, units: Units) -> str:
     return f"{'at' if metric(lever.habit).night else 'after'} about {amount}"
 
 
-def _action(pair: Hypothesis, facts: Json, units: Units, choices: Choices) -> str:
+def _action(pair: Hypothesis, facts: RuleFacts, units: Units, choices: Choices) -> str:
     """The lead's words where there are any. They are text, so only {target} is filled in."""
     lever, target = pair.lever, rule_target(facts)
     if target is None:

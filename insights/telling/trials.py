@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from devices.metrics import Unit, metric
 from devices.units import Units
 from insights.catalogue.experiments import WINDING_DOWN
-from insights.catalogue.levers import BETTER, LATENCY, Lever
+from insights.catalogue.levers import Lever
+from insights.catalogue.outcomes import BETTER, LATENCY
 from insights.catalogue.phrases import in_a_sentence
 from insights.drafts import Json
 from insights.methods.trials.effect import Verdict

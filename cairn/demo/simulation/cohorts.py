@@ -8,7 +8,8 @@ import numpy as np
 
 from cairn.demo.simulation.noise import echoing, seasons
 from devices.daytable import DayTable, Floats
-from insights.catalogue.levers import BETTER, CORE
+from insights.catalogue.contexts import WEEKEND_NIGHTS
+from insights.catalogue.outcomes import BETTER, CORE
 
 PlantedEffect = tuple[str, str, str, int]  # member, habit, outcome, direction
 FIRST_DAY = np.datetime64("2025-01-01")
@@ -24,7 +25,9 @@ class World:
     shared_chance: float = 0.6  # that a shared pair holds for a member
     private_chance: float = 0.02  # that any other pair does
     sizes: tuple[float, float] = (0.15, 0.41)
-    weekends: tuple[tuple[int, ...], ...] = ((4, 5),)  # each member has one of these sets of free nights
+    weekends: tuple[tuple[int, ...], ...] = (
+        WEEKEND_NIGHTS,
+    )  # each member has one of these sets of free nights
     weekend_pull: float = 1.0
     company: float = 1.0  # how closely habits go together, up to 1.8
     echo: float = 0.3  # of one day in the next

@@ -8,6 +8,7 @@ import numpy as np
 from cairn.demo.simulation.noise import echoing, seasons
 from devices.daytable import Floats
 from devices.metrics import metric
+from insights.catalogue.contexts import WEEKEND_NIGHTS
 
 Columns = dict[str, Floats]
 
@@ -49,7 +50,7 @@ def made_up_member(number: int, days: int, end: date, seed: int) -> dict[date, d
 
 def _habits(random: np.random.Generator, weekdays: np.ndarray, vigour: Floats) -> Columns:
     days = len(weekdays)
-    free_day, free_night = weekdays >= 5, np.isin(weekdays, (4, 5))
+    free_day, free_night = weekdays >= 5, np.isin(weekdays, WEEKEND_NIGHTS)
     z = (echoing(random.normal(size=(days, 9)), 0.25) + random.normal(0, 0.35, 9)).T
     slow = seasons(random, days, 3).T
     exercise = (z[0] + 0.5 * free_day + 0.6 * vigour > 0.3) * random.integers(25, 70, days)
@@ -80,7 +81,7 @@ def _habits(random: np.random.Generator, weekdays: np.ndarray, vigour: Floats) -
 
 
 def _nights(random: np.random.Generator, weekdays: np.ndarray, habits: Columns, lies_awake: bool) -> Columns:
-    days, free = len(weekdays), np.isin(weekdays, (4, 5))
+    days, free = len(weekdays), np.isin(weekdays, WEEKEND_NIGHTS)
     z = (echoing(random.normal(size=(days, 9)), 0.2) + 0.25 * seasons(random, days, 9)).T
 
     def push(name: str, size: float) -> Floats:

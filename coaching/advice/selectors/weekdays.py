@@ -2,13 +2,14 @@ from datetime import date
 from statistics import fmean
 
 from coaching.advice.models import Recommendation
+from insights.facts import is_insight
 
 
 def weekdays_of(recommendation: Recommendation) -> frozenset[int]:
     """The days that it is for, with Monday as 0: all, unless it rests on an insight about some of them."""
-    facts, evidence = (recommendation.basis.get(part, {}) for part in ("facts", "evidence"))
-    if facts.get("kind") != "weekday":
+    if not is_insight(facts := recommendation.facts) or facts["kind"] != "weekday":
         return frozenset(range(7))
+    evidence = recommendation.basis["evidence"]
     wanting = min(
         (evidence["a"], evidence["b"]), key=lambda side: recommendation.direction * fmean(side["values"])
     )

@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from coaching.trials.models import Experiment
-from insights.catalogue.levers import BETTER
+from insights.catalogue.outcomes import BETTER
+from insights.facts import EffectFacts
 from insights.methods.plan import Advice
 from insights.methods.trials.effect import Verdict
 
@@ -19,19 +20,18 @@ def as_tested(advice: Advice, released_at: datetime, results: Sequence[Experimen
     if not (result := next((each for each in own if each.outcome == advice.outcome), None)):
         return advice
     if result.verdict != Verdict.HELPED:
-        return replace(advice, facts={}, evidence={})  # the step stays, and promises nothing
+        return replace(advice, facts=None, evidence={})  # the step stays, and promises nothing
     effect, healthy = result.result["effect"], result.direction
     size = healthy * BETTER[result.outcome] * effect["size"]  # as a rule has it: for more of the habit
     usual = result.target - healthy if result.usual is None else result.usual
-    worse, better = ("less", "more") if healthy > 0 else ("more", "less")
-    facts = {
-        "tested": result.pk,
+    less, more = (usual, result.target) if healthy > 0 else (result.target, usual)
+    facts: EffectFacts = {
         "effect": size,
         "low": size - effect["margin"],
         "high": size + effect["margin"],
         "probability": 1,
-        worse: {"mean": usual},
-        better: {"mean": result.target},
+        "less": {"mean": less},
+        "more": {"mean": more},
     }
     evidence = {"contexts": [], "good": 0, "other_outcomes": advice.evidence.get("other_outcomes", [])}
-    return replace(advice, facts=facts, evidence=evidence)
+    return replace(advice, facts=facts, evidence=evidence, tested=True)

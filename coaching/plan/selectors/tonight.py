@@ -1,6 +1,6 @@
 """Tonight's plan, from what the gate has released and the day so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 
 from accounts.models import Member
@@ -23,6 +23,7 @@ from insights.catalogue.experiments import same_habit
 from insights.catalogue.levers import lever_of
 from insights.catalogue.priorities import weights
 from insights.catalogue.topics import topic_of
+from insights.facts import is_insight, is_rule
 from insights.methods.plan import Advice, Plan, Situation, Step, make_plan
 from insights.methods.plan.moves import Do, move_for
 from insights.telling.plan import clock, gain_words, step_words
@@ -102,7 +103,7 @@ def tonight(member: Member, now: datetime) -> Tonight:
         recommendation, lever, move = approved[step.advice.id], step.advice.lever, step.move
         text = step_words(lever, move, now, member.zone, units) if lever and move else recommendation.action
         gain = gain_words(step.gain, units) if step.gain and with_numbers else ""
-        due, tested = move.at if move else None, "tested" in step.advice.facts
+        due, tested = move.at if move else None, step.advice.tested
         return StepText(recommendation.pk, text, recommendation.title, gain, due, tested)
 
     return Tonight(
@@ -154,21 +155,21 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
 def _advice(recommendation: Recommendation) -> Advice:
     if recommendation.target is None:
         return Advice(recommendation.pk, recommendation.topic)
-    from_rule = "lever" in recommendation.basis.get("facts", {})
-    return Advice(
+    advice = Advice(
         recommendation.pk,
         topic_of(recommendation.habit).key,
         lever_of(recommendation.lever, recommendation.direction),
         recommendation.target,
         recommendation.outcome,
-        **(recommendation.basis if from_rule else {}),
     )
+    if is_rule(facts := recommendation.facts):
+        return replace(advice, facts=facts, evidence=recommendation.basis["evidence"])
+    return advice
 
 
 def _is_for(recommendation: Recommendation, day: date) -> bool:
     """Advice from an insight is for the days that it found wanting, and only if it can be acted on today."""
-    facts = recommendation.basis.get("facts", {})
-    if "kind" not in facts:
+    if not is_insight(facts := recommendation.facts):
         return True
     if recommendation.target is None or facts["kind"] == "context":
         return False

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from devices.selectors import units_of
 from devices.selectors.charts import Chart
 from insights.catalogue.choices import Choices
+from insights.catalogue.gists import Gist, gist_of
 from insights.catalogue.targets import Target, insight_target, rule_target
-from insights.catalogue.topics import Gist, gist_of
+from insights.facts import is_rule
 from insights.models import Finding
 from insights.selectors import current_choices, finding_text
 from insights.telling.finding_text import FindingText
@@ -33,15 +34,17 @@ def cards(pks: Sequence[int]) -> list[Card]:
 
 
 def _card(finding: Finding, choices: Choices) -> Card:
-    facts, units, told = finding.facts, units_of(finding.member), copy(finding)
-    is_rule = finding.type == Finding.Type.RULE
-    target = rule_target(facts) if is_rule else insight_target(facts, finding.evidence)
-    if target:
-        told.facts = facts | {"target": target.value}
+    facts, units, told = finding.typed_facts, units_of(finding.member), copy(finding)
+    if is_rule(facts):
+        subject, target = facts["habit"], rule_target(facts)
+        if target:
+            told.facts = facts | {"target": target.value}
+    else:
+        subject, target = facts["measurement"], insight_target(facts, finding.evidence)
     text = finding_text(told, choices)
     if target and contradiction(text.action, target.lever, target.value, units):
         target = as_stated(text.action, target, units)
-    elif target and target.value and not is_rule:  # an insight's step does not name the member's own figure
+    elif target and target.value and not is_rule(facts):  # an insight's step names no figure of theirs
         text = replace(text, action=with_aim(text.action, target.lever, target.value, units))
-    gist = gist_of(finding.family, facts["habit" if is_rule else "measurement"])
+    gist = gist_of(finding.family, subject)
     return Card(finding, gist, text, chart_of(text.picture, units), target)

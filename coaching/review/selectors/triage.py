@@ -16,7 +16,7 @@ from coaching.advice.models import Restriction
 from coaching.advice.selectors.restrictions import covered_by
 from coaching.review.models import Review, Usefulness
 from insights.catalogue.families import FAMILIES
-from insights.catalogue.topics import Gist, gist_of
+from insights.catalogue.gists import Gist, gist_of
 from insights.methods.psvi.ranking import varied_order
 from insights.models import Finding
 from insights.selectors import findings_for

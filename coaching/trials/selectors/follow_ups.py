@@ -14,6 +14,7 @@ from devices.daytable import Floats
 from insights.catalogue.experiments import acts_that_night, same_habit
 from insights.catalogue.levers import HabitReading, lever_of
 from insights.catalogue.topics import topic_of
+from insights.facts import is_rule
 from insights.methods.trials.adherence import RISE, Adherence, habit_changed, on_target
 from insights.methods.trials.effect import Effect, Verdict, count, verdict_of
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare, has_history
@@ -77,7 +78,7 @@ def _new_habit(part: Followed, stretch: Stretch) -> Floats | None:
     """
     advice, before = part.recommendation, Adherence(**part.adherence["before"])
     lever = lever_of(advice.lever, advice.direction)
-    from_a_rule = "outcome" in advice.basis.get("facts", {})
+    from_a_rule = is_rule(advice.facts)
     new = before.share is not None and before.share <= RISE
     if from_a_rule or not new or not acts_that_night(lever) or len(weekdays_of(advice)) < 7:
         return None

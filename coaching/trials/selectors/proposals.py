@@ -21,6 +21,7 @@ from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.targets import Target, safe_target
 from insights.catalogue.topics import topic_of
+from insights.facts import is_rule
 from insights.methods.trials.effect import count
 from insights.methods.trials.experiment import FEWEST_NIGHTS, HISTORY, Layout, detectable
 from insights.methods.trials.follow_up import FORTNIGHT
@@ -92,9 +93,10 @@ def design(member: Member, coach: User, lever: Lever, outcome: str) -> Experimen
         )
     rule = findings_for(coach).filter(member=member, facts__lever=lever.key, facts__outcome=outcome).first()
     wanted = MEASUREMENTS[outcome].tolerance
-    if rule:  # its effect is between worse and better days, and life as usual has some of each
-        worse = rule.facts["less" if lever.healthy > 0 else "more"]["nights"]
-        wanted = abs(rule.facts["effect"]) * worse / rule.facts["nights"]
+    if rule and is_rule(facts := rule.typed_facts):
+        # Its effect is between worse and better days, and life as usual has some of each.
+        worse = facts["less" if lever.healthy > 0 else "more"]["nights"]
+        wanted = abs(facts["effect"]) * worse / facts["nights"]
     return ExperimentDesign(target, usual, layout, possible, wanted, bool(rule))
 
 

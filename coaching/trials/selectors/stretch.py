@@ -10,7 +10,9 @@ from accounts.models import Member
 from coaching.trials.models import Pause
 from devices.daytable import Flags, Floats, day_table
 from devices.selectors import counted_days, rows_of
-from insights.catalogue.levers import BETTER, Lever
+from insights.catalogue.contexts import WEEKEND_NIGHTS
+from insights.catalogue.levers import Lever
+from insights.catalogue.outcomes import BETTER
 from insights.methods.trials.adherence import Adherence, adherence, levels, on_target
 
 
@@ -37,7 +39,7 @@ class Stretch:
             [rows[day].values if day in rows else {} for day in dates],
             [rows[day].sources if day in rows else {} for day in dates],
         )
-        self.weekend = np.isin(self.table.weekdays, (4, 5))  # of nights
+        self.weekend = np.isin(self.table.weekdays, WEEKEND_NIGHTS)  # of nights
         self.paused = np.zeros(len(dates), bool)
         for pause in pauses_during(member, first, last):
             self.paused |= self.between(pause.first, pause.last or last)

@@ -17,7 +17,8 @@ from coaching.trials.selectors.stretch import data_is_in
 from coaching.trials.services.news import share
 from devices.clocks import ONE_DAY
 from devices.metrics import kinds_of
-from insights.catalogue.levers import ASLEEP, lever_of
+from insights.catalogue.levers import lever_of
+from insights.catalogue.outcomes import ASLEEP
 from insights.catalogue.targets import Target, safe_target
 from insights.methods.trials.effect import Verdict
 

@@ -3,32 +3,24 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from devices.metrics import is_tag
 from insights.catalogue.contexts import Form
 from insights.catalogue.measurements import MEASUREMENTS
 
-ACTIVITY = ("steps", "exercise_minutes", "steps_morning", "steps_afternoon", "steps_evening", "floors")
-SLEEP_LENGTH = ("sleep_minutes", "in_bed_minutes", "deep_minutes", "rem_minutes")
-TIMING = ("bedtime", "wake_time")
-REGULARITY = ("bedtime_change_minutes", "wake_time_change_minutes")
-SLEEP_QUALITY = (
-    "sleep_latency_minutes",
-    "sleep_efficiency_pct",
-    "sleep_quality_pct",
-    "awake_minutes",
-    "awakenings",
-)
-RECOVERY = ("resting_hr", "hrv_ms")
-HABITS = (
-    "caffeine_mg",
-    "late_caffeine_mg",
-    "alcohol_drinks",
-    "tag:alcohol",
-    "meal_to_bed_minutes",
-    "screen_minutes",
-    "late_exercise_minutes",
-)
-FEELINGS = ("stress", "mood", "tag:tense", "tag:tired")
-ROOM = ("bedroom_temp_c", "bedroom_humidity_pct")
+
+def _about(*topics: str) -> tuple[str, ...]:
+    return tuple(name for name, entry in MEASUREMENTS.items() if entry.topic in topics)
+
+
+ACTIVITY = _about("activity")
+SLEEP_LENGTH = _about("sleep_length")
+TIMING = _about("timing")
+REGULARITY = _about("regularity")
+SLEEP_QUALITY = _about("falling_asleep", "sleep_quality")
+RECOVERY = _about("recovery")
+HABITS = _about("caffeine", "alcohol", "meals", "screens", "late_exercise")
+FEELINGS = tuple(sorted(_about("stress", "mood"), key=is_tag))  # ratings first
+ROOM = _about("room")
 
 COMPARISON = "{context}, {finding} than {other_context}: {value} against {other_value}."
 STEP_THEN = "{when}, {step}."

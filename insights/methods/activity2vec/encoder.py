@@ -8,6 +8,7 @@ import numpy as np
 from insights.methods.activity2vec.losses import Array
 from insights.methods.activity2vec.symbols import Segments, Vocabulary, vocabulary
 
+# Chosen by judgement, with the screening benchmarks in view (docs/figures.md).
 POWER = 1 / 3  # of a symbol's share, so that rare, brisk minutes count beside the many still ones
 
 

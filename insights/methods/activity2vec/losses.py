@@ -9,6 +9,7 @@ from scipy.special import expit, log_softmax
 from insights.methods.activity2vec.symbols import Ints
 
 Array = NDArray[np.floating[Any]]
+# Chosen by judgement: the slides' text gives no value.
 NEGATIVES = 5  # noise samples for each real one. Their expectation is used, so nothing is drawn.
 
 

@@ -16,6 +16,7 @@ from devices.daytable import Flags
 from insights.methods.activity2vec.wear import DAY, HOUR, MinuteChannels, worn
 
 Ints = NDArray[np.integer[Any]]
+# These values were chosen by judgement, with the screening benchmarks in view (docs/figures.md).
 LEVELS, COARSE, PARTS = 20, 11, 8
 SPANS = (1, 10, 60)  # minutes over which a level is averaged
 # Where each level above zero starts: close together at the bottom, where most minutes are.

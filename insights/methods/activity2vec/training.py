@@ -14,6 +14,7 @@ from insights.methods.activity2vec.losses import Array
 from insights.methods.activity2vec.symbols import LEVELS, Ints, Segments, vocabulary
 
 Weights = dict[str, Array]
+# These values were chosen by judgement, with the screening benchmarks in view (docs/figures.md).
 RUN, RUNS_A_BATCH = 7, 48  # a batch is made of runs of consecutive segments, so that it holds neighbours
 EPOCHS, MOST_UPDATES = 60, 700
 RATE, DISCRIMINATOR_RATE = 0.005, 0.05
@@ -22,6 +23,8 @@ VALUES_A_SEGMENT = 100  # how many of a segment's symbols Ls counts, whatever it
 
 @dataclass(frozen=True)
 class Recipe:
+    """Starting values: the slides' text gives none, so these are not confirmed to be the authors'."""
+
     dimensions: int = 100
     content: float = 1.0
     ordinal: float = 0.5  # β

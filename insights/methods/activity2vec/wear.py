@@ -11,6 +11,7 @@ from devices.daytable import Flags
 HOUR, DAY, WEEK = 60, 1440, 10080  # minutes
 MinuteChannels = Mapping[str, NDArray[Any]]  # by channel: one person's days × 1440, from midnight
 
+# These and the limits below were chosen by judgement.
 # Someone sitting still registers a count within the hour, but may take no step for much longer.
 OFF_AFTER = {"counts": 61, "steps": 181}
 IMPOSSIBLE = {"counts": 30_000, "steps": 300}

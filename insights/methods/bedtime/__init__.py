@@ -2,6 +2,8 @@
 
 After Marco Altini, "What time did you go to bed?" (HRV4Training blog). His prior and likelihood are normal.
 But steps are either nearly exact or hours out, so here each minute before waking gets its own probability.
+
+Clock times are minutes after local midnight, and lengths are minutes.
 """
 
 from collections.abc import Sequence
@@ -16,6 +18,7 @@ from insights.methods.bedtime.stillness import RISING, likelihood
 
 __all__ = ["HISTORY", "Confirmed", "Estimate", "Night", "estimate"]
 
+# These values were chosen by judgement, with the bedtime benchmarks in view (docs/figures.md).
 HISTORY = 90  # confirmed nights; older ones have faded to nothing
 MISLEADING = 0.02  # the chance that a night's steps say nothing of it
 # The chance that the steps stop before bed because the device did: on any night, and with none around waking.

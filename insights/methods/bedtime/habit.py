@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from devices.daytable import Floats
+from insights.catalogue.contexts import WEEKEND_NIGHTS
 from insights.methods.bedtime.nights import DAY, LENGTHS, Confirmed, Night, clock_gap
 
+# Round guesses, chosen with the bedtime benchmarks in view (docs/figures.md).
 USUAL_LENGTH = 480  # minutes in bed, before anything is known
 USUAL_SPREAD, SPREAD_NIGHTS = 50, 3  # minutes, and how many nights that guess is worth
 GUESS_NIGHTS = 0.5  # what the usual length, or the roster's, is worth
@@ -55,4 +57,4 @@ def _waking(night: Night) -> float:
 
 
 def _is_weekend(night: Night) -> int:
-    return int(not night.roster and night.day.weekday() in (4, 5))
+    return int(not night.roster and night.day.weekday() in WEEKEND_NIGHTS)

@@ -8,6 +8,7 @@ import numpy as np
 from devices.daytable import Floats
 
 DAY = 1440
+# Both spans were chosen by judgement.
 WINDOW = 16 * 60  # a bedtime is looked for in this many minutes before waking
 AROUND_WAKING = 240, 45  # minutes before and after it, in which a step shows that the device was at hand
 LENGTHS = np.arange(WINDOW, 0, -1)  # of the night, if it began in each minute of the window

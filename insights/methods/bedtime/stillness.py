@@ -15,6 +15,7 @@ from insights.methods.bedtime.nights import WINDOW, Confirmed
 
 Bands = NDArray[np.intp]
 
+# These values were chosen by judgement, with the bedtime benchmarks in view (docs/figures.md).
 NIGHTS = 28  # the latest confirmed nights that it learns from: a new phone or a new home shows in a month
 STILL = np.array([0, 1, 2, 4, 8, 16, 32, 64, 128])  # minutes without steps at which each band starts
 

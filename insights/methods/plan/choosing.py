@@ -6,6 +6,7 @@ from insights.methods.plan.gains import Gain, gain_of, together, worth
 from insights.methods.plan.moves import Do, Move, move_for
 from insights.methods.plan.situation import Advice, Situation
 
+# Chosen by judgement.
 MOST_STEPS = 4
 
 

@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from devices.daytable import DayTable
-from insights.catalogue.levers import BETTER, HabitReading, Lever
+from insights.catalogue.levers import HabitReading, Lever
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.outcomes import BETTER
 from insights.catalogue.priorities import PRIORITIES
+from insights.facts import EffectFacts, better_and_worse
 from insights.methods.plan.situation import Advice
 from insights.methods.rules.contexts import contexts
 
+# Chosen by judgement.
 UNPROVEN = 0.3  # the worth of advice that rests on no rule, in smallest differences worth telling
 
 
@@ -36,20 +39,20 @@ def gain_of(advice: Advice, lever: Lever, level: float, days: DayTable) -> Gain 
         # The stratum was picked for standing out, so it may promise no more than the whole rule allows.
         size = min(sign * stratum["effect"], size + margin)
         margin *= math.sqrt(facts["nights"] / stratum["nights"])
-    share = _share(advice, lever, level)
+    share = _share(facts, lever, level)
     return Gain(advice.outcome, size * share, margin * share)
 
 
 def worth(advice: Advice, gain: Gain | None, level: float, weights: Mapping[str, float]) -> float:
     """All of a lever's clear effects, harms too, each on its own scale and by the member's priorities."""
-    if not gain or not advice.lever:
+    if not gain or not advice.lever or not advice.facts:
         return UNPROVEN * weights.get(advice.outcome, 1)
     lever, sizes = advice.lever, {gain.outcome: gain.size * advice.facts["probability"]}
     for other in advice.evidence["other_outcomes"]:
         if other["low"] * other["high"] > 0:
             nearest_zero = min(other["low"], other["high"], key=abs)  # these have not met the bar for a rule
             sign = lever.healthy * BETTER[other["outcome"]]
-            sizes[other["outcome"]] = sign * nearest_zero * _share(advice, lever, level)
+            sizes[other["outcome"]] = sign * nearest_zero * _share(advice.facts, lever, level)
     worths = {
         name: weights.get(name, 1) * size / MEASUREMENTS[name].tolerance for name, size in sizes.items()
     }
@@ -69,9 +72,9 @@ def together(gains: Iterable[Gain]) -> list[Gain]:
     return list(totals.values())
 
 
-def _share(advice: Advice, lever: Lever, level: float) -> float:
+def _share(facts: EffectFacts, lever: Lever, level: float) -> float:
     """How much of the way from the member's worse days to their better ones. Beyond that nothing is known."""
-    worse, better = (advice.facts[side]["mean"] for side in ("less", "more")[:: lever.healthy])
+    better, worse = (facts[side]["mean"] for side in better_and_worse(lever.healthy))
     return float(np.clip((level - worse) / (better - worse), 0, 1))
 
 

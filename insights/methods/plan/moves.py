@@ -14,6 +14,7 @@ from devices.metrics import is_tag
 from insights.catalogue.levers import Lever
 from insights.methods.plan.situation import Situation
 
+# Unless a comment says otherwise, these values were chosen by judgement.
 # Minutes before bed. The first two are where the levers' own metrics begin to count.
 LAST_CAFFEINE, LAST_WORKOUT = LATE_CAFFEINE[1] / 60, LATE_EXERCISE[1] / 60
 LAST_WALK, LAST_NAP, USUAL_LAST_MEAL, READY_THE_ROOM, WIND_DOWN = 60, 480, 180, 60, 30

@@ -7,7 +7,9 @@ from datetime import datetime, timedelta
 from devices.daytable import DayTable
 from insights.catalogue.levers import Lever
 from insights.drafts import Json
+from insights.facts import EffectFacts
 
+# Chosen by judgement.
 FRESH = timedelta(hours=1)  # an older count may have grown since, without Cairn knowing
 
 
@@ -21,8 +23,9 @@ class Advice:
     target: float = 0
     outcome: str = ""
     # The facts and evidence of the rule that it rests on, if any.
-    facts: Json = field(default_factory=dict)
+    facts: EffectFacts | None = None
     evidence: Json = field(default_factory=dict)
+    tested: bool = False  # the facts are an experiment's instead
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""Probabilistic Scoring of Validated Insights (Härmä and Helaoui). docs/methods.md lists each departure."""
+"""Probabilistic Scoring of Validated Insights (Härmä and Helaoui). docs/methods.md lists each departure.
+
+Days, differences and tolerances are in each metric's stored unit. Confidence is a score from 0 to 1.
+"""
 
 from collections.abc import Set
 

@@ -12,6 +12,7 @@ from insights.methods.psvi.contrasts import Contrast, contrasts
 from insights.methods.psvi.series import Series, views
 
 SIGNS = (-1, 1)
+# Chosen by judgement.
 PAIR_STRICTNESS = 1.5  # the two furthest of seven days are always some way apart
 FAMILY_OF = {
     (form, name, sign): family

@@ -14,6 +14,7 @@ from insights.catalogue.day_kinds import COLUMN_PREFIX
 from insights.catalogue.tags import form_of_tag, topics_implied_by
 from insights.methods.psvi.series import FEWEST_DAYS
 
+# These values were chosen by judgement, with the insights' benchmarks in view (docs/figures.md).
 # Weeks looked back, and each look's share. The short ones notice a pattern that has only just begun.
 LOOKS = {53: 1.0, 26: 0.25, 13: 0.1}
 PERIODS = {2: 0.8, 3: 0.8, 4: 1.2, 6: 0.6, 8: 0.6}

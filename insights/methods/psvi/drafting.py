@@ -1,7 +1,5 @@
 """Write an insight down as plain JSON, with the days behind it."""
 
-from typing import Any
-
 import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
@@ -9,9 +7,11 @@ from devices.metrics import in_order
 from insights.catalogue.families.family import News
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.drafts import Draft
+from insights.facts import InsightFacts
 from insights.methods.psvi.insight import Insight
 from insights.methods.psvi.series import column_of, days_left_out
 
+# Chosen by judgement.
 WHEN_PLENTY = 0.6  # what is left of the priority of a pattern that calls for no change
 _WAKEFULNESS = (
     "sleep_efficiency_pct",
@@ -29,7 +29,7 @@ def draft(insight: Insight, table: DayTable) -> Draft:
     a, b = contrast.a & known, contrast.b & known
     left_out = days_left_out(table, entry)
     used = {entry.changes_in or entry.name, *left_out, *filter(None, [contrast.made_from])}
-    facts: dict[str, Any] = {
+    facts: InsightFacts = {
         "family": insight.family.key,
         "kind": insight.family.kind,
         "measurement": entry.name,

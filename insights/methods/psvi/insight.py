@@ -18,6 +18,7 @@ from insights.methods.psvi.series import Series
 
 # A pattern may have ended this many days ago.
 _WEEKLY = (42, 56, 70, 91, 126, 182)
+# These values were chosen by judgement, with the insights' benchmarks in view (docs/figures.md).
 ENDINGS = {"weekday": _WEEKLY, "context": _WEEKLY, "period": (7, 14), "benchmark": (14, 28)}
 ODDS_OF_LASTING = 30
 RECENT = 91  # days

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+# These values were chosen by judgement.
 PRIOR_VOTES = 3  # on each side, so that one opinion does not bury a family
 SAME_TOPIC, SAME_FAMILY, SAME_METRICS = 0.4, 0.7, 0.7  # what is left of a finding's worth after one like it
 
@@ -43,7 +44,7 @@ def _novelty(item: Ranked, shown: Ranked) -> float:
     mine, theirs = set(item.metrics), set(shown.metrics)
     shared = len(mine & theirs) / max(len(mine | theirs), 1)
     return float(
-        SAME_TOPIC ** (item.topic == shown.topic)
-        * SAME_FAMILY ** (item.family == shown.family)
+        (SAME_TOPIC if item.topic == shown.topic else 1)
+        * (SAME_FAMILY if item.family == shown.family else 1)
         * SAME_METRICS**shared
     )

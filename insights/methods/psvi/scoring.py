@@ -33,6 +33,7 @@ class Bar:
         )
 
 
+# Chosen with the insights' benchmarks in view, so that shuffled days stay well inside their allowance.
 TO_ENTER = Bar(chance=0.08, size=1, lasting=0.6, recent=0.4)
 TO_STAY = Bar(chance=0.5, size=0.8, lasting=0.4, recent=0.25)
 

@@ -12,6 +12,7 @@ from insights.catalogue.measurements import MEASUREMENTS
 from insights.methods.psvi.insight import Insight
 from insights.methods.psvi.scoring import TO_ENTER
 
+# These values were chosen by judgement, with the insights' benchmarks in view (docs/figures.md).
 STANDING_ADVANTAGE = 100  # so that near-equal wordings of one pattern do not take turns from night to night
 CLEAR_T = 3.3
 _OF_DAYS = (Form.DAYS, Form.WEEKEND)

@@ -9,6 +9,7 @@ from devices.metrics import NIGHT_SHIFT, is_tag
 from insights.catalogue.measurements import MEASUREMENTS, OFTEN_NONE, Measurement
 from insights.catalogue.tags import means_unwell
 
+# The 10 days are from the later work of PSVI's authors. The three weeks were chosen by judgement.
 FEWEST_DAYS = 10  # on each side of a comparison
 DRIFT_DAYS = 21  # whole weeks, so that the local level holds none of the weekly pattern
 
@@ -66,10 +67,10 @@ def views(table: DayTable, night: bool) -> dict[str, Series]:
         return {}
     entries, recorded = list(columns), np.column_stack(list(columns.values()))
     known = np.isfinite(recorded).astype(float)
-    values, tamed = np.nan_to_num(recorded), _tame(recorded)
+    values, winsorized = np.nan_to_num(recorded), _winsorize(recorded)
 
     neighbours = np.maximum(_moving_sum(known), 1)
-    local = (tamed - _moving_sum(tamed) / neighbours) * known
+    local = (winsorized - _moving_sum(winsorized) / neighbours) * known
     by_weekday = np.eye(7)[table.weekdays]
     weekly = by_weekday @ (by_weekday.T @ local / np.maximum(by_weekday.T @ known, 1)) * known
     # Fitting the level and the week uses up some of the noise, which the test must get back.
@@ -78,14 +79,14 @@ def views(table: DayTable, night: bool) -> dict[str, Series]:
     noise = (local - weekly) * np.sqrt(count / (count - used))
     persistence = _persistence(noise, known)
 
-    level = tamed - weekly
+    level = winsorized - weekly
     same = known * np.column_stack([_from_latest_source(table, entry) for entry in entries])
     view = Series(entries, known, values, local, noise, persistence)
     return {
         "weekday": view,
         "context": replace(view, signal=local - weekly),
         "period": replace(view, known=same, values=values * same, signal=level * same, noise=level * same),
-        "benchmark": replace(view, signal=(tamed - view.guidelines) * known, noise=level),
+        "benchmark": replace(view, signal=(winsorized - view.guidelines) * known, noise=level),
     }
 
 
@@ -95,7 +96,7 @@ def _only_when_it_happened(column: Floats) -> bool:
     return not (column == 0).any() and bool((known[1:] & known[:-1]).sum() < 0.75 * known.sum())
 
 
-def _tame(recorded: Floats) -> Floats:
+def _winsorize(recorded: Floats) -> Floats:
     """Pull in the far tails (beyond 2.5 SD, if normal), so that a typo or one long hike decides nothing."""
     ordered, last = np.sort(recorded, axis=0), np.isfinite(recorded).sum(0) - 1
     tail, each = np.ceil(0.05 * last).astype(int), np.arange(recorded.shape[1])

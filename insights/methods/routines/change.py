@@ -10,6 +10,7 @@ from insights.methods.activity2vec.losses import Array
 from insights.methods.routines.days import WornDays
 from insights.methods.routines.differences import Difference, differences, outline
 
+# These values were chosen by judgement, with the routines' benchmarks in view (docs/figures.md).
 LASTED = range(10, 18)  # days: anything shorter may be a trip or a cold
 BEFORE = 56
 FEWEST_SINCE, FEWEST_BEFORE = 7, 21  # days with the device on

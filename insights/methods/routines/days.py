@@ -11,6 +11,7 @@ from insights.methods.activity2vec.symbols import Segments, segment
 from insights.methods.activity2vec.wear import HOUR
 
 CHANNELS = ("steps",)
+# The wear time and the parts of the day were chosen by judgement.
 FEWEST_MINUTES = 10 * HOUR
 PARTS = {"night": 0, "morning": 5, "afternoon": 12, "evening": 18}  # the hour at which each starts
 

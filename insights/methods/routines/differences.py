@@ -7,6 +7,7 @@ import numpy as np
 from devices.daytable import Floats
 from insights.methods.routines.days import PARTS, WornDays
 
+# These values were chosen by judgement, with the routines' benchmarks in view (docs/figures.md).
 USUAL_SPREAD = 100  # of the shape of someone's days
 SHIFT_MINUTES = 75
 STEPS_RATIO, FEWEST_STEPS = 1.35, 500  # few, since the frail take few in all

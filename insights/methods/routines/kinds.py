@@ -11,6 +11,7 @@ from insights.methods.activity2vec.losses import Array
 from insights.methods.activity2vec.wear import HOUR
 from insights.methods.routines.days import PARTS, WornDays
 
+# These values were chosen by judgement.
 FEWEST_DAYS = 7  # to know what is usual for the member
 WHOLE_DAY = 12 * HOUR  # with less, few steps may only mean that the device was off
 LENIENCE = 0.85

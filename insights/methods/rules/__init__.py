@@ -1,4 +1,9 @@
-"""N-of-1 rules: summarise each member, fit one prior for the practice, judge each member, draft the rules."""
+"""N-of-1 rules: summarise each member, fit one prior for the practice, judge each member, draft the rules.
+
+After Pandey, Upadhyay, Nag and Jain (HealthRecSys 2020); docs/methods.md lists each departure. Days and
+effects are in each metric's stored unit (devices/metrics.py). Sizes are in deviations, and z in standard
+errors.
+"""
 
 from insights.methods.rules.drafting import draft_rules, with_verdict
 from insights.methods.rules.forecast import expect_next_night

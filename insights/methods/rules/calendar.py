@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from devices.daytable import Floats
 from insights.methods.rules.streams import or_zero, scores
 
+# These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 SHORTEST_STRETCH = 10  # values that a device must have given before they can be ranked among themselves
 SHIFT_BAR = 3.8  # standard errors
 TWO_IN_A_ROW = 6.0  # the head start, in chi-square, of a weekend that is two days in a row

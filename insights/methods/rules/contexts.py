@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from devices.daytable import DayTable, Floats
-from insights.catalogue.levers import ASLEEP, AWAKE, AWAKENINGS, BETTER, EFFICIENCY, LATENCY
+from insights.catalogue.contexts import WEEKEND_NIGHTS
+from insights.catalogue.outcomes import BETTER, GOOD
 from insights.methods.rules.streams import delayed
 
-GOOD = {LATENCY: 15.0, AWAKE: 20.0, AWAKENINGS: 1.0, EFFICIENCY: 85.0, ASLEEP: 420.0}
-
+# The bins are those of Pandey and others. The night shift is Cairn's.
 # A context's name, with the metric that it is read from and the upper end of each of its bins but the last.
 BINS = {
     "exercise": ("exercise_minutes", (0.0, 50.0, 150.0)),
@@ -54,7 +54,7 @@ def contexts(table: DayTable, outcome: str, good: float) -> list[RuleContext]:
     """Every context that the member records. The night before is poor (1) if it fell short of `good`."""
     shortfall = BETTER[outcome] * (good - delayed(table.columns[outcome], 1, 1))
     found = [
-        RuleContext("weekend", "", np.isin(table.weekdays, (4, 5)).astype(np.int64)),
+        RuleContext("weekend", "", np.isin(table.weekdays, WEEKEND_NIGHTS).astype(np.int64)),
         RuleContext("night_before", outcome, binned(shortfall, (0.0,))),
     ]
     for name, (source, edges) in BINS.items():

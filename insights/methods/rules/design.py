@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from devices.daytable import DayTable, Floats
 from devices.metrics import is_tag
 from insights.catalogue.hypotheses import CONFOUNDERS, TIMING
-from insights.catalogue.levers import BETTER
+from insights.catalogue.outcomes import BETTER
 from insights.catalogue.tags import is_upheaval
 from insights.methods.rules import calendar
 from insights.methods.rules.regression import FREE, Fit, Term, fit
 from insights.methods.rules.rosters import find_roster
 from insights.methods.rules.streams import or_zero, standardised, yesterday
 
+# These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 FEWEST_NIGHTS = 10
 MOST_OTHER_TAGS = 12
 

@@ -12,6 +12,7 @@ from devices.units import Units
 from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable
 from insights.catalogue.phrases import contrast
 from insights.drafts import Draft
+from insights.facts import RuleFacts, is_rule
 from insights.methods.rules.contexts import RuleContext, contexts, good_night
 from insights.methods.rules.design import Design, build_design
 from insights.methods.rules.effects import EffectEstimate, adjusted_nights, estimates
@@ -20,10 +21,11 @@ from insights.methods.rules.judging import RuleVerdict
 from insights.methods.rules.strata import average_effect, stratify
 from insights.methods.rules.streams import within_limit
 
+# Stricter than the paper's level, by judgement.
 CONTEXT_LEVEL = 0.01  # with up to nine contexts, 0.05 would split a third of rules by chance
 
 
-class Outcome(NamedTuple):
+class OutcomeContexts(NamedTuple):
     """What all rules about one outcome share."""
 
     good: float
@@ -48,6 +50,7 @@ def draft_rules(table: DayTable, verdicts: Sequence[RuleVerdict]) -> list[Draft]
 
 def with_verdict(draft: Draft, verdict: RuleVerdict) -> Draft:
     """Add what depends on the practice. A new prior changes only this, and so needs no days."""
+    assert is_rule(draft.facts)
     probability = min(round(verdict.probability, 3), 0.999)
     practice = {
         "members": verdict.members,
@@ -63,10 +66,10 @@ def with_verdict(draft: Draft, verdict: RuleVerdict) -> Draft:
     )
 
 
-def _outcome(table: DayTable, name: str) -> Outcome:
+def _outcome(table: DayTable, name: str) -> OutcomeContexts:
     good = good_night(table, name)
     varied = [context for context in contexts(table, name, good) if context.varies]
-    return Outcome(good, varied, expect_next_night(table, name))
+    return OutcomeContexts(good, varied, expect_next_night(table, name))
 
 
 def _draft(
@@ -74,7 +77,7 @@ def _draft(
     design: Design,
     estimate: EffectEstimate,
     found: dict[str, EffectEstimate],
-    outcome: Outcome,
+    outcome: OutcomeContexts,
 ) -> Draft:
     """The member's own part of a rule."""
     pair, lever = estimate.hypothesis, estimate.hypothesis.lever
@@ -104,22 +107,26 @@ def _draft(
     return Draft(pair.key, pair.key, lever.key, metrics, 0, 0, _facts(estimate), evidence)
 
 
-def _facts(estimate: EffectEstimate) -> dict[str, Any]:
+def _facts(estimate: EffectEstimate) -> RuleFacts:
     pair, stream = estimate.hypothesis, estimate.exposure.stream
     more, less = stream[estimate.more], stream[estimate.less]
     better = float(np.median(within_limit(more if pair.lever.healthy > 0 else less, pair.lever)))
+    interval = _interval(estimate)
     return {
         "habit": pair.lever.habit,
         "outcome": pair.outcome,
         "direction": pair.direction,
         "contrast": contrast(pair.lever, more.mean(), less.mean(), Units()),
-        **_interval(estimate),
+        "effect": interval["effect"],
+        "low": interval["low"],
+        "high": interval["high"],
         "nights": len(more) + len(less),
         "lever": pair.lever.key,
         "healthy": pair.lever.healthy,
         "more": {"nights": len(more), "mean": _rounded(more.mean())},
         "less": {"nights": len(less), "mean": _rounded(less.mean())},
         "target": _rounded(min(better, pair.lever.ceiling or better)),
+        "probability": 0,  # until `with_verdict`
     }
 
 

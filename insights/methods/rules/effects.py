@@ -12,10 +12,13 @@ from devices.metrics import metric
 from insights.catalogue.hypotheses import Hypothesis, inseparable
 from insights.catalogue.levers import HabitReading, Lever
 from insights.methods.rules.design import Design
-from insights.methods.rules.streams import cuts, lever_stream, or_zero, standardised, tamed, within_limit
+from insights.methods.rules.streams import cuts, lever_stream, or_zero, standardised, winsorize, within_limit
 
 SHAPES = 4  # a steady slope, and a step at each of the three cuts
-FEWEST_A_SIDE = 5
+FEWEST_A_SIDE = 5  # nights, by judgement
+
+# Places in the residual products: the outcome as scores and in its unit, a lever's shapes, and its two sides.
+_SCORES, _VALUES, _SHAPES, _SIDES = 0, 1, slice(2, -1), -1
 
 
 class Exposure(NamedTuple):
@@ -55,7 +58,7 @@ def adjusted_nights(table: DayTable, design: Design, estimate: EffectEstimate) -
     outcome, exposure = estimate.hypothesis.outcome, estimate.exposure
     known = ~np.isnan(design.outcomes[outcome])
     adjusted = np.zeros(len(table))
-    adjusted[known] = tamed(table.columns[outcome][known])
+    adjusted[known] = winsorize(table.columns[outcome][known])
     unexplained = adjusted - estimate.effect * _sides(estimate.more, estimate.less)
     background = design.fits[outcome].explained(unexplained, exposure.inseparable)
     adjusted = np.where(known, adjusted - background + background[known].mean(), np.nan)
@@ -103,22 +106,23 @@ def _test(
     more, less = np.array([[exposure.more, exposure.less] for exposure in exposures]).swapaxes(0, 1) & known
     enough = np.minimum(more.sum(axis=1), less.sum(axis=1)) >= FEWEST_A_SIDE
     sides = _sides(more, less)
-    values = tamed(table.columns[outcome][known])
+    values = winsorize(table.columns[outcome][known])
     targets = np.zeros((2, len(table)))  # the outcome as scores, and in its unit
     targets[:, known] = design.outcomes[outcome][known], values - values.mean()
     doses = np.concatenate(
         [np.array([exposure.shapes for exposure in exposures]) * known, sides[:, None]], axis=1
     )
-    left, slopes = fit.unexplained(targets, doses, [exposure.inseparable for exposure in exposures])
-    squares = np.maximum(left.diagonal(axis1=1, axis2=2), 1e-9)
-    information = squares[:, 2:-1]
+    residual, slopes = fit.unexplained(targets, doses, [exposure.inseparable for exposure in exposures])
+    squares = np.maximum(residual.diagonal(axis1=1, axis2=2), 1e-9)
+    information = squares[:, _SHAPES]
     safe = np.array([[pair.direction] for pair in pairs])
-    link = safe * left[:, 0, 2:-1] / np.sqrt(squares[:, :1] * information)
-    z = np.sign(link) * np.sqrt(-(freedom - 0.5) * np.log1p(-np.minimum(link**2, 0.999)))
+    partial_correlation = safe * residual[:, _SCORES, _SHAPES] / np.sqrt(squares[:, [_SCORES]] * information)
+    explained = np.minimum(partial_correlation**2, 0.999)
+    z = np.sign(partial_correlation) * np.sqrt(-(freedom - 0.5) * np.log1p(-explained))
     leaks = (safe * fit.penalties * slopes[:, 0] / np.sqrt(information[:, :1]))[:, : len(design.confounders)]
     steps = np.vecdot(sides, [exposure.stream for exposure in exposures]) / (np.vecdot(sides, sides) + 1e-9)
-    effects = left[:, 1, -1] / squares[:, -1]
-    errors = np.sqrt(np.maximum(squares[:, 1] / squares[:, -1] - effects**2, 0) / freedom)
+    effects = residual[:, _VALUES, _SIDES] / squares[:, _SIDES]
+    errors = np.sqrt(np.maximum(squares[:, _VALUES] / squares[:, _SIDES] - effects**2, 0) / freedom)
     numbers = (
         z.round(2),
         information.round(1),

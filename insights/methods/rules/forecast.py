@@ -3,8 +3,9 @@
 import numpy as np
 
 from devices.daytable import DayTable, Floats
-from insights.methods.rules.streams import tamed
+from insights.methods.rules.streams import winsorize
 
+# These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 HALF_LIFE = 30  # days
 WEEKDAY_DOUBT = 8  # nights' worth of belief that a weekday is like any other
 ECHO_DOUBT = 10  # and that one night says nothing of the next
@@ -18,7 +19,7 @@ def expect_next_night(table: DayTable, outcome: str) -> float:
 def expect_after(stream: Floats) -> float:
     """A fading mean, the weekday's lean, and an echo of the last known night."""
     known = ~np.isnan(stream)
-    values, ages = tamed(stream[known]), len(stream) - np.flatnonzero(known)
+    values, ages = winsorize(stream[known]), len(stream) - np.flatnonzero(known)
     level = np.average(values, weights=0.5 ** (ages / HALF_LIFE))
     lean = np.bincount(ages % 7, values - values.mean(), 7) / (
         np.bincount(ages % 7, minlength=7) + WEEKDAY_DOUBT

@@ -8,6 +8,8 @@ from insights.catalogue.levers import lever_of
 from insights.methods.rules.pooling import SHARES, PriorData, probabilities
 from insights.methods.rules.summary import MemberStatistics, pool_name
 
+# These values were chosen on the simulator, to keep false rules under one in ten. 1.28 is a one-sided test
+# at 10%.
 # A member's first rules enter at the practice's bar. Looking every night would then pile up rules that only
 # just passed, so a further one must reach a higher bar. It stays until it falls well below either.
 FURTHER, STAY = 0.87, 0.5

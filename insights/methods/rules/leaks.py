@@ -12,6 +12,7 @@ import numpy as np
 from devices.daytable import Floats
 from insights.methods.rules.evidence import Evidence
 
+# These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 DOUBT = 120  # nights' worth of belief in no effect, so that a small practice corrects little
 ROUNDS = 10
 

@@ -14,7 +14,8 @@ from insights.methods.rules.contexts import BINS, RuleContext, contexts, good_ni
 from insights.methods.rules.strata import stratify
 from insights.methods.rules.streams import delayed, or_zero
 
-LEVEL = 0.05
+LEVEL = 0.05  # the paper's
+# Its size was chosen by judgement.
 RIDGE = 10.0  # the paper fits least squares, which a rule of a dozen nights cannot bear
 
 

@@ -15,11 +15,13 @@ from insights.catalogue.hypotheses import hypotheses
 from insights.methods.rules.effects import SHAPES
 from insights.methods.rules.evidence import gather
 from insights.methods.rules.leaks import corrected_z, mean_effects
-from insights.methods.rules.streams import tamed
+from insights.methods.rules.streams import winsorize
 from insights.methods.rules.summary import MemberStatistics
 
 PriorData = dict[str, Any]
 
+# The priors and bars were chosen with the simulator and the cohorts in view (docs/figures.md). The false
+# share leaves room under the target of one false rule in ten.
 # The shares stop short of everyone, so that the practice's evidence never stands in for a member's own.
 SHARES = np.array([0.001, 0.02, 0.06, 0.13, 0.25, 0.38, 0.5, 0.6, 0.7])
 USUAL_SHARES = np.array([0.33, 0.33, 0.1, 0.07, 0.05, 0.04, 0.04, 0.03, 0.01])
@@ -114,7 +116,7 @@ def _update(belief: Floats, factors: Floats) -> tuple[Floats, Floats]:
 
 def _mean_slope(slopes: Floats) -> float:
     """Tamed, since a habit that hardly varies has a slope of any size. Summed exactly, so in any order."""
-    return float(f"{fmean(tamed(slopes)):.3g}")
+    return float(f"{fmean(winsorize(slopes)):.3g}")
 
 
 def _bar(chances: Floats) -> float:

@@ -16,6 +16,7 @@ from devices.daytable import Flags, Floats
 from insights.methods.rules.streams import or_zero
 
 FREE = 1e-3
+# Chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 TRUST = 0.6  # how many coefficients the expected variance weighs as much as
 
 
@@ -31,7 +32,8 @@ class Term:
 
     @cached_property
     def opens_group(self) -> Flags:
-        return np.equal(np.arange(self.columns.shape[1]) * self.together, 0)
+        places = np.arange(self.columns.shape[1])
+        return np.equal(places, 0) if self.together else np.full(len(places), True)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from devices.daytable import Floats
 from insights.methods.rules.streams import or_zero, yesterday
 
+# These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 PERIODS = [period for period in range(3, 43) if period != 7]
 BLOCK_PERIODS = [
     period for period in PERIODS if period <= 16 or period in (18, 20, 21, 24, 25, 28, 30, 35, 42)

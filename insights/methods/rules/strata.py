@@ -10,6 +10,7 @@ from scipy.special import stdtr
 from devices.daytable import Flags, Floats
 from insights.methods.rules.contexts import RuleContext
 
+# Chosen by judgement.
 FEWEST_A_SIDE = 5
 
 

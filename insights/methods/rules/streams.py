@@ -61,7 +61,7 @@ def _by_rank(count: int) -> Floats:
     return np.tanh(0.42 * ndtri(np.arange(1, 2 * count) / (2 * count)))
 
 
-def tamed(values: Floats) -> Floats:
+def winsorize(values: Floats) -> Floats:
     """Pull in the few wildest values at each end, so that a typo or one odd night does not set a slope."""
     ordered, wild = np.sort(values), min(1 + len(values) // 100, 4)
     low, high = ordered[wild], ordered[-1 - wild]
@@ -69,10 +69,10 @@ def tamed(values: Floats) -> Floats:
 
 
 def standardised(stream: Floats) -> Floats:
-    """The tamed stream with mean 0 and deviation 1."""
+    """The winsorized stream with mean 0 and deviation 1."""
     known = ~np.isnan(stream)
     result = np.full(len(stream), np.nan)
-    result[known] = _unit(tamed(stream[known]))
+    result[known] = _unit(winsorize(stream[known]))
     return result
 
 

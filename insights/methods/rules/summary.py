@@ -11,6 +11,7 @@ from insights.methods.rules.design import build_design
 from insights.methods.rules.effects import EffectEstimate, estimates
 
 MemberStatistics = dict[str, Any]
+# Chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 MOST_LEAKS = 2
 
 

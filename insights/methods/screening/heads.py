@@ -9,6 +9,7 @@ from devices.daytable import Floats
 from insights.methods.screening.logistic import FREE, fit, fit_likeliest
 
 ACTIVITY, TRAITS, ALL = INPUTS = ("activity", "traits", "all")
+# Chosen by judgement, with the screening benchmarks in view (docs/figures.md).
 PENALTIES = (0.1, 0.5, 2.5, 12.0, 60.0)  # for vectors with a mean squared length of 1
 TAUGHT_PENALTY = 0.1
 
@@ -44,13 +45,14 @@ def fit_heads(vectors: Floats, traits: Floats, labels: Floats) -> Heads:
     by_all = fit_likeliest(both, y, [np.r_[on_traits, np.full(width, p)] for p in PENALTIES], alone)
 
     fitted = np.array([np.insert(by_activity, 1, np.zeros(4)), alone, by_all])
-    on_vector = fitted[:, 5:] / size
-    return Heads(usual, np.column_stack([fitted[:, 0] - on_vector @ centre, fitted[:, 1:5], on_vector]))
+    intercepts, trait_slopes, score_slopes = fitted[:, 0], fitted[:, 1:5], fitted[:, 5:]
+    on_vector = score_slopes / size
+    return Heads(usual, np.column_stack([intercepts - on_vector @ centre, trait_slopes, on_vector]))
 
 
 def _trait_terms(traits: Floats, usual: Floats) -> Floats:
     """An intercept, and four terms of about unit size. A trait that nobody had is left out."""
     age, male, bmi = np.where(np.isnan(traits), usual, traits).T
-    age = (age - 50) / 20
+    age = (age - 50) / 20 if usual[0] else np.zeros(len(age))
     heavy = 5 * np.log(bmi / usual[2]) if usual[2] else 0 * bmi
-    return np.column_stack([np.ones(len(age)), age * bool(usual[0]), age**2 * bool(usual[0]), male, heavy])
+    return np.column_stack([np.ones(len(age)), age, age**2, male, heavy])

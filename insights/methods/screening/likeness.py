@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from devices.daytable import Floats
 
+# These values were chosen by judgement, so that real watch wearers fall within a cohort that wore hip
+# sensors.
 FEWEST_STEPS = 8
 MARGIN = 1.5  # on the distance within which 99% of the cohort lie
 

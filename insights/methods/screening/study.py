@@ -16,6 +16,7 @@ from insights.methods.screening.validation import held_out, merit
 
 Score = tuple[str, str, str, float]  # id, condition, inputs and probability
 NAMED = 5  # how many ids a message lists
+# Chosen by judgement.
 FEWEST_CASES = 10  # and as many people without the condition
 # The best first. Each gets its own model and its own AUCs, since a watch gives only steps.
 CHANNEL_SETS = (("counts", "steps"), ("counts",), ("steps",))

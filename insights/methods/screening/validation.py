@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from devices.daytable import Floats
 from insights.methods.screening.heads import INPUTS, fit_heads
 
+# These values were chosen by judgement.
 FOLDS = 5
 FLAGGED = 0.2  # the share of the cohort that scores high enough to be pointed out
 

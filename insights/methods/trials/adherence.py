@@ -13,6 +13,7 @@ from insights.catalogue.levers import Lever
 from insights.methods.rules.streams import lever_stream
 from insights.methods.trials.effect import count
 
+# These values were chosen by judgement.
 FEWEST_DAYS = 7
 RISE = 0.1  # in the share of days on target
 _TAGS = YES_NO_OF | {"late_caffeine_mg": "tag:late_caffeine"}

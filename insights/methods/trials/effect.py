@@ -8,6 +8,7 @@ import numpy as np
 
 from devices.daytable import Floats
 
+# Chosen by judgement.
 WILD = 4  # deviations from the median
 
 

@@ -12,6 +12,7 @@ from scipy.special import stdtrit
 from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Effect, count, without_wild
 
+# These values were chosen by judgement, with the experiments' benchmarks in view (docs/figures.md).
 LONGEST = 84  # days
 HISTORY = 112  # days to size from
 FEWEST_BLOCKS, FEWEST_TO_JUDGE = 6, 4

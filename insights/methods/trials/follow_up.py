@@ -18,6 +18,7 @@ from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Effect, count, without_wild
 from insights.methods.trials.noise import PRIOR, cross_products
 
+# Tuned in the simulated worlds of docs/figures.md, on other seeds, and with its real cohorts in view.
 HISTORY = 364  # days
 FORTNIGHT = 14
 FEWEST_SINCE, FEWEST_EARLIER = 14, 7  # nights since the advice, and before a spell

@@ -12,6 +12,7 @@ from scipy.linalg.lapack import dptsv
 
 from devices.daytable import Floats
 
+# These values were chosen with the real cohorts of docs/figures.md in view.
 LIKENESS = (0.0, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95)  # some watches smooth resting heart rate
 DRIFT = (0.01, 0.04, 0.1, 0.25, 0.6, 1.5)  # its variance, as a multiple of the nights' own
 DRIFT_DAYS = 90

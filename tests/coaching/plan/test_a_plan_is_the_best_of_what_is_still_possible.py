@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from devices.daytable import day_table
 from devices.units import Units
-from insights.catalogue.levers import BETTER, LEVERS, lever_of
+from insights.catalogue.levers import LEVERS, lever_of
+from insights.catalogue.outcomes import BETTER
 from insights.catalogue.priorities import weights
 from insights.catalogue.topics import topic_of
 from insights.methods.plan import Advice, Situation, make_plan

@@ -213,7 +213,7 @@ ON_SOME_WEEKDAYS = {
     [
         ([2], {}, True),
         ([2, 0], {}, False),
-        ([2], {"facts": {"outcome": "resting_hr"}}, False),
+        ([2], {"facts": {"lever": "alcohol", "outcome": "resting_hr"}}, False),
         ([2], ON_SOME_WEEKDAYS, False),
     ],
     ids=["new", "familiar", "from a rule", "for some weekdays"],

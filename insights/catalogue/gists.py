@@ -1,0 +1,21 @@
+"""What a finding says, whatever its words."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from insights.catalogue.families import FAMILIES
+from insights.catalogue.families.family import News
+from insights.catalogue.topics import topic_of
+
+
+class Gist(NamedTuple):
+    """Findings with the same gist say one thing in other words."""
+
+    topic: str
+    good_news: bool  # praise for enough sleep does not stand in for a later warning of too little
+
+
+@lru_cache(maxsize=4096)
+def gist_of(family: str, subject: str) -> Gist:
+    """`subject` is a rule's habit, or an insight's measurement."""
+    return Gist(topic_of(subject).key, family in FAMILIES and FAMILIES[family].news is News.BETTER)

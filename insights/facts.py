@@ -1,0 +1,66 @@
+"""A finding's facts, as stored and as frozen in a recommendation. Amounts are in stored units."""
+
+from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+SideName = Literal["more", "less"]
+
+
+class SideFacts(TypedDict):
+    """The nights after more of a habit, or after less."""
+
+    mean: float  # of the habit
+    nights: NotRequired[int]  # a rule counts them, and an experiment does not
+
+
+class EffectFacts(TypedDict):
+    """The outcome with more of a habit, minus that with less, by a rule or by an experiment."""
+
+    effect: float
+    low: float  # to `high`: the 95% interval
+    high: float
+    probability: float  # that the effect is real
+    more: SideFacts
+    less: SideFacts
+    nights: NotRequired[int]  # as for a side
+
+
+class RuleFacts(EffectFacts):
+    lever: str
+    habit: str  # the lever's metric
+    healthy: int  # 1 where more of the habit is the safe way, else -1
+    outcome: str
+    direction: int  # 1 where more habit goes with more outcome, else -1
+    contrast: str  # the two sides, in words
+    target: float
+
+
+class InsightFacts(TypedDict):
+    family: str
+    kind: str  # weekday, period, benchmark or context
+    measurement: str
+    context_a: str
+    context_b: str
+    difference: float  # a minus b
+    confidence: float
+    marked_by: str  # the metric that tells the contexts apart, if any
+    plenty: NotRequired[bool]  # even the lower side has enough
+    lies_awake: NotRequired[bool]
+    jet_lag: NotRequired[float]  # minutes
+
+
+Facts = RuleFacts | InsightFacts
+
+
+def is_rule(facts: Facts | None) -> "TypeIs[RuleFacts]":
+    return facts is not None and "lever" in facts
+
+
+def is_insight(facts: Facts | None) -> "TypeIs[InsightFacts]":
+    return facts is not None and "kind" in facts
+
+
+def better_and_worse(healthy: int) -> tuple[SideName, SideName]:
+    return ("more", "less") if healthy > 0 else ("less", "more")
