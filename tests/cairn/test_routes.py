@@ -52,7 +52,7 @@ def test_a_route_serves_those_it_is_for_and_nobody_else(mined, routes, who):
         (got, _), (posted, writes) = (visit(mined, who, route, method) for method in ("get", "post"))
         if who in route.allowed:
             answer = posted if got.status_code == 405 else got
-            assert answer.status_code in (200, 201, 202, 204, 302, 400, 409), (route.name, answer.status_code)
+            assert answer.status_code in (200, 201, 202, 204, 302), (route.name, answer.status_code)
             assert who == STRANGER or not answer.get("Location", "").startswith("/sign-in/?"), route.name
             continue
         assert not [sql for sql in writes if "cairn_cache" not in sql], route.name

@@ -14,6 +14,10 @@ def routes(practice):
     day = timezone.localdate() - timedelta(3)
     entry = practice.member.entries.create(uid=uuid4(), metric="meal", amount=1, at=timezone.now(), date=day)
     approval = {"decision": "approve", "version": waiting.version, "text": "So.", "action": "Do."}
+    question = {"question": "date_order", "text": "Which comes first?", "options": {"dmy": "The day"}}
+    asking = practice.member.imports.create(
+        by=practice.member.user, name="dates.csv", state="asking", outcome=question
+    )
     issue_coach_token(coach=practice.coach, scope="read")
     return [
         Route("api_schema", ANYONE),
@@ -28,7 +32,7 @@ def routes(practice):
         Route("api_check_in", {MEMBER}, (*member, day)),
         Route("api_uploads", {MEMBER, COACH}, member),
         Route("api_upload", {MEMBER}, batch),
-        Route("api_upload_answer", {MEMBER}, batch, {"confirm": True}),
+        Route("api_upload_answer", {MEMBER}, (asking.pk,), {"answer": "dmy"}),
         Route("api_upload_undo", {MEMBER}, batch),
         Route("api_findings", COACHES),
         Route("api_finding", {COACH}, (waiting.pk,)),

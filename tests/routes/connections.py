@@ -1,11 +1,14 @@
 from devices.connections.feed import connection_to
+from devices.connections.sealing import seal
 from devices.connections.tokens import issue_token
+from devices.models.connections import VendorKeys
 from tests.routes import LEAD, MEMBER, MEMBERS, Route
 
 
 def routes(practice):
     issue_token(member=practice.member, scope="push")
     connection_to(practice.member, "oura")
+    VendorKeys.objects.create(source="oura", client_id="ours", client_secret=seal("ours"))
     keys = {"source": "oura", "oura-client_id": "id", "oura-client_secret": "secret"}
     return [
         Route("connections", MEMBERS),
