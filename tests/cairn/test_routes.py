@@ -11,13 +11,16 @@ from django.utils.html import escape
 
 from insights.selectors import finding_text
 from tests.practice import signed_in
-from tests.routes import ANYONE, COACH, LEAD, MEMBER, STRANGER, all_routes
+from tests.routes import ANYONE, COACH, LEAD, MEMBER, SIGNED_IN, STRANGER, all_routes
 
 
 @pytest.fixture
 def routes(mined):
     mined.approve(mined.finding("rule"))
-    return all_routes(mined)
+    listed = all_routes(mined)
+    # Once for each person, since signing in takes about as long as a page.
+    mined.sessions = {who: signed_in(getattr(mined, who)).session.session_key for who in SIGNED_IN}
+    return listed
 
 
 def names(patterns):
@@ -28,7 +31,9 @@ def names(patterns):
 def visit(practice, who, route, method):
     """The response, and the queries that wrote something. Nothing is kept."""
     with transaction.atomic():
-        client = Client() if who == STRANGER else signed_in(getattr(practice, who))
+        client = Client()
+        if who != STRANGER:
+            client.cookies["sessionid"] = practice.sessions[who]
         path = reverse(route.name, args=route.args)
         body = {"content_type": "application/json"} if path.startswith("/api/") else {}
         with CaptureQueriesContext(connection) as queries:
