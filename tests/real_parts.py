@@ -24,7 +24,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.practice import PASSWORD
 
 ROOT = Path(__file__).resolve().parent.parent
-PATIENCE = 90  # seconds; only a failing test waits this long
+PATIENCE = int(os.environ.get("CAIRN_TEST_PATIENCE", 90))  # seconds; only a failing test waits this long
 
 
 def free_port():

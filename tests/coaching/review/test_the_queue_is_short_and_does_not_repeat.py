@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from coaching.review.models import Review
 from coaching.review.services.decisions import reject, snooze, undo
+from coaching.review.services.usefulness import refit_usefulness
 from insights.catalogue.levers import LEVERS
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.topics import TOPICS, topic_of
@@ -128,6 +129,7 @@ def test_a_family_that_coaches_reject_sinks_for_other_members(desk):
     add_twins(desk, 6)
     for twin in Finding.objects.filter(key=best.key).exclude(member=desk.member):
         reject(finding=twin, coach=desk.coach, reason="not_useful")
+    refit_usefulness()
     assert next(c.finding for c in queued(desk) if c.finding.member == desk.member).family != best.family
 
 
@@ -141,6 +143,7 @@ def test_a_family_that_members_turn_down_sinks_too(desk):
             sent = desk.approve(twin)
             sent.response = response
             sent.save()
+    refit_usefulness()
     assert next(c.finding for c in queued(desk) if c.finding.member == desk.member).key == rival.key
 
 
