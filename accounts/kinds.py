@@ -18,9 +18,9 @@ EVERYTHING = ~Kind(0)
 
 LABELS = {
     Kind.SLEEP: "Sleep: times, length and quality",
-    Kind.ACTIVITY: "Activity: steps and workouts",
+    Kind.ACTIVITY: "Activity: steps, workouts and training load",
     Kind.RECOVERY: "Recovery: resting heart rate and HRV",
-    Kind.HABITS: "Habits: caffeine, alcohol, meals, screens, stress, mood and tags",
+    Kind.HABITS: "Habits: caffeine, alcohol, meals, screens, how you feel, and tags",
     Kind.BODY: "Body: weight",
     Kind.ROOM: "Bedroom: temperature and humidity",
 }

@@ -90,6 +90,12 @@ _ALL = (
     Metric("night_rating", "How the night felt", U.SCALE, 1, 5, K.SLEEP, C.MEAN, True, 1),
     Metric("resting_hr", "Resting heart rate", U.BPM, 25, 150, K.RECOVERY, C.MEAN, True, 1),
     Metric("hrv_ms", "HRV", U.MS, 1, 400, K.RECOVERY, C.NIGHT_MEAN, True, 1),
+    # A feeling is on the date on which it was felt. 5 is the most energy, and the most soreness.
+    Metric("energy", "Energy", U.SCALE, 1, 5, K.HABITS, C.MEAN, decimals=1),
+    Metric("soreness", "Soreness", U.SCALE, 1, 5, K.HABITS, C.MEAN, decimals=1),
+    Metric("readiness", "Readiness", U.SCALE, 0, 10, K.HABITS, C.MEAN, decimals=1),
+    # Minutes of training times the effort felt, from 1 to 10.
+    Metric("training_load", "Training load", U.COUNT, 0, 14_400, K.ACTIVITY, noun="load points"),
 )
 METRICS = {entry.name: entry for entry in _ALL}
 COUNTED = frozenset({"steps", "floors"})  # counted all day by a device, so a day's total only grows

@@ -61,7 +61,7 @@ class Units:
         entry, (digits, _, _) = metric(name), (amount := self.amount(name, value)).partition(" ")
         if entry.unit is Unit.SCALE:
             return f"{digits} of {entry.high:g}"
-        return digits if entry.noun and entry.noun in entry.label.lower() else amount
+        return digits if entry.noun and entry.noun.split()[0] in entry.label.lower() else amount
 
     def difference(self, name: str, change: float) -> str:
         """The size of a change, without its sign: '25 min', '1.8 °F', '4 percentage points'."""

@@ -41,8 +41,11 @@ def unit_of(name: str, cells: Cells) -> str:
 
 def _values(name: str, cells: Cells, unit: str, report: Report) -> ColumnValues:
     entry = metric(name)
-    if entry.unit is Unit.SCALE and _is_out_of_ten(cells):
-        report.note(f"“{cells.name}” was not read: it goes past 5, and Cairn needs a scale of 1 to 5.")
+    if entry.unit is Unit.SCALE and _is_on_a_longer_scale(cells, entry.high):
+        report.note(
+            f"“{cells.name}” was not read: it goes past {entry.high:g}, "
+            f"and Cairn needs a scale of {entry.low:g} to {entry.high:g}."
+        )
         return cells.texts.map(lambda _: None)
     values = cells.values(name, unit)
     if unit or entry.unit not in (*HAS_OTHER_UNITS, Unit.PERCENT):
@@ -65,9 +68,9 @@ def _values(name: str, cells: Cells, unit: str, report: Report) -> ColumnValues:
     return values
 
 
-def _is_out_of_ten(cells: Cells) -> bool:
+def _is_on_a_longer_scale(cells: Cells, top: float) -> bool:
     """One 7 is a slip. If there are many, then the 4s do not mean what Cairn's do either."""
-    high = {text for text, cleaned in cells.filled.items() if 5 < (number(cleaned, ".") or 0) <= 10}
+    high = {text for text, cleaned in cells.filled.items() if (number(cleaned, ".") or 0) > top}
     count = len(cells.texts.where(high.__contains__))
     return count > 2 and count > len(cells.texts.where(cells.filled.get)) / 10
 

@@ -157,3 +157,13 @@ def test_a_weight_with_no_unit_that_may_be_in_pounds_is_not_guessed_at(read):
     assert read(table, columns={"Weight": "weight_kg"})[MARCH_4]["weight_kg"] == 220.46
     assert read(table.replace("Weight", "weight_kg"))[MARCH_4]["weight_kg"] == 220.46
     assert read(table.replace("220.46", "70"))[MARCH_4]["weight_kg"] == 70
+
+
+def test_feelings_are_read_on_their_own_scales_and_no_other(tmp_path):
+    rows = [f"2026-03-0{day},4,7,450" for day in range(4, 9)]
+    (tmp_path / "a.csv").write_text("\n".join(["date,energy,readiness,training_load", *rows]))
+    assert days_from(tmp_path / "a.csv")[MARCH_4] == {"energy": 4, "readiness": 7, "training_load": 450}
+    # A ring's readiness is out of 100, so its one low day is no 9 out of 10.
+    rows = [f"2026-03-0{day},{score},450" for day, score in enumerate([9, 80, 75, 90, 66], 4)]
+    (tmp_path / "b.csv").write_text("\n".join(["date,readiness,training_load", *rows]))
+    assert days_from(tmp_path / "b.csv")[MARCH_4] == {"training_load": 450}
