@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from statistics import median
 
 from devices.metrics import Metric, Unit
+from devices.reading.lengths import minutes_in
 from devices.units import KILOS
 
 Convert = Callable[[float], float]
@@ -14,8 +15,8 @@ SELDOM_HOURS = ("exercise_minutes", "sleep_latency_minutes", "awake_minutes", "n
 
 _SPELLINGS: dict[Unit, dict[str, Convert]] = {
     Unit.MINUTES: {
-        "min mins minute minutes minuten minutos m": float,
-        "h hr hrs hour hours std stunden heures horas": lambda hours: hours * 60,
+        "min mins minute minutes minuten minutos minuti minuter m": float,
+        "h hr hrs hour hours std stunden heures horas ore uur timmar timer": lambda hours: hours * 60,
         "s sec secs seconds": lambda seconds: seconds / 60,
         "ms": lambda milliseconds: milliseconds / 60_000,
     },
@@ -39,8 +40,7 @@ _CONVERSIONS = {
     for word in words.split()
 }
 _WITH_UNIT = re.compile(r"(.*\d) ?°? ?([^\W\d]+|%)\.?")
-_COLONS = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?h)?")
-_WORDS = re.compile(r"(\d{1,2}) ?(?:h|hrs?|hours?),? ?(\d{1,2}) ?(?:m|mins?|minutes?)?()")
+_PAIR = re.compile(r"\d+:\d\d")
 
 
 def conversion(entry: Metric, word: str) -> Convert | None:
@@ -72,16 +72,8 @@ def split_unit(text: str) -> tuple[str, str]:
 
 def durations(entry: Metric, texts: Mapping[str, str]) -> dict[str, float]:
     """The minutes in those texts that are written as lengths of time, under the same keys."""
-    found = {key: minutes for key, text in texts.items() if (minutes := _duration(text)) is not None}
-    pairs = {key: minutes for key, minutes in found.items() if texts[key].count(":") == 1}
+    found = {key: minutes for key, text in texts.items() if (minutes := minutes_in(text)) is not None}
+    pairs = {key: minutes for key, minutes in found.items() if _PAIR.fullmatch(texts[key])}
     if entry.name in SELDOM_HOURS and len(pairs) > 1 and median(pairs.values()) >= 5 * 60:
         return found | {key: minutes / 60 for key, minutes in pairs.items()}
     return found
-
-
-def _duration(text: str) -> float | None:
-    """The minutes in '7:30', '7:30:15' or '7 h 30 min'."""
-    match = _COLONS.fullmatch(text) or _WORDS.fullmatch(text)
-    if not match:
-        return None
-    return int(match[1]) * 60 + int(match[2]) + float((match[3] or "0").replace(",", ".")) / 60
