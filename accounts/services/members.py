@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent, Member, Refit, User
 from accounts.refusal import Erased, Refused
+from accounts.sharing import Sharing
 
 # Starts with a letter or digit, so that no spreadsheet takes it for a formula.
 HANDLE = re.compile(r"\w[^\x00-\x1f\x7f]{0,63}")
@@ -114,3 +115,23 @@ def set_consent(
     )
     mark_changed(Member.objects.filter(pk=member.pk))
     consent_changed.send(Consent, member=current)
+
+
+@transaction.atomic
+def change_consent(*, member: Member, shown: Sharing | None, wanted: Sharing) -> Sharing:
+    """Save a page that showed `shown`. One that was out of date can withdraw, but never grant.
+
+    Returns what is shared afterwards.
+    """
+    now = Sharing.of(lock_member(member.pk))
+    if now and now != shown:
+        wanted = now.less_withdrawn(shown=shown or now, wanted=wanted)
+    if wanted != now:
+        set_consent(
+            member=member,
+            coach=User.objects.get(pk=wanted.coach_id) if wanted.coach_id else None,
+            kinds=wanted.kinds,
+            pooling=wanted.pooling,
+            coach_may_upload=wanted.coach_may_upload,
+        )
+    return wanted

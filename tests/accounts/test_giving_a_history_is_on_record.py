@@ -10,6 +10,7 @@ from accounts.services import invitations
 from tests.practice import PASSWORD, give_days, login, patterned_days, signed_in
 
 ANSWERS = {"name": "Ada", "password": PASSWORD, "timezone": "Europe/London", "kinds": [1]}
+ANSWERS |= {"share_with": "no", "pooling": "no"}
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def give(practice, history, email="ada@example.org"):
 @pytest.mark.parametrize("shares", [True, False])
 def test_the_member_their_coach_and_the_leads_see_who_gave_it(practice, history, shares):
     ada = Client()
-    ada.post(give(practice, history).path, ANSWERS | {"share_with": [practice.coach.pk] * shares})
+    ada.post(give(practice, history).path, ANSWERS | {"share_with": practice.coach.pk if shares else "no"})
     record = "Lena gave the imported history “p07” to ada@example.org on 1 Jul 2026."
     assert record in ada.get("/settings/privacy/").text
     assert record in signed_in(practice.coach).get("/members/").text

@@ -12,6 +12,7 @@ from accounts.services.staff import set_roles
 from tests.practice import PASSWORD, give_days, login, patterned_days, signed_in
 
 ANSWERS = {"name": "Ada", "password": PASSWORD, "timezone": "Europe/London", "kinds": [1]}
+ANSWERS |= {"share_with": "no", "pooling": "no"}
 
 
 def invite(practice, role="member", email="Ada@Example.org", **more):

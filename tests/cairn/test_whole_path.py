@@ -88,6 +88,7 @@ def walk(installation, new_page, export, nights, dates):
     member.goto(invite(lead, installation, "Mia", "Member", coach="Cleo"))
     member.get_by_label("Time zone").select_option("America/Denver")
     member.get_by_label("Share my data with Cleo").check()
+    member.get_by_label("Yes, let my statistics help").check()
     finish_joining(member)
 
     member.get_by_role("link", name="Add data").first.click()
