@@ -7,6 +7,7 @@ from django.utils.formats import date_format
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.leases import Leased
+from accounts.zones import zones_by_date
 
 
 class User(AbstractBaseUser):
@@ -33,6 +34,7 @@ class Member(models.Model):
     user = models.OneToOneField(User, null=True, on_delete=models.SET_NULL, related_name="member")
     coach = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="coached")
     timezone = models.CharField(max_length=64, default="UTC")
+    former_zones = models.JSONField(default=list)  # see `accounts.zones`; written by `move_to_zone`
     imperial = models.BooleanField(default=False)
     twelve_hour = models.BooleanField(default=False)
     # Rises with anything that findings depend on: days, consent, the catalogue.
@@ -47,7 +49,8 @@ class Member(models.Model):
 
     @property
     def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.timezone)
+        """For each date, the zone that they were in then."""
+        return zones_by_date(self.timezone, self.former_zones)
 
     @property
     def has_history(self) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
+from accounts.zones import on_one_clock
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import metric
 from devices.reading.report import Report
@@ -18,6 +19,9 @@ class Guard:
 
     def checked(self, event: Event) -> Event | None:
         """The event without its impossible values, or None if nothing of it can be right."""
+        if isinstance(event, Sleep | Workout):
+            start, end = on_one_clock(event.start, event.end)
+            event = event if start is event.start else replace(event, start=start, end=end)
         match event:
             case Reading():
                 day = event.at.date()

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from accounts.models import Member
+from accounts.zones import on_one_clock
 from devices.clocks import ONE_DAY
 from devices.daytable import unwrap_clock
 from devices.models.roster import Shift, next_at
@@ -96,7 +97,8 @@ class Schedule:
         return bed, bed + self._usual[1]
 
     def _in_zone(self, stretch: Interval) -> Interval:
-        return stretch[0].replace(tzinfo=self._member.zone), stretch[1].replace(tzinfo=self._member.zone)
+        zone = self._member.zone
+        return on_one_clock(stretch[0].replace(tzinfo=zone), stretch[1].replace(tzinfo=zone))
 
 
 def next_sleep(member: Member, now: datetime) -> Interval:
@@ -112,4 +114,6 @@ def night_on(day: date, bedtime: time, wake_time: time, zone: ZoneInfo) -> Inter
     """Place two clock times as the sleep that follows this waking day."""
     bed = next_at(bedtime, datetime.combine(day, time(12), zone))
     wake = next_at(wake_time, bed)
-    return (bed + ONE_DAY, wake + ONE_DAY) if wake.date() == day else (bed, wake)
+    if wake.date() == day:
+        bed, wake = bed + ONE_DAY, wake + ONE_DAY
+    return on_one_clock(bed, wake)
