@@ -11,6 +11,10 @@ from django.utils import timezone
 from accounts.models import Access, Member, User
 from accounts.selectors import coached_by, visible_to
 
+# What a coach did to a member's data, which the log tells apart from a look.
+UPLOADED, UNDID = "uploaded a file", "undid an import"
+ACTS = (UPLOADED, UNDID)
+
 
 def member_of(user: AbstractBaseUser | AnonymousUser) -> Member | None:
     return getattr(user, "member", None)
@@ -55,9 +59,11 @@ def open_coached(request: HttpRequest, member_id: int, what: str) -> Member:
 
 
 def log_access(*, viewer: User, members: Iterable[Member], what: str) -> None:
-    look = {"viewer": viewer, "what": what, "date": timezone.localdate()}
-    others = {member.pk for member in members if member.user_id != viewer.pk}
+    """`what` is the part that was opened, or one of ACTS. The date is the member's, since they read it."""
+    look = {"viewer": viewer, "what": what}
+    dates = {each.pk: timezone.localdate(timezone=each.zone) for each in members if each.user_id != viewer.pk}
     # Read first, so that a page does not queue for SQLite's one writer on every visit.
-    logged = Access.objects.filter(member__in=others, **look).values_list("member", flat=True)
-    if new := others - set(logged):
-        Access.objects.bulk_create([Access(member_id=pk, **look) for pk in new], ignore_conflicts=True)
+    logged = Access.objects.filter(member__in=dates, date__in=set(dates.values()), **look)
+    if new := dates.items() - set(logged.values_list("member", "date")):
+        rows = [Access(member_id=pk, date=date, **look) for pk, date in new]
+        Access.objects.bulk_create(rows, ignore_conflicts=True)

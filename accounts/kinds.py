@@ -14,7 +14,8 @@ class Kind(IntFlag):
     ROOM = 32
 
 
-EVERYTHING = ~Kind(0)
+NOTHING = Kind(0)
+EVERYTHING = ~NOTHING
 
 LABELS = {
     Kind.SLEEP: "Sleep: times, length and quality",
@@ -24,3 +25,7 @@ LABELS = {
     Kind.BODY: "Body: weight",
     Kind.ROOM: "Bedroom: temperature and humidity",
 }
+
+
+def kind_names(kinds: Kind) -> list[str]:
+    return [LABELS[kind].partition(":")[0].lower() for kind in kinds]

@@ -94,6 +94,11 @@ def within_consent(rows: QuerySet[AnyModel]) -> QuerySet[AnyModel]:
     return rows.filter(covered("kinds", by="member__consent__kinds"))
 
 
+def beyond_consent(rows: QuerySet[AnyModel]) -> QuerySet[AnyModel]:
+    """Those that `within_consent` leaves out."""
+    return rows.exclude(pk__in=within_consent(rows).values("pk"))
+
+
 def covered(kinds: str, *, by: str) -> Q:
     """One mask has no kind that the other lacks."""
     # Masking never raises a number, so this is equality. PostgreSQL would expect that of one row in 200.

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from typing import Any
 
-from accounts.kinds import Kind
+from accounts.kinds import NOTHING, Kind
 
 TAG_PREFIX = "tag:"
 TAG_LENGTH = 60
@@ -50,12 +51,19 @@ class Metric:
     night: bool = False  # measured in the night that follows the date, so its weekend is Friday and Saturday
     decimals: int = 0  # shown on pages
     noun: str = ""  # what a count counts
+    also_from: Kind = NOTHING  # other kinds of data that go into it
+
+    @property
+    def needs(self) -> Kind:
+        """What a member must share for it to be shown or analysed."""
+        return self.kind | self.also_from
 
     def allows(self, value: float) -> bool:
         return self.low <= value <= self.high
 
 
 U, K, C = Unit, Kind, Combine
+_FROM_BEDTIME: dict[str, Any] = {"combine": C.DERIVED, "also_from": K.SLEEP}
 _ALL = (
     Metric("steps", "Steps", U.COUNT, 0, 150_000, K.ACTIVITY, noun="steps"),
     Metric("steps_morning", "Morning steps", U.COUNT, 0, 100_000, K.ACTIVITY, C.DERIVED, noun="steps"),
@@ -63,11 +71,13 @@ _ALL = (
     Metric("steps_evening", "Evening steps", U.COUNT, 0, 100_000, K.ACTIVITY, C.DERIVED, noun="steps"),
     Metric("floors", "Floors climbed", U.COUNT, 0, 3000, K.ACTIVITY, noun="floors"),
     Metric("exercise_minutes", "Exercise", U.MINUTES, 0, 1440, K.ACTIVITY),
-    Metric("late_exercise_minutes", "Exercise close to bed", U.MINUTES, 0, 1440, K.ACTIVITY, C.DERIVED),
+    Metric("late_exercise_minutes", "Exercise close to bed", U.MINUTES, 0, 1440, K.ACTIVITY, **_FROM_BEDTIME),
     Metric("caffeine_mg", "Caffeine", U.MG, 0, 3000, K.HABITS),
-    Metric("late_caffeine_mg", "Late caffeine", U.MG, 0, 3000, K.HABITS, C.DERIVED),
+    Metric("late_caffeine_mg", "Late caffeine", U.MG, 0, 3000, K.HABITS, **_FROM_BEDTIME),
     Metric("alcohol_drinks", "Alcohol", U.COUNT, 0, 50, K.HABITS, decimals=1, noun="drinks"),
-    Metric("meal_to_bed_minutes", "Time from last meal to bed", U.MINUTES, 0, 1440, K.HABITS, C.DERIVED),
+    Metric(
+        "meal_to_bed_minutes", "Time from last meal to bed", U.MINUTES, 0, 1440, K.HABITS, **_FROM_BEDTIME
+    ),
     Metric("screen_minutes", "Screen time", U.MINUTES, 0, 1440, K.HABITS),
     Metric("nap_minutes", "Naps", U.MINUTES, 0, 1440, K.SLEEP),
     Metric("time_awake_minutes", "Time from waking to bed", U.MINUTES, 0, 2880, K.SLEEP, C.DERIVED),
@@ -131,9 +141,10 @@ def in_order(names: Iterable[str]) -> list[str]:
 
 
 def kinds_of(names: Iterable[str]) -> Kind:
-    kinds = Kind(0)
+    """All the kinds of data that go into these metrics."""
+    kinds = NOTHING
     for name in names:
-        kinds |= metric(name).kind
+        kinds |= metric(name).needs
     return kinds
 
 

@@ -1,16 +1,22 @@
+from collections.abc import Iterator
+from datetime import date
+from itertools import groupby
+from operator import attrgetter
+
 from allauth.account.decorators import reauthentication_required
 from django import forms
 from django.contrib.auth import logout
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
-from accounts.access import as_member, as_user
-from accounts.kinds import LABELS
-from accounts.models import Member
+from accounts.access import ACTS, as_member, as_user
+from accounts.kinds import kind_names
+from accounts.models import Access, Member, User
 from accounts.selectors import coach_of
 from cairn.privacy.download import zipped
 from cairn.privacy.erasure import erase
@@ -31,11 +37,19 @@ def privacy(request: HttpRequest) -> HttpResponse:
     context = {
         "member": member,
         "coach": coach_of(member),
-        "kinds": [LABELS[kind].partition(":")[0].lower() for kind in member.analysed_kinds],
+        "kinds": kind_names(member.analysed_kinds),
         "page": page,
-        "accesses": accesses.order_by("-date", "viewer", "what"),
+        "visits": _visits(accesses),
     }
     return render(request, "cairn/privacy.html", context)
+
+
+def _visits(accesses: QuerySet[Access]) -> Iterator[tuple[date, User, list[str], list[str]]]:
+    """For each date and person, what they opened and what they did."""
+    ordered = accesses.order_by("-date", "viewer", "what")
+    for (day, viewer), rows in groupby(ordered, attrgetter("date", "viewer")):
+        whats = [row.what for row in rows]
+        yield day, viewer, [w for w in whats if w not in ACTS], [w for w in whats if w in ACTS]
 
 
 @require_GET

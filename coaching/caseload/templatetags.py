@@ -3,8 +3,10 @@ from typing import Any
 
 from django import template
 from django.db.models import QuerySet
+from django.utils.text import get_text_list
 
 from accounts.access import as_user
+from accounts.kinds import kind_names
 from accounts.models import Claim, Member, User
 from accounts.selectors import coached_by, kinds_shown
 from coaching.caseload.selectors.calendar import weeks_of_nights
@@ -65,3 +67,9 @@ def sparkline(summary: Shared | None) -> dict[str, Any]:
 def days_before(day: date, today: date) -> str:
     days = (today - day).days
     return "today" if days <= 0 else "yesterday" if days == 1 else f"{days:,} days ago"
+
+
+@register.filter
+def withheld_kinds(member: Member) -> str:
+    """In words, so that a coach does not take what is hidden for something that does not exist."""
+    return str(get_text_list([*kind_names(~member.analysed_kinds)]))

@@ -11,7 +11,7 @@ from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
 from accounts.selectors import uploadable_by
 from devices.daytable import DayTable, day_table
-from devices.metrics import kinds_of, metric
+from devices.metrics import metric
 from devices.models import Day, Event, Exclusion, Import, Ledger
 from devices.records import Record
 from devices.sources import SOURCES
@@ -76,7 +76,7 @@ def sources_by_kind(member: Member) -> dict[Kind, list[str]]:
     chosen = Ledger.objects.filter(member=member).values_list("source_order", flat=True).first() or {}
     by_kind = {}
     for kind in Kind:
-        able = [source.name for source in ranked if kind in kinds_of(source.metrics)]
+        able = [source.name for source in ranked if any(metric(n).kind is kind for n in source.metrics)]
         by_kind[kind] = list(
             dict.fromkeys([name for name in chosen.get(kind.name, []) if name in able] + able)
         )
@@ -99,7 +99,7 @@ def _rows(texts: Iterable[tuple[date, str, str]], kinds: Kind) -> list[DayRow]:
     rows = [DayRow(day, orjson.loads(values), sources_in(sources)) for day, values, sources in texts]
     if kinds == EVERYTHING:
         return rows
-    names = {name for name in set().union(*(row.values for row in rows)) if metric(name).kind in kinds}
+    names = {name for name in set().union(*(row.values for row in rows)) if metric(name).needs in kinds}
     shown = (DayRow(row.date, _only(row.values, names), _only(row.sources, names)) for row in rows)
     return [row for row in shown if row.values]
 

@@ -20,7 +20,7 @@ class Shown:
 
     def __init__(self, kinds: Kind, hidden: Set[str]) -> None:
         self.kinds, self.whole = kinds, kinds == EVERYTHING and not hidden
-        self.names = {name for name, entry in METRICS.items() if entry.kind in kinds} - hidden
+        self.names = {name for name, entry in METRICS.items() if entry.needs in kinds} - hidden
         if Kind.HABITS in kinds:
             self.names.add(MEAL)
 

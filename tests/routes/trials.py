@@ -30,6 +30,7 @@ def routes(practice):
         Route("pause", {MEMBER, COACH}, (member.pk,), {"reason": "illness", "first": today}),
         Route("end_pause", {MEMBER, COACH}, (member.pk, pause.pk), {"remove": ""}),
         Route("experiment", {MEMBER, COACH}, (experiment.pk,), {"do": "stop"}),
+        Route("stop_experiment", {COACH}, (experiment.pk,)),
         Route("follow_up", {COACH}, (follow_up.pk,)),  # not shared yet
         Route("act_on_follow_up", {COACH}, (follow_up.pk,), {"share": ""}),
         Route("change_advice", {COACH}, (part.pk,), {"action": "Less."}),

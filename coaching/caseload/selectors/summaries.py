@@ -37,5 +37,5 @@ def summaries_for(coach: User, members: Mapping[int, Member]) -> dict[int, Share
 
 
 def _within(data: dict[str, dict[str, Any]], kinds: Kind) -> Shared:
-    shown = {name for name in data["latest"] if metric(name).kind in kinds}
+    shown = {name for name in data["latest"] if metric(name).needs in kinds}
     return Shared(**{title: {n: part[n] for n in part if n in shown} for title, part in data.items()})

@@ -4,9 +4,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.views.decorators.http import require_POST
 
 from accounts.access import as_coach, as_member, as_user, log_access, open_coached
 from accounts.refusal import Refused
+from accounts.selectors import of_coach
 from coaching.advice.gate import shared_experiments
 from coaching.good_nights.selectors import scores_hidden
 from coaching.trials.forms import Proposal
@@ -72,6 +74,17 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         if coached or not scores_hidden(member):
             context["outcome"] = moved(experiment.outcome, experiment.result, ARMS, units)
     return render(request, "coaching/trials/experiment.html", context)
+
+
+@require_POST
+def stop(request: HttpRequest, pk: int) -> HttpResponse:
+    """A coach answers for what a member is asked to do, even once its data is no longer shared."""
+    coach = as_coach(request)
+    experiment = get_object_or_404(of_coach(coach, Experiment.objects.all()), pk=pk)
+    log_access(viewer=coach, members=[experiment.member], what="results")
+    experiments.stop(experiment=experiment, coach=coach)
+    messages.success(request, "The experiment is stopped.")
+    return redirect("member_results", experiment.member_id)
 
 
 def _act(request: HttpRequest, experiment: Experiment, *, own: bool, coaching: bool) -> None:

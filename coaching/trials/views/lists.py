@@ -9,6 +9,7 @@ from coaching.advice.gate import shared_follow_ups
 from coaching.trials.forms import PauseForm
 from coaching.trials.selectors.current import experiments_for, follow_ups_for
 from coaching.trials.selectors.what_works import FEWEST_MEMBERS, experiment_counts, follow_up_counts
+from coaching.trials.selectors.withheld import withheld_experiments, withheld_follow_ups
 from coaching.trials.services.progress import advance
 from devices.selectors.schedule import waking_date
 
@@ -21,6 +22,8 @@ def of_member(request: HttpRequest, member_id: int) -> HttpResponse:
         "coaching": True,
         "follow_ups": follow_ups_for(coach).filter(member=member).prefetch_related("parts__recommendation"),
         "experiments": experiments_for(coach).filter(member=member),
+        "withheld_experiments": withheld_experiments(coach).filter(member=member),
+        "withheld_follow_ups": withheld_follow_ups(coach).filter(member=member).count(),
         "form": PauseForm(initial={"first": waking_date(member, timezone.now())}),
     }
     return render(request, "coaching/trials/member.html", context)

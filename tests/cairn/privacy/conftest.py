@@ -42,6 +42,10 @@ AS_SHOWN = {
 WORDS = {"medication": "Takes quinazepam", "message": "I wake at three", "note": "Seems low lately"}
 
 
+def made_of(name):
+    return Kind.HABITS | Kind.SLEEP if name == "meal_to_bed_minutes" else metric(name).kind
+
+
 def history(seed, kinds=EVERYTHING):
     """The usual patterns, and sleep that shortens in a warm room."""
     random, days = np.random.default_rng(seed), patterned_days(seed=seed)
@@ -54,9 +58,10 @@ def history(seed, kinds=EVERYTHING):
             "hrv_ms": round(random.normal(50, 5)),
             "wake_time": round(random.normal(450, 10)),
         }
+        values["meal_to_bed_minutes"] = round(random.normal(180, 30))
         if random.random() < 0.8:  # the rest are estimated, from steps and habits too
             values["bedtime"] = round(random.normal(1380, 15))
-    return {day: {n: v for n, v in values.items() if metric(n).kind in kinds} for day, values in days.items()}
+    return {day: {n: v for n, v in values.items() if made_of(n) & kinds} for day, values in days.items()}
 
 
 @pytest.fixture
