@@ -55,6 +55,14 @@ def sign_in(page, address, email, password=PASSWORD):
     return page
 
 
+def slow_link(page, milliseconds):
+    """Every answer to this page is that much later."""
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    link = {"offline": False, "latency": milliseconds, "downloadThroughput": -1, "uploadThroughput": -1}
+    network.send("Network.emulateNetworkConditions", link)
+
+
 @pytest.fixture
 def new_page():
     """Makes pages, each with its own cookies. A script error or a breach of the policy fails the test."""

@@ -16,6 +16,35 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A form that did not get through says why, and stays as it was typed. Sending it again is safe.
+const UNREACHED = "That did not get through. Check your connection and send it again.";
+const FAILURES = { 404: "That was not done, because this is no longer open to you." };
+
+function showFailure(form, words) {
+  const notice = form.querySelector("[data-failure]") ?? document.createElement("p");
+  Object.assign(notice, { className: "notice error", role: "alert", textContent: words });
+  notice.dataset.failure = "";
+  form.prepend(notice);
+  form.dispatchEvent(new Event("form-failed", { bubbles: true }));
+}
+
+htmx.config.timeout = 40_000;
+for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, ({ target: form, detail: { xhr } }) => {
+    if (!form.matches("form[method=post]")) return;
+    const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
+    showFailure(form, FAILURES[xhr.status] ?? page.querySelector("[role=alert]")?.textContent ?? UNREACHED);
+  });
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post" || "outbox" in form.dataset || navigator.onLine) return;
+  event.preventDefault();
+  showFailure(form, UNREACHED);
+});
+document.addEventListener("submit", ({ target }) => target.querySelector("[data-failure]")?.remove(), true);
+
 // Offer the browser's own time zone where none is chosen yet.
 const zone = document.querySelector("select[name=timezone]");
 if (zone && !zone.value) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;

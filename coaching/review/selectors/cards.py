@@ -1,5 +1,6 @@
 """A finding as a coach reviews it: its words, its picture and a draft of the advice."""
 
+import hashlib
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -24,6 +25,19 @@ class Card:
     text: FindingText
     chart: Chart
     target: Target | None
+
+    @property
+    def version(self) -> str:
+        """Changes with the words and figures that a coach reads, and not with a far decimal behind them."""
+        text, finding = self.text, self.finding
+        sureness = f"{finding.confidence:.2f}" if finding.type == "insight" else ""
+        aim = self.target and (self.target.lever.key, round(self.target.value, 1))
+        read = (text.title, text.sentence, text.action, text.why_sure, text.other_outcomes, sureness, aim)
+        return hashlib.blake2b(repr(read).encode(), digest_size=8).hexdigest()
+
+    def is_as_read(self, version: str) -> bool:
+        """The stored finding's own version is proof too, since then nothing at all has changed."""
+        return version in (self.version, self.finding.version)
 
 
 def cards(pks: Sequence[int]) -> list[Card]:
