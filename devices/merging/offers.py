@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ class MergedDay:
     values: dict[str, float]
     sources: Mapping[str, str]  # metric -> the name of the source that gave it
     minutes: bytes = b""  # its timed steps, if any: see `devices.merging.minutes`
+    notes: Mapping[str, str] = field(default_factory=dict)  # metric -> why it is unknown
 
 
 @dataclass(frozen=True)

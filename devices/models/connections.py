@@ -72,6 +72,7 @@ class Connection(Leased):
     grant = models.TextField(blank=True)  # the OAuth tokens, sealed
     due_at = models.DateTimeField(null=True, db_index=True)  # of the next sync
     history_from = models.DateField(null=True)  # the earliest date fetched so far
+    kept_until = models.DateField(null=True)  # records up to this date may be of an earlier account
     reviewed_on = models.DateField(null=True)  # when the longer overlap was last fetched
 
     class Meta:

@@ -10,6 +10,8 @@ class Ledger(models.Model):
     member = models.OneToOneField(Member, primary_key=True, on_delete=models.CASCADE, related_name="ledger")
     events_version = models.PositiveBigIntegerField(default=0)
     days_version = models.PositiveBigIntegerField(default=0)
+    merge_version = models.PositiveSmallIntegerField(default=0)  # the `MERGE_VERSION` that they follow
+    finished_until = models.DateField(null=True)  # the last date whose end has been passed on to mining
     source_order = models.JSONField(default=dict)  # the name of a Kind -> source names, best first
 
     @property
@@ -66,12 +68,13 @@ class Event(models.Model):
 
 
 class Day(models.Model):
-    """A waking day and the night that follows it. Both maps are keyed by metric name."""
+    """A waking day and the night that follows it. Its maps are keyed by metric name."""
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="days", db_index=False)
     date = models.DateField()
     values = models.JSONField()
     sources = models.JSONField()
+    notes = models.JSONField(db_default={})  # why a value that was recorded is unknown
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "date"], name="one_day")]

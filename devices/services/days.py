@@ -17,9 +17,12 @@ from devices.models import Day, Exclusion, Ledger, Minutes
 from devices.reading.source import CarriedChoices
 from devices.selectors import Span, rows_of, stored_records
 
+MERGE_VERSION = 1  # raise it when the same events give other days, and every member's are rebuilt
+TURN_SECONDS = 10  # then other work gets the worker, and the next sweep carries on
+
 
 def ledger_of(member: Member) -> Ledger:
-    return Ledger.objects.get_or_create(member=member)[0]
+    return Ledger.objects.get_or_create(member=member, defaults={"merge_version": MERGE_VERSION})[0]
 
 
 def source_order(ledger: Ledger) -> dict[Kind, Sequence[str]]:
@@ -55,10 +58,16 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
     wanted = {day: item for day, item in merged.items() if first <= day <= last}
     rows = rows_of(days)
     packed = dict(minutes.values_list("date", "steps")) if rows else {}
-    stored = {row.date: MergedDay(row.values, row.sources, bytes(packed.get(row.date, b""))) for row in rows}
+    notes = dict(days.exclude(notes={}).values_list("date", "notes")) if rows else {}
+    stored = {
+        day: MergedDay(values, sources, bytes(packed.get(day, b"")), notes.get(day, {}))
+        for day, values, sources in rows
+    }
     gone = [day for day, item in stored.items() if wanted.get(day) != item]
     new = {day.isoformat(): item for day, item in wanted.items() if stored.get(day) != item}
-    new_days = [(member, day, _json(item.values), _json(item.sources)) for day, item in new.items()]
+    new_days = [
+        (member, day, _json(item.values), _json(item.sources), _json(item.notes)) for day, item in new.items()
+    ]
     new_minutes = [(member, day, item.minutes) for day, item in new.items() if item.minutes]
     with transaction.atomic():
         lock_member(member)
@@ -69,14 +78,26 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
             for dates in bulk.batches(gone):
                 days.filter(date__in=dates).delete()
                 minutes.filter(date__in=dates).delete()
-            bulk.insert(Day, ("member_id", "date", "values", "sources"), new_days)
+            bulk.insert(Day, ("member_id", "date", "values", "sources", "notes"), new_days)
             bulk.insert(Minutes, ("member_id", "date", "steps"), new_minutes)
             mark_changed(Member.objects.filter(pk=member))
 
 
 def catch_up_days() -> None:
-    """Finish the rebuilds of processes that died."""
-    sweep(Member.objects.filter(ledger__days_version__lt=F("ledger__events_version")), rebuild_days)
+    """Finish the rebuilds of processes that died, and make those that an upgrade calls for."""
+    owed = Q(ledger__days_version__lt=F("ledger__events_version")) | Q(
+        ledger__merge_version__lt=MERGE_VERSION
+    )
+    sweep(Member.objects.filter(owed), _catch_up, seconds=TURN_SECONDS)
+
+
+def _catch_up(member: Member) -> None:
+    with transaction.atomic():
+        lock_member(member.pk)
+        Ledger.objects.filter(member=member, merge_version__lt=MERGE_VERSION).update(
+            merge_version=MERGE_VERSION, events_version=F("events_version") + 1
+        )
+    rebuild_days(member)
 
 
 def reorder_sources(*, member: Member, kind: Kind, sources: Sequence[str]) -> None:
