@@ -1,6 +1,6 @@
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,8 +8,9 @@ from rest_framework.response import Response
 from accounts.access import log_access
 from accounts.api.endpoint import Endpoint, Shape
 from coaching.advice.gate import released_to
-from coaching.advice.models import Recommendation
+from coaching.advice.models import Recommendation, State
 from coaching.advice.selectors.sent import sent_by_coaches
+from coaching.advice.selectors.state import state_of, with_state
 from coaching.advice.services.answers import mark_read, respond
 from coaching.advice.services.sending import withdraw
 
@@ -17,13 +18,21 @@ from coaching.advice.services.sending import withdraw
 class RecommendationSerializer(serializers.ModelSerializer[Recommendation]):
     coach = serializers.CharField(source="coach.name")
     aim = serializers.CharField(allow_blank=True, help_text="The target in words, in the member's units.")
+    state = serializers.SerializerMethodField()
+    weekdays = serializers.ListField(child=serializers.IntegerField(), help_text="Monday is 0.")
 
     class Meta:
         model = Recommendation
         fields = [
             *("id", "member", "coach", "title", "text", "action", "chart", "guideline", "habit"),
             *("direction", "target", "aim", "outcome", "released_at", "withdrawn_at", "response"),
+            *("state", "topic", "weekdays"),
         ]
+
+    @extend_schema_field(serializers.ChoiceField(State.choices))
+    def get_state(self, recommendation: Recommendation) -> str:
+        """A list works out all of its states at once, beforehand."""
+        return getattr(recommendation, "state", None) or state_of(recommendation)
 
 
 class RecommendationFilter(Shape):
@@ -65,7 +74,7 @@ class Recommendations(AdviceEndpoint):
         own = self.caller.is_member(member_id)
         advice = released_to(member) if own else sent_by_coaches(self.caller.as_coach()).filter(member=member)
         wanted = advice.filter(**self.query(RecommendationFilter)).defer("basis")
-        return self.page(wanted, lambda page: RecommendationSerializer(page, many=True).data)
+        return self.page(wanted, lambda page: RecommendationSerializer(with_state(page), many=True).data)
 
 
 class OneRecommendation(AdviceEndpoint):
@@ -92,7 +101,7 @@ class MemberResponse(AdviceEndpoint):
         """The member's answer, which replaces any earlier one."""
         recommendation = self.released(pk)
         respond(recommendation, self.body(ResponseSerializer)["response"])
-        return Response(RecommendationSerializer(recommendation).data)
+        return Response(RecommendationSerializer(with_state([recommendation])[0]).data)
 
 
 class Withdrawal(AdviceEndpoint):

@@ -6,7 +6,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Member
-from coaching.advice.models import ENDED, Recommendation
+from coaching.advice.models import Recommendation
+from coaching.advice.selectors.state import still_open
 
 if TYPE_CHECKING:
     from coaching.trials.models import Experiment, FollowUp
@@ -20,14 +21,13 @@ def released_to(member: Member) -> QuerySet[Recommendation]:
 
 
 def open_advice(member: Member) -> QuerySet[Recommendation]:
-    """What the member is working on: released, and neither turned down nor retired."""
-    return released_to(member).exclude(response=Recommendation.Response.DECLINED).exclude(ENDED)
+    """What the member is working on: released, and neither turned down nor over."""
+    return still_open(released_to(member))
 
 
 def shared_follow_ups(member: Member) -> QuerySet["FollowUp"]:
-    """A result names its advice, so it goes when any of that is withdrawn."""
-    shared = member.follow_ups.exclude(shared_at=None)
-    return shared.exclude(parts__recommendation__withdrawn_at__isnull=False)
+    """A result stays shared whatever becomes of its advice, and its page says what did."""
+    return member.follow_ups.exclude(shared_at=None)
 
 
 def shared_experiments(member: Member) -> QuerySet["Experiment"]:

@@ -2,6 +2,8 @@ from typing import cast
 
 from django.db import models
 from django.utils import timezone
+from django.utils.dates import WEEKDAYS
+from django.utils.text import get_text_list
 
 from accounts.models import Member, User
 from devices.selectors import units_of
@@ -11,7 +13,45 @@ from insights.facts import Facts
 from insights.telling.targets import aim
 
 TEXT_LENGTH = 2000
-ENDED = models.Q(followed__decision__in=("changed", "retired"))  # by the coach, after its follow-up
+EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)  # from Monday
+
+
+def every_day() -> list[int]:
+    return list(EVERY_DAY)
+
+
+class State(models.TextChoices):
+    """Where a recommendation stands. `selectors.state` works it out, for every page and the API."""
+
+    SCHEDULED = "scheduled", "Scheduled"
+    ACTIVE = "active", "Active"
+    RESTING = "resting", "Resting"
+    DECLINED = "declined", "Turned down"
+    SWITCHED_OFF = "switched_off", "Switched off"
+    DISPROVED = "disproved", "Ended by an experiment"
+    REPLACED = "replaced", "Replaced"
+    RETIRED = "retired", "Retired"
+    WITHDRAWN = "withdrawn", "Withdrawn"
+
+    @property
+    def meaning(self) -> str:
+        """For the member and the coach alike. Empty where the label says it all."""
+        return _MEANINGS.get(self, "")
+
+    @property
+    def is_over(self) -> bool:
+        """Not by the member's own answer, which they can change."""
+        return self not in (State.SCHEDULED, State.ACTIVE, State.RESTING, State.DECLINED)
+
+
+_MEANINGS = {
+    State.RESTING: "It is out of the plan until a pause or an experiment is over.",
+    State.SWITCHED_OFF: "The practice has switched this kind of advice off, so it is out of the plan.",
+    State.DISPROVED: "An experiment showed that it made things worse, so it is out of the plan.",
+    State.REPLACED: "Newer advice has taken its place.",
+    State.RETIRED: "It ended with its follow-up, and is out of the plan.",
+    State.WITHDRAWN: "It was taken back, and no longer applies.",
+}
 
 
 class Recommendation(models.Model):
@@ -29,7 +69,11 @@ class Recommendation(models.Model):
         "coaching.Review", null=True, on_delete=models.CASCADE, related_name="recommendation"
     )
     guideline = models.CharField(max_length=100, blank=True)  # the key of the general advice it started from
+    # What it came from in the catalogue: a switch on either of these takes it out of the plan.
+    entry = models.CharField(max_length=200, blank=True)
+    family = models.CharField(max_length=200, blank=True)
     topic = models.CharField(max_length=100, blank=True)
+    weekdays = models.JSONField(default=every_day)  # the days that it is for, with Monday as 0
     title = models.CharField(max_length=300)
     text = models.TextField()
     action = models.TextField()
@@ -46,6 +90,8 @@ class Recommendation(models.Model):
     outcome = models.CharField(max_length=100, blank=True)
     basis = models.JSONField(default=dict)  # the finding's `facts` and `evidence`, as approved
     response = models.CharField(max_length=10, choices=Response, blank=True)
+
+    state: State  # only on those that came through `with_state`
 
     class Meta:
         ordering = ["-released_at", "-pk"]
@@ -72,7 +118,15 @@ class Recommendation(models.Model):
         """The target in the member's units, or nothing."""
         if self.target is None:
             return ""
-        return aim(lever_of(self.lever, self.direction), self.target, units_of(self.member))
+        words = aim(lever_of(self.lever, self.direction), self.target, units_of(self.member))
+        return f"{words}, {self.days}" if self.days else words
+
+    @property
+    def days(self) -> str:
+        """Such as "on Fridays and Saturdays". Empty for every day."""
+        if len(self.weekdays) == len(EVERY_DAY):
+            return ""
+        return "on " + str(get_text_list([f"{WEEKDAYS[day]}s" for day in self.weekdays], "and"))
 
 
 class Restriction(models.Model):

@@ -1,15 +1,15 @@
-from coaching.advice.gate import released_to
+from coaching.advice.gate import open_advice
 from coaching.notices.models import Notice
 from coaching.notices.purposes import PURPOSES, Purpose
 
 
-def _is_released(notice: Notice) -> bool:
-    return bool(notice.member and released_to(notice.member).filter(notices=notice).exists())
+def _is_open(notice: Notice) -> bool:
+    return bool(notice.member and open_advice(notice.member).filter(notices=notice).exists())
 
 
 PURPOSES["recommendation"] = Purpose(
     "Recommendations",
     "Your coach has a recommendation for you",
     "Open Cairn to read it.",
-    still_holds=_is_released,
+    still_holds=_is_open,
 )

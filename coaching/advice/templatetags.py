@@ -10,15 +10,17 @@ from coaching.advice.models import Recommendation
 from coaching.advice.selectors.receipts import progress
 from coaching.advice.selectors.restrictions import closed_topics, named_by
 from coaching.advice.selectors.sent import faded, sent_by_coaches
+from coaching.advice.selectors.state import state_of, with_state
 
 register = template.Library()
+register.filter(state_of)
 register.simple_tag(lambda: Recommendation.Response.choices, name="possible_responses")
 
 
 @register.inclusion_tag("coaching/advice/sent_panel.html", takes_context=True)
 def sent_panel(context: RequestContext, member: Member) -> dict[str, Any]:
     coach = as_coach(context.request)
-    sent = sent_by_coaches(coach).filter(member=member).defer("chart", "basis")
+    sent = with_state(sent_by_coaches(coach).filter(member=member).defer("chart", "basis"))
     reached, closed = progress(sent), closed_topics(member)
     return {
         "member": member,

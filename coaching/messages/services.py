@@ -32,16 +32,15 @@ def send_message(
     said = {"member": member, "coach": coach, "from_member": side.is_member}
     lately = Message.objects.filter(**said, sent_at__gt=now - timedelta(hours=1))
     taps = lately.filter(text=text, sent_at__gt=now - DOUBLE_TAP)
-    if repeat := (taps.filter(recommendation=under) if under else taps).first():
+    if repeat := taps.filter(recommendation=under).first():
         return repeat
     if lately.count() >= MOST_AN_HOUR:
         raise Refused(f"This was not sent: {MOST_AN_HOUR} messages in an hour is the most. Try again later.")
-    about = under or _asked_about(side, seen)
     if side.coach:
         settle(side=side, under=under, seen=seen)
     message = Message.objects.create(
         **said,
-        recommendation=about,
+        recommendation=under,
         text=text,
         awaits_reply=side.is_member and not alone,
         read_at=now if alone else None,
@@ -72,16 +71,6 @@ def read_messages(*, side: Side, under: Recommendation | None = None, seen: int 
 
 def conversation_path(side: Side) -> str:
     return reverse("conversation") if side.is_member else reverse("member_messages", args=[side.member.pk])
-
-
-def _asked_about(side: Side, seen: int | None) -> Recommendation | None:
-    """A coach's answer goes where the member asked, if that was all under one recommendation."""
-    if side.is_member:
-        return None
-    asked = set(
-        _up_to(side.messages(), seen).filter(awaits_reply=True).values_list("recommendation", flat=True)
-    )
-    return side.recommendations().filter(pk__in=asked).first() if len(asked) == 1 else None
 
 
 def _up_to(messages: QuerySet[Message], seen: int | None) -> QuerySet[Message]:

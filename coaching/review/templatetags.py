@@ -6,7 +6,8 @@ from django.template import RequestContext
 from accounts.access import as_coach
 from accounts.models import Member
 from coaching.review.selectors.cards import cards
-from coaching.review.selectors.triage import QueueState, triage_one
+from coaching.review.selectors.triage import QueueState, rejections, triage_one
+from insights.catalogue.topics import topic_of
 
 register = template.Library()
 
@@ -19,7 +20,9 @@ def findings_panel(context: RequestContext, member: Member) -> dict[str, Any]:
     states = {entry.pk: entry.state for entry in entries}
     told = cards(list(states))
     groups = {state: [card for card in told if states[card.finding.pk] == state] for state in QueueState}
+    rejected = rejections(as_coach(context.request)).filter(member=member).order_by("-at")
     return {
+        "rejected": [(review, topic_of(review.topic).label) for review in rejected],
         "queued": groups.pop(QueueState.QUEUED),
         "others": [(state.label, group) for state, group in groups.items() if group],
     }

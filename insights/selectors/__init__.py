@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import Max, QuerySet
 
 from accounts.models import User
@@ -17,6 +19,11 @@ def current_validations() -> QuerySet[Validation]:
     )
 
 
+def switched_off() -> QuerySet[Validation, Any]:
+    """The keys of the catalogue's entries, and parts of entries, that a lead has switched off."""
+    return current_validations().filter(enabled=False).values("key")
+
+
 def current_choices() -> Choices:
     return {v.key: Choice(v.enabled, v.wording, v.action, v.tolerance) for v in current_validations()}
 
@@ -28,12 +35,11 @@ def acceptance() -> Acceptance | None:
 def findings_for(coach: User) -> QuerySet[Finding]:
     """Standing findings that the catalogue allows, made only from data that is shared with this coach."""
     accepted = acceptance()
-    switched_off = current_validations().filter(enabled=False).values("key")
     return (
         within_consent(of_coach(coach, Finding.objects.filter(standing=True)))
         .filter(entry__in=accepted.entries if accepted else [])
-        .exclude(entry__in=switched_off)
-        .exclude(family__in=switched_off)
+        .exclude(entry__in=switched_off())
+        .exclude(family__in=switched_off())
         .select_related("member")
     )
 

@@ -26,7 +26,7 @@ FOLLOW_UP = {
         "The change is within the usual ups and downs. A few weeks can miss a real gain, though.",
     ),
     Verdict.NOT_FOLLOWED: (
-        "The habit stayed much the same",
+        "The habit did not move towards the aim",
         "So these weeks say nothing about whether the advice works.",
     ),
     Verdict.TOO_EARLY: ("Too early to tell", "Too few nights have been recorded since the advice."),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Exists, OuterRef, Subquery
-from django.utils import timezone
 
 from coaching.advice.models import Recommendation
 from coaching.notices.models import Delivery
@@ -28,16 +27,11 @@ def progress(recommendations: Iterable[Recommendation]) -> dict[int, Progress]:
         wrote=Exists(Recommendation.objects.filter(pk=OuterRef("pk"), messages__from_member=True)),
         email=Subquery(email.values("state")[:1]),
     )
-    found, now = {}, timezone.now()
-    for pk, released_at, withdrawn_at, response, wrote, read_at, state in rows.values_list(
-        "pk", "released_at", "withdrawn_at", "response", "wrote", "receipt__read_at", "email"
+    found = {}
+    for pk, response, wrote, read_at, state in rows.values_list(
+        "pk", "response", "wrote", "receipt__read_at", "email"
     ):
-        stages = {
-            "Withdrawn": withdrawn_at,
-            "Scheduled": released_at > now,
-            "Answered": response or wrote,
-            "Read": read_at,
-        }
+        stages = {"Answered": response or wrote, "Read": read_at}
         label = next((name for name, reached in stages.items() if reached), "Sent")
         found[pk] = Progress(label, read_at, str(Delivery.State(state or Delivery.State.DROPPED).label))
     return found

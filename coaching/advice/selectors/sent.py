@@ -4,7 +4,8 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.selectors import of_coach, within_consent
-from coaching.advice.models import ENDED, Recommendation
+from coaching.advice.models import Recommendation
+from coaching.advice.selectors.state import still_open
 
 
 def sent_by_coaches(coach: User) -> QuerySet[Recommendation]:
@@ -13,9 +14,8 @@ def sent_by_coaches(coach: User) -> QuerySet[Recommendation]:
 
 
 def in_force(coach: User) -> QuerySet[Recommendation]:
-    """Sent or about to be, and not withdrawn, turned down or retired."""
-    out = sent_by_coaches(coach).filter(withdrawn_at=None).exclude(ENDED)
-    return out.exclude(response=Recommendation.Response.DECLINED)
+    """Sent or about to be, and neither turned down nor over."""
+    return still_open(sent_by_coaches(coach))
 
 
 def faded(coach: User) -> QuerySet[Recommendation]:

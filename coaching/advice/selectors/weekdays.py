@@ -1,17 +1,18 @@
 from datetime import date
 from statistics import fmean
 
-from coaching.advice.models import Recommendation
+from coaching.advice.models import EVERY_DAY
+from insights.catalogue.targets import Target
 from insights.facts import is_insight
+from insights.models import Finding
 
 
-def weekdays_of(recommendation: Recommendation) -> frozenset[int]:
-    """The days that it is for, with Monday as 0: all, unless it rests on an insight about some of them."""
-    if not is_insight(facts := recommendation.facts) or facts["kind"] != "weekday":
-        return frozenset(range(7))
-    evidence = recommendation.basis["evidence"]
-    wanting = min(
-        (evidence["a"], evidence["b"]), key=lambda side: recommendation.direction * fmean(side["values"])
-    )
+def drafted_weekdays(finding: Finding, target: Target | None) -> tuple[int, ...]:
+    """All of them, unless it is an insight about some: then those on which the habit falls short."""
+    if not target or not is_insight(facts := finding.typed_facts) or facts["kind"] != "weekday":
+        return EVERY_DAY
+    evidence = finding.evidence
+    sides = (evidence["a"], evidence["b"])
+    wanting = min(sides, key=lambda side: target.lever.healthy * fmean(side["values"]))
     start = date.fromisoformat(evidence["start"]).weekday()
-    return frozenset((start + offset) % 7 for offset in wanting["days"])
+    return tuple(sorted({(start + offset) % 7 for offset in wanting["days"]}))

@@ -2,10 +2,19 @@
 
 from collections.abc import Iterable
 
+from django.db import transaction
+
+from accounts.refusal import Refused
+from accounts.services.members import lock_member
 from coaching.advice.models import Receipt, Recommendation
+from coaching.advice.selectors.state import state_of
 
 
+@transaction.atomic
 def respond(recommendation: Recommendation, response: str) -> None:
+    lock_member(recommendation.member_id)
+    if (state := state_of(recommendation)).is_over:
+        raise Refused(f"This advice needs no answer any more. {state.meaning}")
     mark_read([recommendation])
     recommendation.response = response
     recommendation.save(update_fields=["response"])

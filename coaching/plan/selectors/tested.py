@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from coaching.trials.models import Experiment
 from insights.catalogue.outcomes import BETTER
@@ -11,12 +10,10 @@ from insights.methods.plan import Advice
 from insights.methods.trials.effect import Verdict
 
 
-def as_tested(advice: Advice, released_at: datetime, results: Sequence[Experiment]) -> Advice | None:
-    """`results` are newest first. None for advice that made things worse, unless it was sent since."""
+def as_tested(advice: Advice, results: Sequence[Experiment]) -> Advice:
+    """`results` are newest first."""
     lever = advice.lever and advice.lever.key
     own = [each for each in results if each.lever_key == lever and each.verdict != Verdict.CANNOT_TELL]
-    if any(each.verdict == Verdict.WORSE and each.shared_at and each.shared_at > released_at for each in own):
-        return None
     if not (result := next((each for each in own if each.outcome == advice.outcome), None)):
         return advice
     if result.verdict != Verdict.HELPED:

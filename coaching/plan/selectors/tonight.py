@@ -7,19 +7,17 @@ from accounts.models import Member
 from coaching.advice.gate import open_advice, shared_experiments
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import closed_topics, covered_by
-from coaching.advice.selectors.weekdays import weekdays_of
 from coaching.good_nights.selectors import scores_hidden
 from coaching.plan.models import PlanChoices, Skip
 from coaching.plan.selectors.tested import as_tested
 from coaching.trials.models import Experiment, Pause
-from coaching.trials.selectors.current import under_test
+from coaching.trials.selectors.current import advice_in_play, under_test
 from coaching.trials.selectors.stretch import pauses_during
 from devices.daytable import day_table
 from devices.metrics import NIGHT_SHIFT
 from devices.selectors import counted_days, rows_of, units_of
 from devices.selectors.schedule import Schedule
 from devices.selectors.so_far import today_so_far
-from insights.catalogue.experiments import same_habit
 from insights.catalogue.levers import lever_of
 from insights.catalogue.priorities import weights
 from insights.catalogue.topics import topic_of
@@ -81,18 +79,16 @@ def tonight(member: Member, now: datetime) -> Tonight:
     skipped = set(
         Skip.objects.filter(recommendation__member=member, date=day).values_list("recommendation", flat=True)
     )
-    approved = {each.pk: each for each in open_advice(member).defer("chart")}
+    approved = {each.pk: each for each in advice_in_play(member, day).defer("chart")}
     pause, results = pauses_during(member, day, day).first(), list(shared_experiments(member))
     assignment = None if pause else _assignment(member, day, today)
-    if assignment:
-        closed |= same_habit(assignment.experiment.topic)
     usable = (
-        as_tested(_advice(each), each.released_at, results)
+        as_tested(_advice(each), results)
         for pk, each in approved.items()
-        if not pause and pk not in skipped and _is_for(each, day)
+        if pk not in skipped and _is_for(each, day)
     )
     plan = make_plan(
-        (advice for advice in usable if advice and advice.topic not in closed),
+        (advice for advice in usable if advice.topic not in closed),
         today,
         weights(choices.priorities),
     )
@@ -114,7 +110,7 @@ def tonight(member: Member, now: datetime) -> Tonight:
         done=[line(step) for step in plan.done],
         gains=[gain_words(gain, units) for gain in plan.gains if with_numbers and adds_up],
         data_until=max(today.as_of.values(), default=None),
-        has_advice=bool(approved),
+        has_advice=bool(approved) or open_advice(member).exists(),
         has_skips=bool(skipped),
         assignment=assignment,
         pause=pause,
@@ -168,9 +164,8 @@ def _advice(recommendation: Recommendation) -> Advice:
 
 
 def _is_for(recommendation: Recommendation, day: date) -> bool:
-    """Advice from an insight is for the days that it found wanting, and only if it can be acted on today."""
-    if not is_insight(facts := recommendation.facts):
-        return True
-    if recommendation.target is None or facts["kind"] == "context":
+    """Advice from an insight is in the plan only if it can be acted on today."""
+    facts = recommendation.facts
+    if is_insight(facts) and (recommendation.target is None or facts["kind"] == "context"):
         return False
-    return day.weekday() in weekdays_of(recommendation)
+    return day.weekday() in recommendation.weekdays

@@ -12,6 +12,7 @@ from accounts.api.endpoint import IdField, Shape, require_valid
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.api import RecommendationSerializer
 from coaching.advice.models import Recommendation
+from coaching.advice.selectors.state import with_state
 from coaching.review.api.findings import FindingEndpoint
 from coaching.review.forms import DECISIONS, ReviewForm
 from coaching.review.models import Review
@@ -66,6 +67,7 @@ class Reviews(FindingEndpoint):
 
         def show(page: Sequence[Review]) -> Any:
             log_access(viewer=coach, members=[review.member for review in page], what="findings")
+            with_state(review.recommendation for review in page if hasattr(review, "recommendation"))
             return ReviewSerializer(page, many=True).data
 
         return self.page(reviews, show)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Q, TextChoices, TextField
+from django.db.models import Q, QuerySet, TextChoices, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import Member, User
+from accounts.selectors import of_coach, within_consent
 from coaching.advice.models import Restriction
 from coaching.advice.selectors.restrictions import covered_by
 from coaching.review.models import Review, Usefulness
@@ -23,7 +24,9 @@ from insights.selectors import findings_for
 
 PER_WEEK = 3  # cards for one member, counting those that were dealt with in the last seven days
 WEEK = timedelta(days=7)
-OLD_NEWS = timedelta(weeks=12)  # after this, a change in the latest weeks is not the one that was approved
+# After this, a change in the latest weeks is not the one that was approved, and the rejection of a finding
+# that has faded no longer holds for its topic.
+OLD_NEWS = timedelta(weeks=12)
 
 
 class QueueState(TextChoices):
@@ -74,7 +77,8 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
         entries[owner].append(
             TriagedFinding(pk, owner, type, family, topic, priority, worth, gist_of(family, about))
         )
-    reviews = Review.objects.filter(member__in=member_ids).annotate(
+    lapsed = Q(decision=Review.Decision.REJECTED, at__lt=now - OLD_NEWS, finding__standing=False)
+    reviews = Review.objects.filter(~lapsed, member__in=member_ids).annotate(
         this_week=Q(at__gt=now - WEEK), old=Q(at__lt=now - OLD_NEWS), asleep=Q(until__gt=now)
     )
     for owner, topic, good_news, *review in reviews.values_list(
@@ -87,6 +91,10 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
     for owner, theirs in entries.items():
         _sort_out(theirs, decided[owner], covered_by(restricted[owner]), useful)
     return entries
+
+
+def rejections(coach: User) -> QuerySet[Review]:
+    return within_consent(of_coach(coach, Review.objects.filter(decision=Review.Decision.REJECTED)))
 
 
 def triage_one(coach: User, member: Member) -> list[TriagedFinding]:

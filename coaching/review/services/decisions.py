@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.refusal import Refused
 from coaching.advice.models import Recommendation
+from coaching.advice.selectors.weekdays import drafted_weekdays
 from coaching.advice.services.sending import AS_DRAFTED, Sending, lock_and_require_coach, send
 from coaching.review.models import Review
 from coaching.review.selectors.cards import Card, cards
@@ -20,13 +21,16 @@ def approve(
 ) -> Recommendation:
     """`version` is that of the finding which the coach read, so that their words and its picture agree."""
     card = _undecided(finding, coach)
-    if card.finding.version != version:
+    if not card.is_as_read(version):
         raise Refused("New data has changed this finding since you opened it. Please read it again.")
     recommendation = Recommendation(
         member=card.finding.member,
         coach=coach,
         review=_decide(card, coach, decision=Review.Decision.APPROVED),
+        entry=card.finding.entry,
+        family=card.finding.family,
         topic=card.gist.topic,
+        weekdays=list(drafted_weekdays(card.finding, card.target)),
         title=card.text.title,
         text=text,
         action=action,
@@ -58,6 +62,13 @@ def undo(*, finding: Finding, coach: User) -> None:
     if Recommendation.objects.filter(review__finding=finding, released_at__lte=timezone.now()).exists():
         raise Refused("It has been sent, so it cannot be undone. You can still withdraw it.")
     Review.objects.filter(finding=finding).delete()
+
+
+@transaction.atomic
+def undo_rejection(*, review: Review, coach: User) -> None:
+    """It holds for a whole topic, so it can be undone even once its own finding has faded."""
+    lock_and_require_coach(review.member, coach)
+    Review.objects.filter(pk=review.pk, decision=Review.Decision.REJECTED).delete()
 
 
 def _open(finding: Finding, coach: User) -> None:

@@ -10,12 +10,11 @@ from accounts.models import Member, User
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
-from coaching.advice.selectors.weekdays import weekdays_of
+from coaching.advice.selectors.state import resting_on, still_open
 from coaching.trials.models import LIVE, Experiment, FollowUp
 from coaching.trials.selectors.proposals import permitted
 from coaching.trials.selectors.stretch import Stretch
 from devices.selectors import units_of
-from insights.catalogue.experiments import same_habit
 from insights.catalogue.levers import lever_of
 from insights.methods.trials.follow_up import FORTNIGHT
 from insights.telling.trials import asked
@@ -38,7 +37,8 @@ def experiments_for(coach: User) -> QuerySet[Experiment]:
 
 def follow_ups_due(coach: User) -> QuerySet[FollowUp]:
     """With a verdict, and with advice that is still out and not yet continued, changed or retired."""
-    waiting = follow_ups_for(coach).filter(parts__decision="", parts__recommendation__withdrawn_at=None)
+    out = still_open(Recommendation.objects.filter(followed__decision=""))
+    waiting = follow_ups_for(coach).filter(parts__recommendation__in=out)
     return waiting.exclude(verdict="").distinct()
 
 
@@ -62,9 +62,8 @@ def under_test(member: Member, day: date) -> Experiment | None:
 
 
 def advice_in_play(member: Member, day: date) -> QuerySet[Recommendation]:
-    """Open advice, less any on the habit that an experiment is testing."""
-    experiment = under_test(member, day)
-    return open_advice(member).exclude(topic__in=same_habit(experiment.topic) if experiment else ())
+    """Open advice that is not resting on that day."""
+    return open_advice(member).exclude(resting_on(member, day))
 
 
 def questions(member: Member, today: date) -> list[Question]:
@@ -76,7 +75,7 @@ def questions(member: Member, today: date) -> list[Question]:
     targets = {
         lever_of(advice.lever, advice.direction): advice.target or 0
         for advice in followed.defer("chart")
-        if day.weekday() in weekdays_of(advice)
+        if day.weekday() in advice.weekdays
     }
     if experiment := under_test(member, day):
         targets[experiment.lever] = experiment.target

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from coaching.advice.selectors.weekdays import weekdays_of
 from coaching.trials.models import Followed, FollowUp
 from coaching.trials.selectors.stretch import Stretch
 from devices.clocks import ONE_DAY
@@ -38,7 +37,7 @@ def adherence_to(part: Followed, stretch: Stretch) -> dict[str, Any]:
     lever, target = lever_of(advice.lever, advice.direction), advice.target or 0
     # A weekly habit counts only once its whole week is under the advice.
     lag = timedelta(7 if lever.reading is HabitReading.WEEK_BEFORE else 0)
-    meant = np.isin(stretch.table.weekdays, list(weekdays_of(advice)))
+    meant = np.isin(stretch.table.weekdays, advice.weekdays)
     before = stretch.adherence(
         lever, target, meant & stretch.between(part.start - LATELY, part.start - ONE_DAY)
     )
@@ -80,7 +79,7 @@ def _new_habit(part: Followed, stretch: Stretch) -> Floats | None:
     lever = lever_of(advice.lever, advice.direction)
     from_a_rule = is_rule(advice.facts)
     new = before.share is not None and before.share <= RISE
-    if from_a_rule or not new or not acts_that_night(lever) or len(weekdays_of(advice)) < 7:
+    if from_a_rule or not new or not acts_that_night(lever) or len(advice.weekdays) < 7:
         return None
     return on_target(stretch.table, lever, advice.target or 0, answers={})
 

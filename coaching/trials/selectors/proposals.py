@@ -71,8 +71,8 @@ def offered(member: Member, coach: User) -> dict[Lever, list[str]]:
     return {
         lever: seen
         for lever, outcomes in permitted(member).items()
-        if metric(lever.habit).kind in shared
-        and (seen := [name for name in outcomes if metric(name).kind in shared])
+        if metric(lever.habit).needs in shared
+        and (seen := [name for name in outcomes if metric(name).needs in shared])
     }
 
 

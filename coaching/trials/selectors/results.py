@@ -18,6 +18,7 @@ from devices.units import Units
 from insights.catalogue.levers import Lever, lever_of
 from insights.catalogue.phrases import lever_amount
 from insights.drafts import Json
+from insights.methods.trials.adherence import RISE, Adherence
 from insights.methods.trials.effect import Verdict
 from insights.methods.trials.follow_up import HISTORY
 from insights.telling.pictures import chart_of
@@ -25,6 +26,7 @@ from insights.telling.trials import change_words, interval_words, nights_picture
 
 SINCE = {"earlier": "Earlier weeks", "lead_up": "The fortnight before", "since": "Since the advice"}
 ARMS = {"change": "The change", "usual": "Life as usual"}
+SLIP = 0.15  # of the habit's earlier average, chosen by judgement
 _CHANGED = {True: "The habit changed", False: "Little change", None: "Too few days to tell"}
 
 
@@ -83,8 +85,24 @@ def habits_of(follow_up: FollowUp, today: date) -> list[Kept]:
         found = adherence_to(part, stretch) if stretch else part.adherence
         lever = lever_of(part.recommendation.lever, part.recommendation.direction)
         before, after = (adherence_words(found[side], lever, units) for side in ("before", "after"))
-        rows.append(Kept(part, _CHANGED[found["changed"]], before, after))
+        rows.append(Kept(part, _change_label(found, lever), before, after))
     return rows
+
+
+def _change_label(found: Json, lever: Lever) -> str:
+    before, after = Adherence(**found["before"]), Adherence(**found["after"])
+    if found["changed"] is False and _slipped(before, after, lever):
+        return "The habit went the other way"
+    return _CHANGED[found["changed"]]
+
+
+def _slipped(before: Adherence, after: Adherence, lever: Lever) -> bool:
+    """Fewer days on target, or an average that is clearly further from it."""
+    if before.share is not None and after.share is not None and before.share - after.share >= RISE:
+        return True
+    if before.mean is None or after.mean is None:
+        return False
+    return lever.healthy * (before.mean - after.mean) > SLIP * abs(before.mean)
 
 
 def follow_up_flags(follow_up: FollowUp) -> list[str]:
@@ -116,7 +134,7 @@ def experiment_flags(experiment: Experiment) -> list[str]:
     flags = [_marked(pause) for pause in pauses_during(experiment.member, experiment.start, experiment.end)]
     flags += _left_out(experiment)
     if experiment.verdict == Verdict.NO_SIGN and experiment.result["changed"] is False:
-        flags.append("The habit hardly differed between the two arms, so the change was not really tried.")
+        flags.append("The habit was hardly nearer its aim with the change, so that was not really tried.")
     return flags
 
 

@@ -3,12 +3,13 @@
 from datetime import date, timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from coaching.advice.models import Recommendation
+from coaching.advice.selectors.state import still_open
 from coaching.advice.services.sending import Sending, lock_and_require_coach, send
 from coaching.trials.models import Followed, FollowUp
 from coaching.trials.selectors.current import follow_ups_for
@@ -24,20 +25,23 @@ from insights.methods.trials.effect import Verdict
 
 WEEKS = 4
 WAIT = 7  # days for the last nights to sync
-DROPPED = Q(recommendation__withdrawn_at__isnull=False) | Q(
-    recommendation__response=Recommendation.Response.DECLINED
-)
 
 
 def awaiting_follow_up() -> QuerySet[Recommendation]:
-    return Recommendation.objects.filter(
-        released_at__lte=timezone.now(), withdrawn_at=None, target__isnull=False, followed=None
-    ).exclude(response=Recommendation.Response.DECLINED)
+    measured = Recommendation.objects.filter(released_at__lte=timezone.now(), target__isnull=False)
+    return still_open(measured.filter(followed=None))
+
+
+def dropped() -> QuerySet[Followed]:
+    """Its advice closed before there was a verdict. If that opens again, it is followed afresh."""
+    waiting = Followed.objects.filter(follow_up__verdict="", decision="")
+    out = still_open(Recommendation.objects.filter(followed__follow_up__verdict=""))
+    return waiting.exclude(recommendation__in=out)
 
 
 def advance_follow_ups(member: Member, today: date) -> None:
     """For a caller who holds the member."""
-    for part in Followed.objects.filter(DROPPED, follow_up__member=member, follow_up__verdict=""):
+    for part in dropped().filter(follow_up__member=member):
         part.delete()
         _fit(part.follow_up)
     for recommendation in awaiting_follow_up().filter(member=member).order_by("released_at"):
@@ -56,8 +60,6 @@ def advance_follow_ups(member: Member, today: date) -> None:
 @transaction.atomic
 def share_follow_up(*, follow_up: FollowUp, coach: User) -> None:
     _lock_judged(follow_up, coach)
-    if follow_up.parts.exclude(recommendation__withdrawn_at=None).exists():
-        raise Refused("Some of this advice has been withdrawn, so its result cannot be shared.")
     share(follow_up, "follow_up")
 
 
@@ -66,7 +68,9 @@ def decide(*, part: Followed, coach: User, decision: Followed.Decision) -> None:
     """Continuing after "too early to tell" gives it four more weeks, once all of its advice is decided."""
     follow_up = part.follow_up
     _lock_judged(follow_up, coach)
-    undecided = follow_up.parts.filter(decision="", recommendation__withdrawn_at=None)
+    undecided = follow_up.parts.filter(
+        decision="", recommendation__in=still_open(follow_up.member.recommendations.all())
+    )
     if not undecided.filter(pk=part.pk).update(decision=decision):
         raise Refused("This advice has been dealt with already.")
     going_on = follow_up.parts.filter(decision=Followed.Decision.CONTINUED)
@@ -92,7 +96,7 @@ def change(*, part: Followed, coach: User, action: str, sending: Sending) -> Rec
     decide(part=part, coach=coach, decision=Followed.Decision.CHANGED)
     old = part.recommendation
     new = Recommendation(member=old.member, coach=coach, action=action, kinds=part.follow_up.kinds)
-    for name in ("guideline", "topic", "title", "text", "chart", "basis"):
+    for name in ("guideline", "entry", "family", "topic", "weekdays", "title", "text", "chart", "basis"):
         setattr(new, name, getattr(old, name))
     return send(new, room_to_change(part), sending)
 

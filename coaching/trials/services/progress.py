@@ -10,10 +10,10 @@ from accounts.refusal import Refused
 from accounts.selectors import active_members
 from accounts.services.members import lock_member
 from accounts.sweeps import sweep
-from coaching.trials.models import LIVE, Experiment, Followed, FollowUp, Pause
+from coaching.trials.models import LIVE, Experiment, FollowUp, Pause
 from coaching.trials.selectors.current import questions
 from coaching.trials.services.experiments import advance_experiment
-from coaching.trials.services.follow_ups import DROPPED, advance_follow_ups, awaiting_follow_up
+from coaching.trials.services.follow_ups import advance_follow_ups, awaiting_follow_up, dropped
 from devices.selectors.schedule import waking_date
 
 
@@ -21,7 +21,7 @@ def advance_trials() -> None:
     owed = {
         *awaiting_follow_up().values_list("member", flat=True),
         *FollowUp.objects.filter(verdict="", end__lte=timezone.localdate()).values_list("member", flat=True),
-        *Followed.objects.filter(DROPPED, follow_up__verdict="").values_list("follow_up__member", flat=True),
+        *dropped().values_list("follow_up__member", flat=True),
         *Experiment.objects.filter(state__in=LIVE).values_list("member", flat=True),
     }
     sweep(active_members().filter(pk__in=owed), advance)

@@ -139,11 +139,13 @@ def test_the_inbox_puts_the_longest_wait_first_in_a_fixed_number_of_queries(prac
     assert len(set(counts)) == 1
 
 
-def test_an_answer_from_the_inbox_appears_where_the_member_asked(practice, clock):
+def test_a_coachs_message_is_filed_under_advice_only_when_written_there(practice, clock):
     advice, coach = recommend(practice), signed_in(practice.coach)
     asked = send_message(side=Side(practice.member), text="Is beer the same?", under=advice)
-    for text in ("Yes, it is", "Yes, it is", "See you on Friday"):
-        coach.post(theirs(practice), {"text": text, "seen": asked.pk})
+    assert "Answer there" in coach.get(theirs(practice)).text
+    for _ in range(2):
+        coach.post(theirs(practice), {"text": "See you on Friday", "seen": asked.pk})
+    coach.post(f"/recommendations/{advice.pk}/messages/", {"text": "Yes, it is", "seen": asked.pk})
     assert [message.text for message in advice.messages.all()] == ["Is beer the same?", "Yes, it is"]
     assert Message.objects.count() == 3
 

@@ -60,7 +60,7 @@ def test_a_decision_on_an_insight_holds_for_the_rules_about_its_habit(desk, appr
     finding = insight(desk, "alcohol_drinks")
     desk.approve(finding) if approved else reject(finding=finding, coach=desk.coach, reason="known")
     Finding.objects.filter(pk=finding.pk).update(standing=False, facts={}, evidence={})
-    with later(weeks=30):
+    with later(weeks=30 if approved else 7):
         assert "alcohol" not in all_that_ever_comes(desk)
 
 

@@ -51,7 +51,7 @@ def test_the_verdict_comes_after_four_weeks_and_then_stays(mined, clock):
     assert FollowUp.objects.get().result == follow_up.result
 
 
-def test_a_member_reads_a_result_only_while_it_is_shared_and_its_advice_stands(mined, finished):
+def test_a_member_reads_a_result_once_it_is_shared_and_keeps_it_if_its_advice_is_withdrawn(mined, finished):
     page = reverse("follow_up", args=[finished.pk])
     assert signed_in(mined.member).get(page).status_code == 404
     assert "helped" not in read(mined.member, reverse("my_results"))
@@ -59,7 +59,8 @@ def test_a_member_reads_a_result_only_while_it_is_shared_and_its_advice_stands(m
     assert "It seems to have helped" in read(mined.member, page)
     assert mined.member.user.notices.filter(path=page).count() == 1
     withdraw(recommendation=mined.member.recommendations.get(), coach=mined.coach)
-    assert signed_in(mined.member).get(page).status_code == 404
+    for reader in (mined.member, mined.coach):
+        assert "It seems to have helped" in read(reader, page) and "Withdrawn" in read(reader, page)
 
 
 @pytest.mark.parametrize("kind", [Kind.HABITS, Kind.RECOVERY])
@@ -198,33 +199,23 @@ def test_new_medication_in_the_earlier_weeks_flags_the_result(mined, finished, r
     assert ("was marked from" in read(mined.coach, reverse("follow_up", args=[finished.pk]))) is flagged
 
 
-ON_SOME_WEEKDAYS = {
-    "facts": {"kind": "weekday"},
-    "evidence": {
-        "start": "2024-01-01",
-        "a": {"days": [4, 5], "values": [3, 3]},
-        "b": {"days": [0, 1], "values": [2, 2]},
-    },
-}
-
-
 @pytest.mark.parametrize(
-    ("drinks_before", "basis", "controlled"),
+    ("drinks_before", "stated", "controlled"),
     [
         ([2], {}, True),
         ([2, 0], {}, False),
-        ([2], {"facts": {"lever": "alcohol", "outcome": "resting_hr"}}, False),
-        ([2], ON_SOME_WEEKDAYS, False),
+        ([2], {"basis": {"facts": {"lever": "alcohol", "outcome": "resting_hr"}}}, False),
+        ([2], {"weekdays": [4, 5]}, False),
     ],
     ids=["new", "familiar", "from a rule", "for some weekdays"],
 )
 def test_nights_off_target_are_a_control_only_for_a_new_habit_that_no_rule_gave(
-    mined, clock, monkeypatch, drinks_before, basis, controlled
+    mined, clock, monkeypatch, drinks_before, stated, controlled
 ):
     given, compare = [], follow_ups.compare
     monkeypatch.setattr(follow_ups, "compare", lambda *terms: given.append(terms[-1]) or compare(*terms))
     advice = advise(mined)
-    mined.member.recommendations.filter(pk=advice.pk).update(basis=basis)
+    mined.member.recommendations.filter(pk=advice.pk).update(**stated)
     live(mined.member, (drinks_before * 120)[:120], first=START - timedelta(120))
     live(mined.member, [0, 0, 0, 2] * 7)
     go_to(clock, 28)

@@ -1,0 +1,85 @@
+"""The one state of a recommendation. It is worked out from what happened, so it is never behind."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import reduce
+from operator import or_
+
+from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.utils import timezone
+
+from accounts.models import Member
+from coaching.advice.models import Recommendation, State
+from devices.clocks import ONE_DAY
+from devices.selectors.schedule import waking_date
+from insights.catalogue.entries import OWN_TAGS
+from insights.catalogue.experiments import same_habit
+from insights.methods.trials.effect import Verdict
+from insights.selectors import switched_off
+
+
+def still_open(advice: QuerySet[Recommendation]) -> QuerySet[Recommendation]:
+    """Scheduled, active or resting."""
+    return advice.exclude(reduce(or_, _closed().values()))
+
+
+def resting_on(member: Member, day: date) -> Q:
+    """All advice rests in a pause, and advice on a habit while an experiment tests it."""
+    if member.pauses.filter(Q(last=None) | Q(last__gte=day), first__lte=day).exists():
+        return Q(member=member)
+    if tested := member.experiments.filter(state="running", start__lte=day, end__gte=day).first():
+        return Q(member=member) & (Q(topic__in=same_habit(tested.topic)) | Q(lever=tested.lever_key))
+    return Q(pk__in=())
+
+
+def with_state(advice: Iterable[Recommendation]) -> list[Recommendation]:
+    """The same objects, each with its `state`."""
+    advice, now = list(advice), timezone.now()
+    if not advice:
+        return []
+    tests = _closed() | {State.SCHEDULED: Q(released_at__gt=now), State.RESTING: _resting_now(advice)}
+    first_that_holds = Case(
+        *(When(test, then=Value(state.value)) for state, test in tests.items()),
+        default=Value(State.ACTIVE.value),
+    )
+    rows = Recommendation.objects.filter(pk__in=[each.pk for each in advice])
+    states = dict(rows.values_list("pk", first_that_holds))
+    for each in advice:
+        each.state = State(states.get(each.pk, State.WITHDRAWN))
+    return advice
+
+
+def state_of(recommendation: Recommendation) -> State:
+    return with_state([recommendation])[0].state
+
+
+def _closed() -> dict[State, Q]:
+    """The first that holds is the state."""
+    off, every = switched_off(), Recommendation.objects.values("pk")
+    tag_is_advised = every.filter(
+        member__tag_levers__tag=F("lever"), member__tag_levers__healthy=F("direction")
+    )
+    made_things_worse = every.filter(
+        member__experiments__lever_key=F("lever"),
+        member__experiments__verdict=Verdict.WORSE,
+        member__experiments__shared_at__gt=F("released_at"),
+    )
+    return {
+        State.WITHDRAWN: Q(withdrawn_at__isnull=False),
+        State.REPLACED: Q(pk__in=every.filter(followed__decision="changed")),
+        State.RETIRED: Q(pk__in=every.filter(followed__decision="retired")),
+        State.DISPROVED: Q(pk__in=made_things_worse),
+        State.SWITCHED_OFF: Q(entry__in=off)
+        | Q(family__in=off)
+        | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Q(pk__in=tag_is_advised)),
+        State.DECLINED: Q(response=Recommendation.Response.DECLINED),
+    }
+
+
+def _resting_now(advice: list[Recommendation]) -> Q:
+    """Only the few members who may be resting are asked what day it is for them."""
+    lately = timezone.localdate() - 2 * ONE_DAY
+    paused = Q(pauses__isnull=False, pauses__last=None) | Q(pauses__last__gte=lately)
+    members = Member.objects.filter(pk__in={each.member_id for each in advice})
+    few = members.filter(paused | Q(experiments__state="running")).distinct()
+    return reduce(or_, (resting_on(each, waking_date(each, timezone.now())) for each in few), Q(pk__in=()))
