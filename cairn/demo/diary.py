@@ -55,6 +55,9 @@ def _keep_diary(member: Member, schedule: Schedule, day: date, random: Random) -
             "awake_minutes": 10 * wakings,
         },
         habits={"caffeine_mg": CUP_MG * random.randint(1, 3), "alcohol_drinks": random.choice((0, 0, 1))},
+        complete=True,
+        measures={"energy": 4 - wakings + random.randint(-1, 1)},
+        note="The neighbour's dog barked for half the night." if wakings == 2 and day.day % 2 else "",
     )
 
 

@@ -113,7 +113,7 @@ TABLES = (
     DownloadTable("home", Home, "address sensors"),
     DownloadTable("home_devices", home.OptIn, "appliance name entity limit sound", "home__member"),
     DownloadTable("home_log", home.Command, "date appliance name outcome evening morning"),
-    DownloadTable("check_in_choices", CheckInSettings, "habits remind"),
+    DownloadTable("check_in_choices", CheckInSettings, "habits measures spellings remind"),
     DownloadTable("plan_choices", PlanChoices, "priorities left_out"),
     DownloadTable(
         "good_night_choices",

@@ -1,9 +1,11 @@
 """What a member can log with one tap. A new button is one new entry."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from devices.events import MEAL
 from devices.metrics import is_tag, metric
+from devices.selectors.so_far import TIMED_HABITS
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,15 @@ HABITS = {
 }
 
 
-def habit_of(name: str) -> Habit:
-    return Habit(name, metric(name).label, 1) if is_tag(name) else HABITS[name]
+def habit_of(name: str, spellings: Mapping[str, str] | None = None) -> Habit:
+    if is_tag(name):
+        return Habit(name, (spellings or {}).get(name) or metric(name).label, 1)
+    return HABITS[name]
+
+
+def waits_for_check_in(name: str) -> bool:
+    """One logged coffee may not have been the only one. A workout, a tag and stress count at once."""
+    return name in TIMED_HABITS
 
 
 def can_confirm(name: str) -> bool:

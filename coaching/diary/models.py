@@ -2,15 +2,23 @@ from django.db import models
 
 from accounts.models import Member
 
+LONGEST_NOTE = 1000  # characters
+
 
 def usual_habits() -> list[str]:
     return ["caffeine_mg", "alcohol_drinks"]
 
 
+def usual_measures() -> list[str]:
+    return ["energy"]
+
+
 class CheckIn(models.Model):
     """What a member said, the morning after, about a day and its night. Days get it as events."""
 
-    DOWNLOADED = "date bedtime wake_time rating recalled corrected diary habits saved_at"
+    DOWNLOADED = (
+        "date bedtime wake_time rating recalled corrected diary habits complete measures note saved_at"
+    )
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="check_ins", db_index=False)
     date = models.DateField()
@@ -22,6 +30,9 @@ class CheckIn(models.Model):
     diary = models.JSONField(default=dict)  # by metric: time to fall asleep, awakenings, time awake
     # The confirmed habits. The day's total is this or what was logged, whichever is more.
     habits = models.JSONField(default=dict)
+    complete = models.BooleanField(default=False)  # "That was all", which also covers entries that come later
+    measures = models.JSONField(default=dict)  # by metric, of the morning after `date`
+    note = models.TextField(default="")
     saved_at = models.DateTimeField(auto_now=True)
 
     class Meta:
@@ -33,5 +44,7 @@ class CheckInSettings(models.Model):
         Member, primary_key=True, on_delete=models.CASCADE, related_name="check_in_settings"
     )
     habits = models.JSONField(default=usual_habits)  # asked about each morning
+    measures = models.JSONField(default=usual_measures)
+    spellings = models.JSONField(default=dict)  # by metric: a tag as the member wrote it
     remind = models.BooleanField(default=False)
     look_at = models.DateTimeField(null=True)  # until then, the sweep need not ask if a reminder is due

@@ -7,9 +7,12 @@ from statistics import median_low
 
 from django.utils import timezone
 
-from accounts.models import Member
+from accounts.kinds import Kind
+from accounts.models import Member, User
+from accounts.selectors import kinds_shown
 from coaching.advice.gate import open_advice
-from coaching.diary.habits import can_confirm
+from coaching.diary.habits import can_confirm, habit_of, waits_for_check_in
+from coaching.diary.measures import MEASURES, AskedMeasure
 from coaching.diary.models import CheckIn, CheckInSettings
 from coaching.trials.selectors.current import under_test
 from devices.clocks import clock_of, minutes_of
@@ -26,6 +29,7 @@ NIGHT = ("bedtime", "wake_time", "sleep_minutes")
 DIARY = ("sleep_latency_minutes", "awakenings", "awake_minutes")
 JUST_WOKE = timedelta(hours=3)  # a first visit any later after the usual time says nothing of waking
 RECENT = 7  # nights
+NOTE_KINDS = Kind.SLEEP | Kind.HABITS  # a note may be about anything that the check-in asks
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,9 @@ class Questions:
     likely: tuple[time, time] | None  # where the bedtime is an estimate, its 80% interval
     diary: dict[str, float] | None  # the usual answers, or None where a device measured the sleep
     habits: dict[str, float]  # to confirm, each with the total that was logged
+    measures: list[AskedMeasure]
+    spellings: dict[str, str]
+    after_night_shift: bool
 
 
 def settings_of(member: Member) -> CheckInSettings:
@@ -65,9 +72,58 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
         )
         likely = low, high
     diary = None if "sleep_minutes" in measured else saved.diary if saved else _usual_diary(member, day)
+    chosen, shift = settings_of(member), Schedule(member).shifts.get(day)
+    wanted = {*chosen.measures, *(saved.measures if saved else ())}
     return Questions(
-        day, saved, measured, bedtime, wake_time, likely, diary, _habits(member, day, saved, recorded)
+        day=day,
+        saved=saved,
+        measured=measured,
+        bedtime=bedtime,
+        wake_time=wake_time,
+        likely=likely,
+        diary=diary,
+        habits=_habits(member, day, saved, recorded),
+        measures=[measure for name, measure in MEASURES.items() if name in wanted],
+        spellings=chosen.spellings,
+        after_night_shift=bool(shift and shift.is_night),
     )
+
+
+def questions_ahead(member: Member, day: date) -> Questions:
+    """For a phone to ask with no connection, on a morning of which nothing is known yet."""
+    chosen, (bed, wake) = settings_of(member), Schedule(member).sleep(day)
+    return Questions(
+        day=day,
+        saved=None,
+        measured={},
+        bedtime=bed.time(),
+        wake_time=wake.time(),
+        likely=None,
+        diary=_usual_diary(member, day),
+        habits=dict.fromkeys(_habits(member, day, None, {}), 0),
+        measures=[measure for name, measure in MEASURES.items() if name in chosen.measures],
+        spellings=chosen.spellings,
+        after_night_shift=False,
+    )
+
+
+def not_counted(member: Member, day: date) -> list[str]:
+    """What that day's log holds and its data lacks, until the member says that it was all."""
+    told = member.check_ins.filter(date=day).first()
+    if told and told.complete:
+        return []
+    logged = dict.fromkeys(member.entries.filter(date=day).values_list("metric", flat=True))
+    confirmed = told.habits if told else {}
+    return [habit_of(name).label for name in logged if waits_for_check_in(name) and name not in confirmed]
+
+
+def notes_for(viewer: User, member: Member, span: tuple[date, date]) -> dict[date, str]:
+    written = member.check_ins.filter(date__range=span).exclude(note="")
+    if member.user_id != viewer.pk:
+        if NOTE_KINDS not in kinds_shown(member=member, to=viewer):
+            return {}
+        written = written.exclude(date__in=member.exclusions.values("date"))
+    return dict(written.values_list("date", "note"))
 
 
 def _recorded(member: Member, day: date) -> dict[str, float]:

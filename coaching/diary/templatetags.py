@@ -4,12 +4,12 @@ from uuid import uuid4
 
 from django import template
 
-from accounts.models import Member
+from accounts.models import Member, User
 from coaching.diary.habits import HABITS, Habit, habit_of
-from coaching.diary.selectors import settings_of
+from coaching.diary.selectors import notes_for, settings_of
 from coaching.diary.views.outbox import owner_mark
-from devices.clocks import minutes_of
-from devices.metrics import is_tag
+from devices.clocks import ONE_DAY, minutes_of
+from devices.metrics import is_tag, metric
 from devices.selectors import units_of
 
 register = template.Library()
@@ -25,12 +25,34 @@ def clock(moment: time | datetime, member: Member) -> str:
 
 @register.simple_tag
 def log_buttons(member: Member) -> list[Habit]:
-    return [*HABITS.values(), *map(habit_of, filter(is_tag, settings_of(member).habits))]
+    chosen = settings_of(member)
+    return [*HABITS.values(), *(habit_of(name, chosen.spellings) for name in chosen.habits if is_tag(name))]
+
+
+@register.simple_tag
+def check_in_notes(viewer: User, member: Member, first: date, last: date) -> dict[date, str]:
+    return notes_for(viewer, member, (first, last))
+
+
+@register.simple_tag
+def tag_spellings(member: Member) -> dict[str, str]:
+    return dict(settings_of(member).spellings)
+
+
+@register.filter
+def spelled(name: str, spellings: dict[str, str]) -> str:
+    return spellings.get(name) or metric(name).label
+
+
+@register.filter
+def morning_after(night: date) -> date:
+    return night + ONE_DAY
 
 
 @register.inclusion_tag("coaching/diary/entries.html")
 def logged(member: Member, day: date) -> dict[str, Any]:
-    entries = [(entry, habit_of(entry.metric)) for entry in member.entries.filter(date=day)]
+    spellings = settings_of(member).spellings
+    entries = [(entry, habit_of(entry.metric, spellings)) for entry in member.entries.filter(date=day)]
     return {
         "member": member,
         "entries": [(entry, habit.label, habit.in_words(entry.amount)) for entry, habit in entries],

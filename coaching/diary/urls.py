@@ -12,4 +12,5 @@ urlpatterns = [
     path("manifest.webmanifest", app.manifest, name="manifest"),
     path("service-worker.js", app.service_worker, name="service_worker"),
     path("offline/", app.offline, name="offline"),
+    path("me/offline/", app.offline_forms, name="offline_forms"),
 ]

@@ -14,7 +14,7 @@ def routes(practice):
     add_entry(member=member, uid=uuid4(), metric="caffeine_mg", at=now, amount=95)
     add_shifts(member=member, dates=[now.date() + timedelta(9)], starts=time(22), ends=time(6))
     return [
-        *(Route(name, MEMBERS) for name in ("today", "my_advice", "my_data", "roster")),
+        *(Route(name, MEMBERS) for name in ("today", "my_advice", "my_data", "roster", "offline_forms")),
         *(Route(name, ANYONE) for name in ("manifest", "service_worker", "offline")),
         Route("recommendation", {MEMBER}, (sent.pk,), {"response": "helped"}),
         Route("check_in_settings", MEMBERS, post={"remind": "on"}),

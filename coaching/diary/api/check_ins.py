@@ -11,6 +11,8 @@ from accounts.api.endpoint import Endpoint, Shape, require_valid
 from accounts.models import Member
 from coaching.diary.forms.check_in import CheckInForm
 from coaching.diary.habits import habit_of
+from coaching.diary.measures import MEASURES
+from coaching.diary.models import LONGEST_NOTE
 from coaching.diary.selectors import DIARY, NIGHT, Questions, questions
 from coaching.diary.services import check_ins
 
@@ -35,6 +37,18 @@ class QuestionsSerializer(Shape):
     diary = amounts(allow_null=True, help_text="Null where a device measured the sleep: do not ask.")
     logged = amounts(source="habits", help_text="The habits to confirm, each with the total in the log.")
     habits = serializers.SerializerMethodField(help_text="The totals that were confirmed.")
+    scales = serializers.SerializerMethodField(help_text="The measures to ask, each as [lowest, highest].")
+    measures = serializers.SerializerMethodField(help_text="The answers to `scales`.")
+    note = serializers.SerializerMethodField()
+
+    def get_scales(self, asked: Questions) -> dict[str, list[int]]:
+        return {measure.metric: [measure.points[0], measure.points[-1]] for measure in asked.measures}
+
+    def get_measures(self, asked: Questions) -> dict[str, float]:
+        return asked.saved.measures if asked.saved else {}
+
+    def get_note(self, asked: Questions) -> str:
+        return asked.saved.note if asked.saved else ""
 
     def get_saved(self, asked: Questions) -> bool:
         return asked.saved is not None
@@ -50,6 +64,14 @@ class CheckInSerializer(Shape):
     measured = amounts(required=False, help_text="As shown. Only a time that differs overrules the device.")
     diary = amounts(allow_null=True, default=dict, help_text=f"Any of {', '.join(DIARY)}.")
     habits = amounts(default=dict, help_text="The day's totals of `logged` habits. One left out is unknown.")
+    measures = amounts(
+        required=False,
+        help_text=f"Any of {', '.join(MEASURES)}, as felt on waking, so they are stored on the next date.",
+    )
+    note = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_NOTE)
+    sure = serializers.BooleanField(
+        default=False, help_text="Once the member has stood by a night of under 2 or over 13 hours."
+    )
 
 
 @extend_schema(tags=["log"])
@@ -61,7 +83,7 @@ class OneCheckIn(Endpoint):
 
     @extend_schema(operation_id="save_check_in", request=CheckInSerializer, responses=QuestionsSerializer)
     def put(self, request: Request, member_id: int, day: date) -> Response:
-        """Replaces any earlier check-in for that date."""
+        """Replaces any earlier check-in for that date. Its `measures` and `note` stay if left out."""
         member = self._member(member_id, day)
         answers = _answers(self.body(CheckInSerializer), questions(member, day))
         check_ins.check_in(member=member, day=day, **answers)
@@ -80,14 +102,25 @@ class OneCheckIn(Endpoint):
 
 def _answers(given: dict[str, Any], asked: Questions) -> dict[str, Any]:
     """The page's form has the rules for the night. Its habits are in cups and ticks, and ours are not."""
-    for field, known in (("diary", DIARY), ("habits", asked.habits), ("measured", NIGHT)):
+    for field, known in (
+        ("diary", DIARY),
+        ("habits", asked.habits),
+        ("measured", NIGHT),
+        ("measures", MEASURES),
+    ):
         if unknown := set(given.get(field) or ()).difference(known):
             raise ValidationError({field: [f"This check-in does not ask about “{min(unknown)}”."]})
     night = {name: given[name] for name in ("bedtime", "wake_time", "rating")} | (given["diary"] or {})
     shown = {"measured": given.get("measured", asked.measured), "habits": []}
-    require_valid(form := CheckInForm(night | {"shown": shown}, asked=asked))
+    before = QuestionsSerializer(asked).data
+    felt = {name: f"{point:g}" for name, point in given.get("measures", before["measures"]).items()}
+    more = {"shown": shown, "note": given.get("note", before["note"]), "sure": given["sure"]}
+    require_valid(form := CheckInForm(night | felt | more, asked=asked))
     habits = {name: _stated(name, total, asked.habits[name]) for name, total in given["habits"].items()}
-    return form.answers() | {"habits": habits}
+    return form.answers() | {
+        "habits": habits,
+        "complete": bool(habits) and habits.keys() == asked.habits.keys(),
+    }
 
 
 def _stated(name: str, total: float, logged: float) -> float:

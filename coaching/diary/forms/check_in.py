@@ -1,18 +1,26 @@
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 
-from coaching.diary.habits import HABITS, can_confirm, habit_of
-from coaching.diary.models import CheckInSettings
+from coaching.diary.habits import HABITS, can_confirm, habit_of, waits_for_check_in
+from coaching.diary.measures import MEASURES
+from coaching.diary.models import LONGEST_NOTE, CheckInSettings
 from coaching.diary.selectors import DIARY, NIGHT, Questions
 from devices.events import MEAL
-from devices.metrics import YES_NO_OF, is_tag
+from devices.metrics import TAG_PREFIX, YES_NO_OF, is_tag, tag_name
 
 RATINGS = ((1, "Bad"), (2, "Poor"), (3, "OK"), (4, "Good"), (5, "Great"))
 
 
 def clock_field(label: str, *, required: bool = True) -> forms.TimeField:
     return forms.TimeField(label=label, required=required, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+
+
+def _is_habit(name: str) -> bool:
+    return can_confirm(name) and (
+        name in HABITS or name == tag_name(name.removeprefix(TAG_PREFIX)) != TAG_PREFIX
+    )
 
 
 class CheckInForm(forms.Form):
@@ -26,9 +34,15 @@ class CheckInForm(forms.Form):
     )
     awakenings = forms.IntegerField(label="Times you woke", min_value=0, max_value=100, required=False)
     awake_minutes = forms.IntegerField(
-        label="Minutes awake in all", min_value=0, max_value=960, required=False
+        label="Minutes awake after that", min_value=0, max_value=960, required=False
     )
     complete = forms.BooleanField(required=False)
+    note = forms.CharField(
+        label="Note", max_length=LONGEST_NOTE, required=False, widget=forms.Textarea({"rows": 3})
+    )
+    sure = forms.BooleanField(required=False)
+    as_last_night = forms.BooleanField(required=False)
+    at = forms.DateTimeField(required=False)  # when they answered, which the browser adds
     # What the page showed, since a device may sync, or a habit be added, before the answers arrive.
     shown = forms.JSONField(widget=forms.HiddenInput)
 
@@ -38,15 +52,34 @@ class CheckInForm(forms.Form):
             "bedtime": asked.bedtime,
             "wake_time": asked.wake_time,
             "rating": asked.saved and asked.saved.rating,
-            "complete": bool(saved) and saved.keys() >= asked.habits.keys(),
+            "complete": asked.saved
+            and (asked.saved.complete or (saved and saved.keys() >= asked.habits.keys())),
+            "note": asked.saved and asked.saved.note,
             "shown": {"measured": asked.measured, "habits": list(asked.habits)},
         }
         super().__init__(data, initial=initial | (asked.diary or {}))
         self.asked, self.diary_fields, self.habit_rows = asked, [self[name] for name in DIARY], []
         self.any_logged = any(asked.habits.values())
+        self.any_waiting = any(total and waits_for_check_in(name) for name, total in asked.habits.items())
+        felt = asked.saved.measures if asked.saved else {}
+        # Each can be answered, since the member may have changed their choice after the page was drawn.
+        for name, measure in MEASURES.items():
+            self.fields[name] = forms.TypedChoiceField(
+                label=measure.label,
+                choices=[(point, point) for point in measure.points],
+                coerce=int,
+                empty_value=None,
+                required=False,
+                initial=felt.get(name),
+                widget=forms.RadioSelect,
+            )
+        self.measure_rows = [(self[measure.metric], measure) for measure in asked.measures]
+        # So can a habit that the page showed, and that is asked about no longer.
+        late = [name for name in data or () if _is_habit(name) and name not in asked.habits]
+        self.habits = asked.habits | dict.fromkeys(late, 0)
         implied = {YES_NO_OF.get(name) for name in asked.habits}
-        for name, logged in asked.habits.items():
-            habit, stated = habit_of(name), saved.get(name)
+        for name, logged in self.habits.items():
+            habit, stated = habit_of(name, asked.spellings), saved.get(name)
             if habit.unit:
                 typed = stated is not None and (stated > logged or not initial["complete"])
                 self.fields[name] = forms.FloatField(
@@ -79,21 +112,41 @@ class CheckInForm(forms.Form):
         if diary.get("awakenings") == 0:
             diary.setdefault("awake_minutes", 0)
         habits: dict[str, float] = dict.fromkeys(given["shown"]["habits"] if given["complete"] else (), 0)
-        for name, logged in self.asked.habits.items():
+        for name, logged in self.habits.items():
             if given[name] is not None and given[name] is not False and not self.fields[name].disabled:
                 stated = given[name] * habit_of(name).size
                 habits[name] = stated if given[name] > round(logged / habit_of(name).size, 1) else 0
         night = {name: given[name] for name in ("bedtime", "wake_time", "rating")}
-        return night | {"measured": given["shown"]["measured"], "diary": diary, "habits": habits}
+        return night | {
+            "measured": given["shown"]["measured"],
+            "diary": diary,
+            "habits": habits,
+            "complete": given["complete"],
+            "measures": {name: given[name] for name in MEASURES if given[name] is not None},
+            "note": given["note"],
+            "as_last_night_at": (given["at"] or timezone.now()) if given["as_last_night"] else None,
+            "sure": given["sure"],
+        }
 
 
 class CheckInSettingsForm(forms.Form):
     def __init__(self, data: Any, *, chosen: CheckInSettings) -> None:
-        super().__init__(data, initial={"habits": chosen.habits, "remind": chosen.remind})
+        super().__init__(
+            data, initial={"measures": chosen.measures, "habits": chosen.habits, "remind": chosen.remind}
+        )
+        self.fields["measures"] = forms.MultipleChoiceField(
+            label="Ask me how I feel on waking",
+            choices=[(name, measure.label) for name, measure in MEASURES.items()],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
         names = [name for name in HABITS if can_confirm(name) and name != MEAL]
         self.fields["habits"] = forms.MultipleChoiceField(
-            label="Ask me each morning about",
-            choices=[(name, habit_of(name).label) for name in (*names, *filter(is_tag, chosen.habits))],
+            label="Ask me about the day before",
+            choices=[
+                (name, habit_of(name, chosen.spellings).label)
+                for name in (*names, *filter(is_tag, chosen.habits))
+            ],
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )

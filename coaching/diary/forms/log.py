@@ -5,11 +5,13 @@ from django import forms
 
 from coaching.diary.forms.check_in import clock_field
 from coaching.diary.habits import HABITS, Habit
-from devices.metrics import TAG_LENGTH, TAG_PREFIX, tag_name
+from devices.metrics import TAG_LENGTH, TAG_PREFIX, is_tag, tag_name
 
 
 class TapForm(forms.Form):
     """One tap in the log. The browser adds the moment, and `time` places an entry on an earlier day."""
+
+    spelling = ""  # of a tag that was typed, once the form is clean
 
     uid = forms.UUIDField()
     what = forms.CharField(max_length=len(TAG_PREFIX) + TAG_LENGTH)
@@ -26,6 +28,8 @@ class TapForm(forms.Form):
         name = by_label.get(what.casefold()) or tag_name(what.removeprefix(TAG_PREFIX))
         if name == TAG_PREFIX:
             raise forms.ValidationError("Give the tag a name.")
+        if is_tag(name) and not is_tag(what):
+            self.spelling = " ".join(what.split())
         return name
 
 

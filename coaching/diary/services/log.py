@@ -25,7 +25,9 @@ NUDGE = timedelta(hours=3)
 
 
 @transaction.atomic
-def add_entry(*, member: Member, uid: UUID, metric: str, at: datetime, amount: float) -> None:
+def add_entry(
+    *, member: Member, uid: UUID, metric: str, at: datetime, amount: float, spelling: str = ""
+) -> None:
     """An id that has been seen before changes nothing, even if its entry has since been deleted."""
     lock_member(member.pk)
     if member.entries.filter(uid=uid).exists():
@@ -35,6 +37,8 @@ def add_entry(*, member: Member, uid: UUID, metric: str, at: datetime, amount: f
         raise Refused(f"A day holds at most {MOST_IN_A_DAY} entries.")
     if can_confirm(metric) and metric != MEAL and not member.entries.filter(metric=metric).exists():
         _ask_each_morning(member, metric)
+    if spelling:
+        _keep_spelling(member, metric, spelling)
     member.entries.create(uid=uid, metric=metric, amount=amount, at=at, date=day)
     write_events(member, day)
 
@@ -81,6 +85,12 @@ def _placed(member: Member, at: datetime) -> tuple[datetime, date]:
         if told.date == day and at >= woke:
             return at, day + ONE_DAY
     return at, day
+
+
+def _keep_spelling(member: Member, name: str, spelling: str) -> None:
+    chosen, _ = CheckInSettings.objects.get_or_create(member=member)
+    chosen.spellings[name] = spelling
+    chosen.save()
 
 
 def _ask_each_morning(member: Member, name: str) -> None:

@@ -10,8 +10,9 @@ from datetime import date, datetime
 from statistics import fmean
 
 from accounts.models import Member
+from coaching.diary.habits import can_confirm
 from coaching.diary.models import CheckIn
-from devices.clocks import after, minutes_between, minutes_of
+from devices.clocks import ONE_DAY, after, minutes_between, minutes_of
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import YES_NO_OF, is_tag
 from devices.models.entries import Entry
@@ -34,14 +35,17 @@ def write_events(member: Member, day: date) -> None:
         logged[entry.metric].append(entry)
     device = device_of(day)
     values = {name: 1.0 for name in logged if is_tag(name)}
-    if stress := logged["stress"]:
-        values["stress"] = fmean(entry.amount for entry in stress)
+    felt = member.check_ins.filter(date=day - ONE_DAY).values_list("measures", flat=True).first() or {}
+    values |= felt  # this morning's answers came with the check-in of the night before
+    if stress := [entry.amount for entry in logged["stress"]]:
+        values["stress"] = fmean([*stress, felt["stress"]] if "stress" in felt else stress)
     own: list[Event] = list(_workouts(logged[EXERCISE], device))
     recalled: list[Event] = []
     if check_in := member.check_ins.filter(date=day).first():
         bed, woke = night_on(day, check_in.bedtime, check_in.wake_time, member.zone)
         values = _night_values(check_in, minutes_between(bed, woke)) | values
-        for name, stated in check_in.habits.items():
+        covered = [name for name in logged if logged[name] and can_confirm(name) and check_in.complete]
+        for name, stated in (dict.fromkeys(covered, 0) | check_in.habits).items():
             total = sum(entry.amount for entry in logged[name])
             if name == EXERCISE:  # a watch that syncs later knows better than "none"
                 if stated > total:

@@ -6,41 +6,62 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.access import as_member
+from accounts.models import Member
+from accounts.refusal import Refused
 from coaching.diary.forms.check_in import CheckInForm, CheckInSettingsForm
 from coaching.diary.models import CheckInSettings
-from coaching.diary.selectors import questions, settings_of
+from coaching.diary.nights import latest_night
+from coaching.diary.selectors import not_counted, questions, settings_of
 from coaching.diary.services import check_ins
 from coaching.diary.services.log import OLDEST
-from coaching.diary.views.outbox import from_outbox, refuse_unless_valid
+from coaching.diary.views.outbox import from_outbox, is_queued, refuse_unless_valid
 from devices.clocks import ONE_DAY
-from devices.selectors.schedule import waking_date
 
 
 @from_outbox
 def check_in(request: HttpRequest, day: date) -> HttpResponse:
-    """An earlier day, to fill in or correct."""
+    """One day and its night, to fill in or correct."""
     member = as_member(request)
-    today = waking_date(member, timezone.now())
-    if day >= today and request.method != "POST":
+    latest = latest_night(member, timezone.now())
+    if day > latest and request.method != "POST":
         return redirect("today")
     check_ins.refuse_unless_over(member, day)
-    form = CheckInForm(request.POST or None, asked=questions(member, day))
-    if request.method != "POST":
-        context = {
-            "member": member,
-            "day": day,
-            "form": form,
-            "earlier": day - ONE_DAY if day > today - OLDEST else None,
-            "later": day + ONE_DAY if day + ONE_DAY < today else None,
-        }
-        return render(request, "coaching/diary/earlier_day.html", context)
     if "delete" in request.POST:
         check_ins.delete_check_in(member=member, day=day)
         return redirect("check_in", day)
+    form = CheckInForm(request.POST if request.method == "POST" else None, asked=questions(member, day))
+    refusal = None
+    if form.is_bound:
+        try:
+            _save(request, member, form)
+            return redirect("today")
+        except Refused as reason:
+            if is_queued(request):
+                raise
+            refusal = reason
+    context = {
+        "member": member,
+        "day": day,
+        "form": form,
+        "refusal": refusal,
+        "doubted": isinstance(refusal, check_ins.Doubted),
+        "not_counted": not_counted(member, day),
+        "earlier": day - ONE_DAY if day - ONE_DAY > latest - OLDEST else None,
+        "later": day + ONE_DAY if day < latest else None,
+    }
+    return render(request, "coaching/diary/earlier_day.html", context, status=409 if refusal else 200)
+
+
+def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
     refuse_unless_valid(form)
+    day = form.asked.day
     check_ins.check_in(member=member, day=day, **form.answers())
-    messages.success(request, "Your check-in is saved.")
-    return redirect("today")
+    words = f"Your check-in for {day:%A} night is saved."
+    if left_out := not_counted(member, day):
+        words += (
+            f" Left out of your data, as you were not sure that it was all: {', '.join(left_out).lower()}."
+        )
+    messages.success(request, words)
 
 
 def check_in_settings(request: HttpRequest) -> HttpResponse:

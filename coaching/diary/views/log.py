@@ -11,9 +11,11 @@ from accounts.models import Member
 from accounts.refusal import Refused
 from coaching.diary.forms.log import EntryForm, TapForm
 from coaching.diary.habits import habit_of
+from coaching.diary.nights import day_under_way
+from coaching.diary.selectors import settings_of
 from coaching.diary.services import log
 from coaching.diary.views.outbox import from_outbox, refuse_unless_valid
-from devices.selectors.schedule import Schedule, waking_date
+from devices.selectors.schedule import Schedule
 
 
 @require_POST
@@ -27,8 +29,9 @@ def add(request: HttpRequest) -> HttpResponse:
         if abs(given["day"] - timezone.localdate()) > log.OLDEST:
             raise Refused("That is more than a year away.")
         at = Schedule(member).moment_on(given["day"], given["time"])
+    what = given["what"]
     log.add_entry(
-        member=member, uid=given["uid"], metric=given["what"], at=at, amount=habit_of(given["what"]).tap
+        member=member, uid=given["uid"], metric=what, at=at, amount=habit_of(what).tap, spelling=form.spelling
     )
     return redirect(_page_of(member, given["day"]))
 
@@ -37,7 +40,7 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
     member = as_member(request)
     entry = get_object_or_404(member.entries.exclude(date=None), pk=pk)
     assert entry.date
-    habit, back = habit_of(entry.metric), _page_of(member, entry.date)
+    habit, back = habit_of(entry.metric, settings_of(member).spellings), _page_of(member, entry.date)
     if "delete" in request.POST:
         log.delete_entry(entry)
         return redirect(back)
@@ -54,5 +57,5 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _page_of(member: Member, day: date | None) -> str:
-    earlier = day and day < waking_date(member, timezone.now())
+    earlier = day and day < day_under_way(member, timezone.now())
     return reverse("check_in", args=[day]) if earlier else reverse("today")

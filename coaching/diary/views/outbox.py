@@ -11,6 +11,7 @@ from django.utils.crypto import salted_hmac
 from accounts.access import as_member
 from accounts.models import Member
 from accounts.refusal import Refused
+from coaching.diary.services.check_ins import Doubted
 
 RoutedView = Callable[..., HttpResponse]
 OWNER_HEADER = "Cairn-Owner"
@@ -21,8 +22,12 @@ def owner_mark(member: Member) -> str:
     return salted_hmac("outbox", str(member.pk), algorithm="sha256").hexdigest()[:20]
 
 
+def is_queued(request: HttpRequest) -> bool:
+    return OWNER_HEADER in request.headers
+
+
 def from_outbox(view: RoutedView) -> RoutedView:
-    """Answer outbox.js: 204 once it is stored, 422 and why if it never will be, 403 if it must wait."""
+    """Answer outbox.js: 204 once it is stored, 422 and why not, 428 and a question, 403 if it must wait."""
 
     @wraps(view)
     def respond(request: HttpRequest, **route: Any) -> HttpResponse:
@@ -33,7 +38,8 @@ def from_outbox(view: RoutedView) -> RoutedView:
         try:
             view(request, **route)
         except Refused as reason:
-            return HttpResponse(str(reason), status=422, content_type="text/plain; charset=utf-8")
+            status = 428 if isinstance(reason, Doubted) else 422
+            return HttpResponse(str(reason), status=status, content_type="text/plain; charset=utf-8")
         return HttpResponse(status=204)
 
     return respond

@@ -8,16 +8,16 @@ from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.access import as_member
-from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
 from coaching.advice.services.answers import mark_read
 from coaching.diary.forms.check_in import CheckInForm
-from coaching.diary.selectors import questions
+from coaching.diary.nights import day_under_way, has_slept, latest_night, missed_nights
+from coaching.diary.selectors import not_counted, questions
 from coaching.today.selectors.last_night import last_night
 from coaching.today.selectors.my_week import still_to_come
 from coaching.trials.selectors.current import advice_in_play
 from devices.clocks import ONE_DAY
-from devices.selectors.schedule import Schedule, waking_date
+from devices.selectors.schedule import Schedule
 
 UNANSWERED_SHOWN = 3
 STILL_NIGHT = timedelta(hours=2)  # before the usual waking: whoever looks in any earlier may go back to sleep
@@ -25,23 +25,31 @@ STILL_NIGHT = timedelta(hours=2)  # before the usual waking: whoever looks in an
 
 def today(request: HttpRequest) -> HttpResponse:
     member = as_member(request)
-    day = waking_date(member, timezone.now())
+    now = timezone.now()
+    day, night = day_under_way(member, now), latest_night(member, now)
+    done = member.check_ins.filter(date=night).exists()
+    asking = not done and has_slept(member, night, now)
+    stage = f"{day}-{night}-{'done' if done else 'asking' if asking else 'asleep'}"
     if request.headers.get("HX-Target") == "live":
-        if request.GET.get("day") != day.isoformat():  # an installed app stays open overnight
+        if request.GET.get("stage", stage) != stage:  # an installed app stays open overnight
             return HttpResponseClientRefresh()
         return render(request, "coaching/today/live.html", {"member": member, "day": day})
-    yesterday = day - ONE_DAY
-    done = member.check_ins.filter(date=yesterday).exists()
-    unanswered = list(open_advice(member).filter(response="")[:UNANSWERED_SHOWN])
+    slept = night if done or asking else night - ONE_DAY
+    unanswered = list(advice_in_play(member, day).filter(response="")[:UNANSWERED_SHOWN])
     mark_read(unanswered)
     context = {
         "member": member,
         "day": day,
-        "yesterday": yesterday,
-        "form": None
-        if done
-        else CheckInForm(None, asked=questions(member, yesterday, _first_visit(request, day))),
-        "last_night": last_night(member, yesterday),
+        "stage": stage,
+        "night": night,
+        "slept": slept,
+        "done": done,
+        "form": CheckInForm(None, asked=questions(member, night, _first_visit(request, night)))
+        if asking
+        else None,
+        "missed": missed_nights(member, before=night),
+        "not_counted": not_counted(member, night) if done else [],
+        "last_night": last_night(member, slept),
         "unanswered": unanswered,
         "trying": advice_in_play(member, day).filter(response=Recommendation.Response.TRYING),
         "to_come": still_to_come(member),
@@ -49,10 +57,10 @@ def today(request: HttpRequest) -> HttpResponse:
     return render(request, "coaching/today/today.html", context)
 
 
-def _first_visit(request: HttpRequest, day: date) -> datetime:
+def _first_visit(request: HttpRequest, night: date) -> datetime:
     """With no device, this is the best sign of when they woke."""
-    if timezone.now() < Schedule(as_member(request)).sleep(day - ONE_DAY)[1] - STILL_NIGHT:
+    if timezone.now() < Schedule(as_member(request)).sleep(night)[1] - STILL_NIGHT:
         return timezone.now()
-    if request.session.get("first_visit", [None])[0] != day.isoformat():
-        request.session["first_visit"] = [day.isoformat(), timezone.now().isoformat()]
+    if request.session.get("first_visit", [None])[0] != night.isoformat():
+        request.session["first_visit"] = [night.isoformat(), timezone.now().isoformat()]
     return datetime.fromisoformat(request.session["first_visit"][1])

@@ -1,27 +1,41 @@
-{% load static %}// Keeps one page, to log from with no connection, and the files that it needs. It keeps no health data.
+{% load static %}// Keeps one page, to check in and log from with no connection, and the files that it needs. It keeps no health data.
 "use strict";
 
 importScripts("{% static 'cairn/push-worker.js' %}");
 
 const OFFLINE = "{% url 'offline' %}";
-const KEPT = [
-  OFFLINE, "{% static 'cairn/vendor/pico.min.css' %}", "{% static 'cairn/theme.css' %}", "{% static 'cairn/layout.css' %}",
-  "{% static 'cairn/my-day.css' %}", "{% static 'cairn/outbox.js' %}", "{% static 'cairn/logo.svg' %}",
+const FILES = [
+  "{% static 'cairn/vendor/pico.min.css' %}", "{% static 'cairn/theme.css' %}", "{% static 'cairn/layout.css' %}",
+  "{% static 'cairn/my-day.css' %}", "{% static 'cairn/logo.svg' %}",
+  "{% static 'cairn/outbox.js' %}", "{% static 'cairn/offline.js' %}", "{% static 'cairn/check-in.js' %}",
 ];
-const keep = async () => (await caches.open("offline")).addAll(KEPT);
+// Only where the app opens. Any other page, such as a download, may take as long as it needs.
+const [HOME, TODAY] = ["{% url 'home' %}", "{% url 'today' %}"];
+const PATIENCE = 6000; // ms
+const keep = async () => (await caches.open("offline")).addAll([OFFLINE, ...FILES]);
 let refreshed = false;
+let patientUntil = 0; // "Try again" waits however slow the link is, also after a redirect
 
 self.addEventListener("install", (event) => event.waitUntil(keep().then(() => self.skipWaiting())));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
+async function page(request, url) {
+  if (url.search === "?wait") patientUntil = Date.now() + 60_000;
+  const hurried = [HOME, TODAY].includes(url.pathname) && Date.now() > patientUntil;
+  const tooLate = new Promise((resolve) => hurried && setTimeout(resolve, PATIENCE));
+  const response = await Promise.race([fetch(request).catch(() => null), tooLate]);
+  // While Cairn is down, the proxy in front of it answers with a 502 or a 504.
+  if (!response || [502, 504].includes(response.status)) return (await caches.match(OFFLINE)) ?? response ?? fetch(request);
+  // Once each time the worker wakes, so that the copies follow an upgrade.
+  if (!refreshed) keep().catch(() => {});
+  refreshed = true;
+  return response;
+}
+
 self.addEventListener("fetch", (event) => {
   const { request } = event;
-  const path = request.mode === "navigate" ? OFFLINE : new URL(request.url).pathname;
-  if (request.method !== "GET" || !KEPT.includes(path)) return;
-  const kept = () => caches.match(path);
-  // While Cairn is down, the proxy in front of it answers with a 502 or a 504.
-  event.respondWith(fetch(request).then((response) => ([502, 504].includes(response.status) ? kept() : response), kept));
-  // Once each time the worker wakes, so that the copies follow an upgrade.
-  if (!refreshed) event.waitUntil(keep().catch(() => {}));
-  refreshed = true;
+  const url = new URL(request.url);
+  if (request.method !== "GET") return;
+  if (request.mode === "navigate") event.respondWith(page(request, url));
+  else if (url.search === "?kept") event.respondWith(caches.match(url.pathname).then((kept) => kept ?? fetch(request)));
 });

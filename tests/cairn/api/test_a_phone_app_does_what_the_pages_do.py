@@ -98,12 +98,23 @@ def test_a_watch_that_syncs_during_the_check_in_is_not_overruled(practice, phone
         (CHECK_IN, {"habits": {"steps": 1}}, "habits"),
         (CHECK_IN, {"diary": {"awakenings": 500}}, "awakenings"),
         (CHECK_IN, {"wake_time": "23:05"}, "detail"),
+        (CHECK_IN, {"bedtime": "13:15"}, "detail"),
+        (CHECK_IN, {"measures": {"energy": 2.5}}, "energy"),
+        (CHECK_IN, {"measures": {"steps": 1}}, "measures"),
         ("~/check-ins/2026-06-29/", {}, "detail"),
     ],
 )
 def test_an_impossible_check_in_is_named_and_not_kept(practice, phone, path, body, field):
     assert list(phone.send("put", path, NIGHT | body).json()) == [field]
     assert not practice.member.check_ins.exists()
+
+
+def test_feelings_go_on_the_morning_and_outlive_an_app_that_does_not_know_them(phone):
+    assert phone.get(CHECK_IN).json()["scales"] == {"energy": [1, 5]}
+    phone.send("put", CHECK_IN, NIGHT | {"measures": {"energy": 2}, "note": "Hot room"})
+    saved = phone.send("put", CHECK_IN, NIGHT | {"bedtime": "13:15", "sure": True}).json()
+    assert (saved["measures"], saved["note"]) == ({"energy": 2}, "Hot room")
+    assert phone.all("~/days/", since="2026-06-29")[0]["values"] == {"energy": 2}
 
 
 def test_advice_reaches_the_app_and_its_plan_only_while_it_is_released(practice, phone, clock):
