@@ -32,6 +32,7 @@ class Member(models.Model):
     handle = models.CharField(max_length=64, unique=True)
     name = models.CharField(max_length=100)
     user = models.OneToOneField(User, null=True, on_delete=models.SET_NULL, related_name="member")
+    owner_email = models.EmailField(blank=True)  # until they have a login: who may be invited to this history
     coach = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="coached")
     timezone = models.CharField(max_length=64, default="UTC")
     former_zones = models.JSONField(default=list)  # see `accounts.zones`; written by `move_to_zone`
@@ -94,7 +95,7 @@ class Invitation(models.Model):
 
 
 class Claim(models.Model):
-    """An invitation gave data that the practice already held to a login. Only a lead vouched for that."""
+    """An invitation gave data that the practice already held to a login. It names the lead who sent it."""
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="claims")
     given_by = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")

@@ -10,6 +10,8 @@ from accounts.models import Invitation, Member, User
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
+ERASED_DOMAIN = "cairn.invalid"
+
 
 def active_members() -> QuerySet[Member]:
     """Those for whom the practice still works: an archived member is not coached, mined or notified."""
@@ -78,6 +80,12 @@ def coaches() -> QuerySet[User]:
 
 def leads() -> QuerySet[User]:
     return User.objects.filter(is_lead=True, is_active=True)
+
+
+def staff_past_and_present() -> QuerySet[User]:
+    """Former staff are those with a login and no role at all. Of an erased one only a name is left."""
+    people = User.objects.filter(Q(is_lead=True) | Q(is_coach=True) | Q(member=None))
+    return people.exclude(email__endswith=f"@{ERASED_DOMAIN}")
 
 
 def unclaimed_histories() -> QuerySet[Member]:

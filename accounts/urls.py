@@ -1,7 +1,7 @@
 from allauth.account import views as allauth
 from django.urls import path, re_path
 
-from accounts.views import inviting, join, people, settings
+from accounts.views import inviting, join, people, profile, settings
 
 urlpatterns = [
     # Only these of allauth's pages: nobody signs up without an invitation.
@@ -22,10 +22,14 @@ urlpatterns = [
     ),
     path("join/<str:token>/", join.join, name="join"),
     path("settings/", settings.settings, name="settings"),
+    path("settings/profile/", profile.profile, name="profile"),
+    path("settings/profile/email/", profile.change_email, name="change_email"),
+    path("settings/profile/email/<str:token>/", profile.confirm_email, name="confirm_email"),
     path("people/", people.people, name="people"),
     path("people/invite/", inviting.invite, name="invite"),
     path("people/invite/many/", inviting.invite_many, name="invite_many"),
     path("people/invitations/<int:pk>/", inviting.invitation, name="invitation"),
     path("people/members/<int:pk>/archive/", people.archive, name="archive"),
     path("people/staff/<int:pk>/roles/", people.roles, name="roles"),
+    path("people/staff/<int:pk>/login/", people.staff_login, name="staff_login"),
 ]

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
@@ -29,3 +31,23 @@ class LoginForm(forms.Form):
         user = User(name=self.cleaned_data["name"], email=self.cleaned_data["email"])
         user.set_password(self.cleaned_data["password"])
         return user
+
+
+class NameForm(forms.Form):
+    name = NameField(label="Your name", widget=forms.TextInput({"autocomplete": "name"}))
+
+
+class NewEmailForm(forms.Form):
+    email = forms.EmailField(
+        label="New email address", max_length=254, widget=forms.EmailInput({"autocomplete": "email"})
+    )
+
+    def __init__(self, data: Any, *, current: str) -> None:
+        super().__init__(data)
+        self.current = current
+
+    def clean_email(self) -> str:
+        email: str = self.cleaned_data["email"].lower()
+        if email == self.current:
+            raise forms.ValidationError("That is your address already.")
+        return email

@@ -37,11 +37,12 @@ class InviteForm(forms.Form):
         required=False,
         empty_label="None",
         label="Imported history",
-        help_text="Whoever accepts will see this history as their own. Their coach is shown who gave it.",
+        help_text="It can be given only to the address that it was imported with.",
     )
 
     def __init__(self, data: Any, *, history: str) -> None:
-        super().__init__(data, initial={"history": history})
+        owner = unclaimed_histories().filter(pk=history).first() if history.isdecimal() else None
+        super().__init__(data, initial={"history": history, "email": owner and owner.owner_email})
         field: Any = self.fields["history"]
         listed = list(unclaimed_histories()[: HISTORIES_LISTED + 1])
         if not (listed or self.is_bound):

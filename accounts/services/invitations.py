@@ -18,6 +18,7 @@ from accounts.models import Invitation, Member, Role, User
 from accounts.refusal import Refused
 from accounts.selectors import leads, unclaimed_histories
 from accounts.services.members import assign_coach, free_handle, lock_member, member_named
+from accounts.services.owners import require_owner
 
 VALID_FOR = timedelta(days=14)
 SENDING_SECONDS = 12
@@ -35,8 +36,8 @@ class Sent:
 
     @property
     def is_withheld(self) -> bool:
-        """Whoever holds this link can read the history, so the lead gets it only if no email could go."""
-        return bool(self.emailed and self.invitation.member and self.invitation.member.has_history)
+        """Whoever holds this link can read the history, so the lead gets it only with no mail server."""
+        return bool(settings.EMAIL_IS_SENT and self.invitation.member and self.invitation.member.has_history)
 
 
 def invitation_for(token: str) -> Invitation | None:
@@ -78,6 +79,8 @@ def invite_members(*, by: User, invitees: Sequence[Invitee], coach: User | None)
 
 
 def invite_again(*, by: User, invitation: Invitation) -> Sent:
+    if invitation.member and invitation.member.has_history:
+        require_owner(history=Member.objects.get(pk=invitation.member.pk), email=invitation.email)
     return _send(invitation, _issue(invitation, by))
 
 
@@ -99,8 +102,8 @@ def accept(*, invitation: Invitation, user: User) -> None:
     user.is_coach |= invitation.role == Role.COACH
     user.save()
     if member := invitation.member:
-        member.user, member.name = user, user.name
-        member.save(update_fields=["user", "name"])
+        member.user, member.name, member.owner_email = user, user.name, ""
+        member.save(update_fields=["user", "name", "owner_email"])
         if invitation.by and member.has_history:
             member.claims.create(given_by=invitation.by, email=user.email, date=timezone.localdate())
 
@@ -112,16 +115,18 @@ def _prepare(
     email = email.lower()
     if Invitation.objects.filter(email=email, role=role).exists():
         raise Refused(f"{email} is already invited. Make a new link from the list of invitations.")
+    if User.objects.filter(email=email, is_active=False).exists():
+        raise Refused(f"The login of {email} is closed. Reopen it under People first.")
     member = None
     if role == Role.MEMBER:
         if Member.objects.filter(user__email=email).exists():
             raise Refused(f"{email} is already a member.")
         if history:
-            lock_member(history.pk)
+            history = lock_member(history.pk)
         if history and not unclaimed_histories().filter(pk=history.pk).exists():
             raise Refused(f"The history {history.handle} is already someone's, or is archived.")
-        if history and email == by.email and leads().exclude(pk=by.pk).exists():
-            raise Refused("Ask another lead to give you this history, since you will see its health data.")
+        if history:
+            require_owner(history=history, email=email)
         member = history or Member.objects.create(handle=free_handle(name))
         member.name = name
         member.save(update_fields=["name"])

@@ -9,6 +9,7 @@ from django.db import connection, transaction
 from django.db.models import CASCADE, ProtectedError
 
 from accounts.models import Invitation, Member, User
+from accounts.selectors import ERASED_DOMAIN
 from accounts.services.members import ask_for_refit, lock_member
 from cairn.privacy.sessions import end_sessions
 from devices.connections import grants
@@ -49,7 +50,7 @@ def _end_login(user: User) -> None:
         for link in User._meta.get_fields(include_hidden=True):
             if getattr(link, "on_delete", None) is CASCADE:
                 link.field.model.objects.filter(**{link.field.name: user}).delete()  # type: ignore[union-attr]
-        user.email, user.is_active, user.last_login = f"closed-{user.pk}@cairn.invalid", False, None
+        user.email, user.is_active, user.last_login = f"closed-{user.pk}@{ERASED_DOMAIN}", False, None
         user.set_unusable_password()
         user.save()
 

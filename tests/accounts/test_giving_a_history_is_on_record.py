@@ -1,7 +1,8 @@
-"""A lead sees no health data, yet decides whose an imported history is."""
+"""A lead sees no health data, and so cannot decide whose an imported history is."""
 
 import pytest
 import time_machine
+from django.core.management import CommandError, call_command
 from django.test import Client
 
 from accounts.models import Member
@@ -15,7 +16,7 @@ ANSWERS |= {"share_with": "no", "pooling": "no"}
 
 @pytest.fixture
 def history(practice):
-    member = Member.objects.create(handle="p07", name="p07")
+    member = Member.objects.create(handle="p07", name="p07", owner_email="ada@example.org")
     give_days(member, patterned_days(10))
     return member
 
@@ -46,13 +47,32 @@ def test_the_record_names_the_lead_who_made_the_link_that_was_used(practice, his
     assert history.claims.get().given_by.name == "Lars"
 
 
-def test_a_lead_takes_a_history_only_if_no_other_lead_could_give_it(practice, history):
-    other = login("Lars", is_lead=True)
-    with pytest.raises(Refused, match="another lead"):
-        give(practice, history, "Lena@example.org")
-    other.delete()
-    signed_in(practice.lead).post(give(practice, history, "Lena@example.org").path, ANSWERS)
-    assert "their own address" in signed_in(practice.coach).get("/members/").text
+def test_a_lead_can_give_a_history_to_its_owner_and_to_no_address_of_their_own(practice, history):
+    lead = signed_in(practice.lead)
+    assert 'value="ada@example.org"' in lead.get(f"/people/invite/?history={history.pk}").text
+    for email in (practice.lead.email, "lena2@example.org"):
+        with pytest.raises(Refused, match="only to ada@"):
+            give(practice, history, email)
+        assert "only to ada" in lead.post("/people/invite/many/", {"people": f"Ada, {email}, p07"}).text
+    assert give(practice, history, "Ada@Example.org")
+
+
+def test_a_history_with_no_address_waits_for_the_operator_to_name_its_owner(practice, history):
+    earlier = give(practice, history)
+    Member.objects.update(owner_email="")  # as after an upgrade
+    with pytest.raises(Refused, match="set_owner"):
+        invitations.invite_again(by=practice.lead, invitation=earlier.invitation)
+    call_command("set_owner", "p07", "Ben@example.org")
+    assert Client().get(earlier.path).status_code == 404
+    Client().post(give(practice, history, "ben@example.org").path, ANSWERS)
+    with pytest.raises(CommandError, match="belongs to the login ben@"):
+        call_command("set_owner", "p07", "ada@example.org")
+
+
+def test_a_mail_server_that_is_down_does_not_hand_the_lead_the_link(practice, history, smtp):
+    smtp.stop()
+    page = signed_in(practice.lead).post("/people/invite/many/", {"people": "Ada, ada@example.org, p07"})
+    assert history.invitations.exists() and "/join/" not in page.text
 
 
 def test_the_lead_is_not_shown_a_link_to_a_history_that_went_by_email(practice, history, smtp):

@@ -61,7 +61,7 @@ def test_an_existing_login_gains_a_role_only_once_signed_in_to_it(practice):
 
 
 def test_an_invitation_claims_an_imported_history_for_one_person(practice):
-    history = Member.objects.create(handle="p07", name="p07")
+    history = Member.objects.create(handle="p07", name="p07", owner_email="ada@example.org")
     give_days(history, patterned_days(10))
     assert f"?history={history.pk}" in signed_in(practice.lead).get("/people/").text
     sent = invite(practice, history=history)
@@ -72,7 +72,7 @@ def test_an_invitation_claims_an_imported_history_for_one_person(practice):
 
 
 def test_cancelling_an_invitation_keeps_the_history_that_it_would_have_claimed(practice):
-    history = Member.objects.create(handle="p07", name="p07")
+    history = Member.objects.create(handle="p07", name="p07", owner_email="ada@example.org")
     give_days(history, patterned_days(10))
     invitations.cancel(invitation=invite(practice, history=history).invitation)
     assert Member.objects.get(handle="p07").days.count() == 10
@@ -94,7 +94,7 @@ def test_the_link_for_a_first_lead_is_made_only_while_there_is_none(db):
 
 
 def test_whoever_would_claim_a_history_is_told_so_before_they_join(practice):
-    history = Member.objects.create(handle="p07", name="p07")
+    history = Member.objects.create(handle="p07", name="p07", owner_email="ada@example.org")
     give_days(history, patterned_days(10))
     assert "“p07”" in Client().get(invite(practice, history=history).path).text
     assert "already holds" not in Client().get(invite(practice, email="eve@example.org").path).text
@@ -103,7 +103,7 @@ def test_whoever_would_claim_a_history_is_told_so_before_they_join(practice):
 def test_a_lead_who_makes_themselves_the_coach_still_needs_the_member_to_agree(practice):
     set_roles(user=practice.lead, is_lead=True, is_coach=True)
     lead, pk = signed_in(practice.lead), practice.member.pk
-    lead.post(f"/people/members/{pk}/coach/", {"coach": practice.lead.pk})
+    lead.post(f"/people/members/{pk}/coach/", {"coach": practice.lead.pk, "ends": practice.coach.pk})
     assert practice.lead.coached.exists() and lead.get(f"/members/{pk}/").status_code == 404
 
 

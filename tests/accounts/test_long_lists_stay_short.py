@@ -14,7 +14,7 @@ def add_histories(count, **fields):
 
 
 def test_any_of_many_histories_can_be_given_to_its_owner(practice):
-    last, lead = add_histories(300)[-1], signed_in(practice.lead)
+    last, lead = add_histories(300, owner_email="hal@example.org")[-1], signed_in(practice.lead)
     page = lead.get(reverse("invite")).text
     assert "h000" not in page and "find it under People" in page
     link = f"{reverse('invite')}?history={last.pk}"

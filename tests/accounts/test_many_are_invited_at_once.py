@@ -40,7 +40,7 @@ def test_any_list_is_read_whole_or_refused(text):
 
 
 def test_each_person_gets_an_email_and_a_handle_claims_a_history(practice, smtp):
-    history = Member.objects.create(handle="p07", name="p07")
+    history = Member.objects.create(handle="p07", name="p07", owner_email="ben@example.org")
     page = invite_many(practice, "Ada, ada@example.org\nBen Okri, ben@example.org, p07")
     assert "2 members are invited" in page.text
     assert [message["To"] for message in smtp.messages] == ["ada@example.org", "ben@example.org"]

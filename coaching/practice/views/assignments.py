@@ -10,7 +10,7 @@ from accounts.access import as_lead
 from accounts.forms.people import AssignForm, HandOverForm
 from accounts.models import Member
 from accounts.refusal import Refused
-from accounts.selectors import coaches
+from accounts.selectors import coach_of, coaches
 from coaching.practice.services import assignments
 
 
@@ -20,7 +20,13 @@ def assign(request: HttpRequest, pk: int) -> HttpResponse:
     member, form = get_object_or_404(Member, pk=pk), AssignForm(request.POST)
     if not form.is_valid():
         raise Refused("That person is not a coach.")
-    assignments.assign(member=member, coach=form.cleaned_data["coach"])
+    coach, sharing_with = form.cleaned_data["coach"], coach_of(member)
+    # Asked here and not by the list, which may be older than the member's consent.
+    if sharing_with not in (None, coach) and request.POST.get("ends") != str(member.coach_id):
+        return render(
+            request, "coaching/practice/confirm_assignment.html", {"member": member, "coach": coach}
+        )
+    assignments.assign(member=member, coach=coach)
     messages.success(request, f"{member}'s coach is now {member.coach or 'nobody'}.")
     return redirect("people")
 

@@ -1,0 +1,51 @@
+"""A person's own name and address. An address changes only once its mailbox has been shown to be theirs."""
+
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.core import signing
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+
+from accounts.mail import try_email
+from accounts.models import Member, User
+from accounts.refusal import Refused
+
+LINK_VALID_FOR = timedelta(days=1)
+
+
+@transaction.atomic
+def rename(*, user: User, name: str) -> None:
+    Member.objects.filter(user=user).update(name=name)
+    User.objects.filter(pk=user.pk).update(name=name)
+
+
+def ask_to_change_email(*, user: User, email: str) -> bool:
+    """Returns whether a mail server took the link. Only the mailbox's owner learns if it has a login."""
+    path = reverse("confirm_email", args=[signing.dumps(email, salt=_salt(user))])
+    return try_email(to=email, template="accounts/new_email.txt", path=path, person=user)
+
+
+def email_in(token: str, *, user: User) -> str | None:
+    try:
+        return str(signing.loads(token, salt=_salt(user), max_age=LINK_VALID_FOR))
+    except signing.BadSignature:
+        return None
+
+
+def change_email(*, user: User, email: str) -> None:
+    """The old address is told, in case this was someone else."""
+    try:
+        with transaction.atomic():
+            changed = User.objects.filter(pk=user.pk).exclude(email=email).update(email=email)
+            EmailAddress.objects.filter(user=user).delete()  # allauth's copy would still sign them in
+    except IntegrityError:
+        raise Refused("That address already has a login.") from None
+    if changed:
+        path = reverse("account_login")
+        try_email(to=user.email, template="accounts/email_changed.txt", path=path, person=user, email=email)
+
+
+def _salt(user: User) -> str:
+    """A link works for one login, and ends when its address or its password changes."""
+    return f"email:{user.pk}:{user.email}:{user.password}"
