@@ -4,18 +4,10 @@ from typing import Any
 
 from django import forms
 
-from devices.metrics import METRICS, Unit, in_order, is_tag, metric, tag_name
+from devices.metrics import METRICS, Unit, in_order, is_tag, metric
 from devices.units import Units
 
 SPANS = {30: "Month", 90: "3 months", 365: "Year"}
-# Each value is a column name that a spreadsheet could have had.
-OTHER_UNITS = {
-    "weight_kg": [("weight_lb", "Weight (lb)")],
-    "bedroom_temp_c": [("bedroom_temp_f", "Bedroom temperature (°F)")],
-    "exercise_minutes": [("exercise_hours", "Exercise (h)")],
-    "screen_minutes": [("screen_hours", "Screen time (h)")],
-    "nap_minutes": [("nap_hours", "Naps (h)")],
-}
 
 
 class PeriodForm(forms.Form):
@@ -36,38 +28,6 @@ class KeysForm(forms.Form):
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
         help_text="It is stored encrypted, and never shown again.",
     )
-
-
-class ColumnsForm(forms.Form):
-    """Which metric each unknown column of a spreadsheet holds."""
-
-    def __init__(self, data: Any, *, columns: list[dict[str, Any]], chosen: Mapping[str, str]) -> None:
-        super().__init__(data)
-        self._headers = [column["name"] for column in columns]
-        listed = []
-        for name in METRICS:
-            listed.append((name, _with_unit(name, Units())))
-            listed += OTHER_UNITS.get(name, ())
-        for number, column in enumerate(columns):
-            header = column["name"]
-            self.fields[f"column_{number}"] = forms.ChoiceField(
-                label=header,
-                help_text=f"For example: {', '.join(column['samples'])}" if column["samples"] else "",
-                required=False,
-                initial=chosen.get(header, ""),
-                choices=[
-                    ("", "Leave it out"),
-                    ("date", "The date"),
-                    ("time", "The date and time of a reading"),
-                    ("member", "Whose row it is, in a file of several people"),
-                    (tag_name(header), "A yes/no tag"),
-                    *listed,
-                ],
-            )
-
-    def mapping(self) -> dict[str, str]:
-        names = (self.cleaned_data[f"column_{number}"] for number in range(len(self._headers)))
-        return {header: name for header, name in zip(self._headers, names, strict=True) if name}
 
 
 class CorrectionForm(forms.Form):
@@ -97,7 +57,7 @@ class CorrectionForm(forms.Form):
         return values
 
     def _field(self, name: str) -> forms.Field:
-        entry, label = metric(name), _with_unit(name, self._units)
+        entry, label = metric(name), label_with_unit(name, self._units)
         if is_tag(name):
             answers = [("", ""), (1, "Yes"), (0, "No")]
             return forms.TypedChoiceField(
@@ -110,7 +70,7 @@ class CorrectionForm(forms.Form):
         return forms.FloatField(label=label, required=False, min_value=low, max_value=high)
 
 
-def _with_unit(name: str, units: Units) -> str:
+def label_with_unit(name: str, units: Units) -> str:
     entry = metric(name)
     if entry.unit is Unit.SCALE:
         return f"{entry.label} ({entry.low:.0f} to {entry.high:.0f})"

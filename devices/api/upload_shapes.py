@@ -26,7 +26,9 @@ class SkippedSerializer(Shape):
 class OutcomeSerializer(Shape):
     error = serializers.CharField(required=False, help_text="Why it `failed`.")
 
-    question = serializers.CharField(required=False, help_text="`columns`, or one that has `options`.")
+    question = serializers.CharField(
+        required=False, help_text="`columns`, or one that has `options`, such as `night_date` or `same_day`."
+    )
     text = serializers.CharField(required=False, allow_blank=True, help_text="The question in words.")
     options = serializers.DictField(child=serializers.CharField(), required=False)
     columns = ColumnSerializer(many=True, required=False, help_text="Those that Cairn does not know.")
@@ -60,7 +62,8 @@ class AnswerSerializer(Shape):
     answer = serializers.CharField(required=False, help_text="One of the question's `options`.")
     columns = serializers.DictField(
         child=serializers.CharField(),
-        default=dict,
-        help_text="For each column to keep: a metric, `date`, `time`, `member`, or `tag:` and its own name.",
+        required=False,
+        help_text="For each column to keep: a metric, `date`, `time`, `member`, or `tag:` and its own name. "
+        "Left out, the last mapping stands.",
     )
     confirm = serializers.BooleanField(default=False, help_text="Import now, rather than preview again.")

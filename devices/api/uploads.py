@@ -20,11 +20,12 @@ from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.selectors import uploadable_by
 from devices.api.upload_shapes import AnswerSerializer, UploadSerializer
-from devices.forms import ColumnsForm
 from devices.models import Import
 from devices.reading.archive import GB, MAX_UPLOAD_BYTES
+from devices.reading.report import MOST_COLUMNS
 from devices.selectors import imports_of
 from devices.services import imports, uploads
+from devices.uploads.mapping import ColumnsForm
 from devices.uploads.receiving import IntoFolder
 
 FILE = {"type": "string", "format": "binary"}
@@ -129,12 +130,12 @@ class UploadAnswer(UploadEndpoint):
         batch, given = self.upload(pk), self.body(AnswerSerializer)
         if batch.state != Import.State.ASKING:
             raise Refused("This upload is not waiting for an answer.")
-        question = batch.outcome["question"]
-        if question == "columns":
-            columns = _mapping(given["columns"], batch.outcome["columns"])
-            uploads.answer(batch, answers={question: columns}, confirmed=given["confirm"])
+        if batch.outcome["question"] == "columns":
+            chosen = given.get("columns", batch.answers.get("columns", {}))
+            columns = _mapping(chosen, batch.outcome["columns"])
+            uploads.map_columns(batch, columns=columns, confirmed=given["confirm"])
         elif given.get("answer") in batch.outcome["options"]:
-            uploads.answer(batch, answers={question: given["answer"]}, confirmed=False)
+            uploads.answer_question(batch, answer=given["answer"])
         else:
             raise ValidationError({"answer": [f"Give one of: {' '.join(batch.outcome['options'])}"]})
         return Response(UploadSerializer(self.upload(pk)).data, status=202)
@@ -153,6 +154,10 @@ class Undo(UploadEndpoint):
 
 
 def _mapping(chosen: dict[str, str], columns: list[dict[str, Any]]) -> dict[str, str]:
+    if len(chosen) > 10 * MOST_COLUMNS:
+        raise ValidationError({"columns": [f"Map {10 * MOST_COLUMNS:,} columns at most."]})
+    if len(columns) >= MOST_COLUMNS:  # the file has more than are listed
+        columns = [{"name": name, "samples": []} for name in chosen]
     fields = {column["name"]: f"column_{number}" for number, column in enumerate(columns)}
     if unknown := chosen.keys() - fields.keys():
         raise ValidationError({"columns": [f"There is no question about “{min(unknown)}”."]})

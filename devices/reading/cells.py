@@ -143,6 +143,8 @@ class Cells:
         for text, cleaned in self.filled.items():
             stamps = dates.readings(cleaned).values() if ":" in cleaned else ()
             at = dates.clock(cleaned) or next(iter(stamps), None)
+            if isinstance(at, datetime) and at.tzinfo and not at.utcoffset():  # UTC is not the member's clock
+                at = at.astimezone(self.origin.context.timezone)
             if at and not (hours and numbers.readings(cleaned)):
                 found[text] = at.hour * 60 + at.minute + at.second / 60
         return found

@@ -17,6 +17,8 @@ _TIME = re.compile(
     rf"(?:[:.h](?P<m>\d\d)(?:[:.](?P<s>\d\d)(?:[.,]\d+)?)?|(?= ?(?:{_HALF})))"
     rf" ?(?P<after>{_HALF})? ?(?P<offset>{_OFFSET})?(?: ?(?:uhr|h))?$"
 )
+# Google Forms ends a timestamp with one. Some stand for several zones, so the time is taken as the member's.
+_ZONE_NAME = re.compile(r"(?<=[\dm]) (?:(?:[ecmph]|ak|nz|a[ecw]?)[sd]t|[cewm]es?t|mes?z|[bijk]st)$")
 
 
 def utc_offset(text: str) -> tzinfo | None:
@@ -50,6 +52,7 @@ def readings(text: str) -> dict[str, datetime]:
     """What the text means under each of the ORDERS that can read it, or under '' if it needs none."""
     if found := _machine_written(text):
         return {"": found} if found.year in YEARS else {}
+    text = _ZONE_NAME.sub("", text)
     at: time | None = time()
     if (match := _TIME.search(text)) and any(map(str.isdigit, text[: match.start()])):
         text, at = text[: match.start()], _time(match)

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 EXAMPLES = 10  # places kept for each reason; the rest are only counted
+# A table can have thousands of columns, and a page must still be able to show what was said about them.
+MOST_COLUMNS, MOST_REMARKS = 100, 100
 
 
 class Unreadable(Exception):
@@ -21,10 +23,11 @@ class Column:
 class Ambiguous(Unreadable):
     """A file that reads two ways. `options` maps each possible answer to words that describe it."""
 
-    def __init__(self, message: str, *, question: str, options: dict[str, str]) -> None:
+    def __init__(self, message: str, *, question: str, options: dict[str, str], subject: str = "") -> None:
         super().__init__(message)
         self.question = question  # the field of Answers that settles it
         self.options = options
+        self.subject = subject  # what it is about, if the answer need not hold for the other files
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,14 @@ class Answers:
     date_order: str = ""  # "dmy", "mdy" or "ymd"
     decimal_mark: str = ""  # "." or ","
     columns: dict[str, str] = field(default_factory=dict)  # a header as written -> a metric, "date" or "time"
+    night_date: str = ""  # "evening", "morning" or "day-after"
+    same_day: str = ""  # "add", "largest" or "last"
+    year: str = ""  # of the latest date, where dates have none
+    by_subject: dict[str, str] = field(default_factory=dict)  # "question subject" -> the answer
+
+    def about(self, question: str, subject: str) -> str:
+        answer: str = self.by_subject.get(f"{question} {subject}") or getattr(self, question)
+        return answer
 
 
 @dataclass
@@ -56,14 +67,22 @@ class Report:
             entry.places.append(place)
 
     def note(self, text: str) -> None:
-        if text not in self.notes:
+        if len(self.notes) < MOST_REMARKS and text not in self.notes:
             self.notes.append(text)
 
 
 def remarks(report: Report) -> dict[str, Any]:
     """As plain JSON, for an import to keep."""
+    reasons, notes = list(report.skipped.items()), list(report.notes)
+    if rest := reasons[MOST_REMARKS:]:
+        reasons[MOST_REMARKS:] = [("Other reasons", Skipped(sum(entry.count for _, entry in rest)))]
+    if more := len(report.unknown_columns[MOST_COLUMNS:]):
+        notes.append(
+            f"Cairn lists only {MOST_COLUMNS} unknown columns, and leaves out {more:,} more. To bring in one "
+            "of those, move it to the left or give it Cairn's name, and upload the file again."
+        )
     return {
-        "skipped": [{"reason": reason, **asdict(entry)} for reason, entry in report.skipped.items()],
-        "columns": [asdict(column) for column in report.unknown_columns],
-        "notes": report.notes,
+        "skipped": [{"reason": reason, **asdict(entry)} for reason, entry in reasons],
+        "columns": [asdict(column) for column in report.unknown_columns[:MOST_COLUMNS]],
+        "notes": notes,
     }

@@ -7,6 +7,7 @@ for table in read_tables(file, context, HEADER):
     values = by_row(steps=table.column("Steps", "Step count").values("steps"))
 """
 
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -38,6 +39,11 @@ class Table:
     @cached_property
     def keys(self) -> list[str]:
         return [column_key(name) for name in self.header]
+
+    @cached_property
+    def layout(self) -> str:
+        """The same for tables with the same columns, so that one answer serves them all."""
+        return f"{zlib.crc32(','.join(self.keys).encode()):x}"
 
     def has(self, *names: str) -> bool:
         """Whether a column goes by one of these names."""

@@ -17,7 +17,7 @@ from accounts.sweeps import sweep
 from devices.merging import merge
 from devices.models import Import
 from devices.reading.harvest import harvest
-from devices.reading.report import Ambiguous, Answers, Unreadable, remarks
+from devices.reading.report import MOST_COLUMNS, Ambiguous, Answers, Unreadable, remarks
 from devices.reading.source import Context
 from devices.records import Record
 from devices.services.days import adopt_choices
@@ -49,7 +49,19 @@ def queue_upload(*, member: Member, by: User | None, folder: str, names: Sequenc
     return batch
 
 
-def answer(batch: Import, *, answers: Mapping[str, Any], confirmed: bool) -> None:
+def answer_question(batch: Import, *, answer: str) -> None:
+    """`answer` is one of the options of the question that the upload waits on."""
+    question, subject = batch.outcome["question"], batch.outcome.get("subject")
+    settled = batch.answers.get("by_subject", {}) | {f"{question} {subject}": answer}
+    _read_again(batch, {"by_subject": settled} if subject else {question: answer}, confirmed=False)
+
+
+def map_columns(batch: Import, *, columns: Mapping[str, str], confirmed: bool) -> None:
+    """If a question comes up on the way, the user sees the preview again before anything is stored."""
+    _read_again(batch, {"columns": columns}, confirmed)
+
+
+def _read_again(batch: Import, answers: Mapping[str, Any], confirmed: bool) -> None:
     """Read the files again, with what the user has said about them."""
     asked = Import.objects.filter(pk=batch.pk, state=Import.State.ASKING)
     again = {"state": Import.State.READING, "progress": 0, "attempts": 0, "free_at": timezone.now()}
@@ -111,8 +123,11 @@ def _read(batch: Import, folder: Path) -> None:
     try:
         records = harvest(sorted(folder.iterdir()), context, _progress(batch))[""]
     except Ambiguous as doubt:
-        question = {"question": doubt.question, "text": str(doubt), "options": doubt.options}
-        return batch.write(state=Import.State.ASKING, outcome=question)
+        if doubt.question == "same_day" and context.report.unknown_columns and "columns" not in batch.answers:
+            return _ask_about_columns(batch, context, [])  # one of them may say whose each row is, or when
+        question = {"question": doubt.question, "subject": doubt.subject, "options": doubt.options}
+        kept = {"text": str(doubt), "columns": batch.outcome.get("columns", [])}
+        return batch.write(state=Import.State.ASKING, outcome=question | kept)
     except Unreadable as error:
         if not (may_ask and (context.report.unknown_columns or context.answers.columns)):
             raise
@@ -130,10 +145,14 @@ def _ask_about_columns(batch: Import, context: Context, records: list[Record], p
     outcome = remarks(context.report)
     # A column that has been mapped is no longer unknown, but the user may still change their mind.
     columns = {column["name"]: column for column in batch.outcome.get("columns", []) + outcome["columns"]}
+    for name in context.answers.columns:
+        columns.setdefault(name, {"name": name, "samples": []})
+    mapped = context.answers.columns
+    listed = [c for place, c in enumerate(columns.values()) if place < MOST_COLUMNS or c["name"] in mapped]
     outcome |= {
         "question": "columns",
         "text": problem,
-        "columns": list(columns.values()),
+        "columns": listed,
         "preview": [[day.isoformat(), days[day].values] for day in sorted(days)[:PREVIEW_DAYS]],
     }
     batch.write(state=Import.State.ASKING, outcome=outcome)

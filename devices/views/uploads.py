@@ -8,13 +8,13 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_user
 from accounts.models import Member
 from accounts.selectors import uploadable_by
-from devices.forms import ColumnsForm
 from devices.metrics import in_order
 from devices.models import Import
 from devices.reading.archive import GB, MAX_UPLOAD_BYTES
 from devices.selectors import imports_of, units_of
 from devices.services import imports, uploads
 from devices.sources import UPLOADED
+from devices.uploads.mapping import ColumnsForm
 from devices.uploads.receiving import IntoFolder
 
 
@@ -67,12 +67,17 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
     form = None
     if question == "columns":
         chosen = batch.answers.get("columns", {})
-        form = ColumnsForm(request.POST or None, columns=batch.outcome["columns"], chosen=chosen)
+        sent = None if "answer" in request.POST else request.POST  # from the page of an earlier question
+        form = ColumnsForm(sent or None, columns=batch.outcome["columns"], chosen=chosen)
         if form.is_valid():
-            uploads.answer(batch, answers={"columns": form.mapping()}, confirmed="confirm" in request.POST)
+            uploads.map_columns(batch, columns=form.mapping(), confirmed="confirm" in request.POST)
             return redirect("import", pk)
     elif question and request.POST.get("answer") in batch.outcome["options"]:
-        uploads.answer(batch, answers={question: request.POST["answer"]}, confirmed=False)
+        subject = batch.outcome.get("subject", "")
+        if (
+            request.POST.get("subject", subject) == subject
+        ):  # or it is a second click, meant for another table
+            uploads.answer_question(batch, answer=request.POST["answer"])
         return redirect("import", pk)
     context = {
         "batch": batch,

@@ -12,12 +12,15 @@ from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.services.members import check_handle, check_timezone
 from devices.reading.harvest import harvest
-from devices.reading.report import Ambiguous, Answers, Report, Unreadable, remarks
+from devices.reading.report import MOST_COLUMNS, Ambiguous, Answers, Report, Unreadable, remarks
 from devices.reading.source import Context
 from devices.services.days import adopt_choices, ledger_of
 from devices.services.imports import begin_import, store
 from devices.sources import source_label
 from devices.sources.spreadsheet.names import meaning
+from devices.sources.spreadsheet.nights import NIGHT_DATES
+from devices.sources.spreadsheet.people import tidy_handle
+from devices.sources.spreadsheet.same_day import SAME_DAY
 
 
 class Command(PracticeCommand):
@@ -39,6 +42,17 @@ class Command(PracticeCommand):
             "--decimal-mark", choices=[".", ","], default="", help="for numbers that read both ways"
         )
         parser.add_argument(
+            "--night-date",
+            choices=NIGHT_DATES,
+            default="",
+            help="whether a table dates a night by its evening or its morning; day-after is morning, "
+            "with the row's steps and habits from the day before",
+        )
+        parser.add_argument(
+            "--same-day", choices=SAME_DAY, default="", help="what to make of several rows for one day"
+        )
+        parser.add_argument("--year", type=int, help="of the latest date, in a file whose dates have none")
+        parser.add_argument(
             "--column",
             metavar="HEADER=METRIC",
             action="append",
@@ -50,8 +64,11 @@ class Command(PracticeCommand):
         zone = options["timezone"]
         if zone:
             check_timezone(zone)
+        if member and not Member.objects.filter(handle=member).exists():
+            member = tidy_handle(member)
         concerned = Member.objects.filter(handle=member) if member else Member.objects.all()
         members = {each.handle: each for each in concerned}
+        members = {tidy_handle(handle): each for handle, each in members.items()} | members
         if member and member not in members and not create:
             raise CommandError(f"There is no member {member!r}. Add --create to make one.")
 
@@ -61,7 +78,7 @@ class Command(PracticeCommand):
 
         target = named(member) if member else None
         context = Context(
-            timezone=ZoneInfo(zone or (target.timezone if target else "UTC")),
+            timezone=target.zone if target and target.pk and not zone else ZoneInfo(zone or "UTC"),
             answers=_answers(options),
             zones={} if zone or target else {handle: each.zone for handle, each in members.items()},
             member=member or "",
@@ -110,7 +127,9 @@ class Command(PracticeCommand):
             for place in skipped.places:
                 self.stderr.write(f"  {place}")
         if report.unknown_columns:
-            names = ", ".join(column.name for column in report.unknown_columns)
+            names = ", ".join(column.name for column in report.unknown_columns[:MOST_COLUMNS])
+            if more := len(report.unknown_columns[MOST_COLUMNS:]):
+                names += f" and {more:,} more"
             self.stderr.write(
                 f"Columns that Cairn does not know: {names}. Map one with --column HEADER=METRIC."
             )
@@ -139,7 +158,8 @@ def _answers(options: dict[str, Any]) -> Answers:
             raise CommandError(
                 f"--column takes HEADER=METRIC, and {name!r} is not a metric, a tag, member, date or time."
             )
-    return Answers(options["date_order"], options["decimal_mark"], columns)
+    said = {name: options[name] for name in ("date_order", "decimal_mark", "night_date", "same_day")}
+    return Answers(columns=columns, year=str(options["year"] or ""), **said)
 
 
 def _summary(outcome: dict[str, Any]) -> str:

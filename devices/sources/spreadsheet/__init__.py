@@ -9,14 +9,14 @@ from devices.reading.source import Context, File, OfMember, Source
 from devices.sources.spreadsheet.events import events_of
 from devices.sources.spreadsheet.people import own_rows
 from devices.sources.spreadsheet.recognition import claims, tables
-from devices.sources.spreadsheet.sheets import Sheet, sheet_of
+from devices.sources.spreadsheet.sheets import Sheet, sheets_of
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event | OfMember]:
     found = (table for file in files for table in tables(file, context))
     by_member: defaultdict[str, list[Sheet]] = defaultdict(list)
     for table in own_rows(list(found), context) if context.member else found:
-        if sheet := sheet_of(table, context):
+        for sheet in sheets_of(table, context):
             for handle in sheet.rows_of:
                 by_member[handle].append(sheet)
     for handle in sorted(by_member):
@@ -29,8 +29,8 @@ SOURCE = Source(
     label="Spreadsheet",
     how_to=(
         "Save it as CSV or xlsx, with a date column and a column for each measurement, such as steps or "
-        "sleep_minutes. A night goes on the date of the day before it. You can match other column names "
-        "after the upload."
+        "sleep_minutes. With those names, a night goes on the date of the evening on which it starts. "
+        "With other names, Cairn asks what they mean after the upload."
     ),
     rank=10,
     metrics=frozenset(METRICS),

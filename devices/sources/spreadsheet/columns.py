@@ -10,14 +10,14 @@ from devices.reading.numbers import readings
 from devices.reading.report import Column
 from devices.reading.source import Context
 from devices.reading.table import Table
-from devices.sources.spreadsheet.names import IGNORED, ROLES, meaning
+from devices.sources.spreadsheet.names import IGNORED, ROLES, Naming, meaning, naming_of
 from devices.sources.spreadsheet.values import unit_of
 
 SAMPLES = 3
 LIGHTEST_IN_POUNDS = 100  # few adults weigh less, so smaller numbers are kilograms
 
 
-def assign(table: Table, context: Context) -> dict[str, int]:
+def assign(table: Table, context: Context) -> tuple[dict[str, int], Naming]:
     """The column of each role and metric. The other columns are reported, for the member to map."""
     answers, report = context.answers.columns, context.report
     headers = [name or f"Column {number}" for number, name in enumerate(table.header, 1)]
@@ -27,6 +27,7 @@ def assign(table: Table, context: Context) -> dict[str, int]:
         key=lambda i: (headers[i] not in answers, preferred.get(column_key(headers[i]), len(preferred))),
     )
     assigned: dict[str, int] = {}
+    reported, is_all_known = {column.name for column in report.unknown_columns}, True
     for index in order:
         header, cells = headers[index], table.at(index)
         name = meaning(header, answers)
@@ -42,9 +43,11 @@ def assign(table: Table, context: Context) -> dict[str, int]:
             continue
         if name in assigned:
             report.note(f"{table.origin.name} has two columns for {name}. Column {index + 1} was not read.")
-        if all(column.name != header for column in report.unknown_columns):
+        is_all_known = False
+        if header not in reported:
+            reported.add(header)
             report.unknown_columns.append(Column(header, [t[:80] for t in islice(cells.filled, SAMPLES)]))
-    return assigned
+    return assigned, naming_of(table.header, assigned, is_all_known)
 
 
 def _may_be_pounds(cells: Cells) -> bool:

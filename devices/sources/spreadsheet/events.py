@@ -1,5 +1,6 @@
 """One member's rows from all of an upload's sheets, with one value for each metric and time."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from functools import partial
@@ -7,8 +8,9 @@ from zoneinfo import ZoneInfo
 
 from devices.events import Daily, Event, Reading
 from devices.reading.table import by_row
+from devices.sources.spreadsheet.same_day import LAST, combined
 from devices.sources.spreadsheet.sheets import Sheet
-from devices.sources.spreadsheet.timing import describes_a_night
+from devices.sources.spreadsheet.timing import When, describes_a_night, happens_twice, on_the_members_clock
 
 ReportSkip = Callable[[str, str], None]  # reports the row, given the reason and the value
 REPLACED = "A later row gives another value for the same date, and was used instead"
@@ -20,15 +22,29 @@ def events_of(handle: str, sheets: Iterable[Sheet], zone: ZoneInfo) -> Iterator[
     days: dict[date, dict[str, float]] = {}
     readings: dict[tuple[str, float], Reading] = {}
     for sheet in sheets:
-        rows = sheet.rows_of[handle]
-        values = by_row(**{name: column.pick(rows) for name, column in sheet.values.items()})
-        for index, when, found in zip(rows.tolist(), sheet.whens.pick(rows), values, strict=True):
+        for index, when, found in _rows(sheet, handle):
             if isinstance(when, datetime):
-                _add_readings(readings, _local(when, zone), found, partial(sheet.origin.skip, index))
+                _add_readings(
+                    readings, on_the_members_clock(when, zone), found, partial(sheet.origin.skip, index)
+                )
             elif when and found and (earlier := days.setdefault(when, found)) is not found:
                 _add_to_day(earlier, when, found, partial(sheet.origin.skip, index))
     yield from (Daily(day, values) for day, values in days.items())
     yield from readings.values()
+
+
+def _rows(sheet: Sheet, handle: str) -> Iterable[tuple[int, When | None, dict[str, float]]]:
+    indices = sheet.rows_of[handle]
+    values = by_row(**{name: column.pick(indices) for name, column in sheet.values.items()})
+    rows = zip(indices.tolist(), sheet.whens.pick(indices), values, strict=True)
+    if sheet.same_day == LAST:
+        return rows
+    first: dict[When | None, int] = {}
+    together: defaultdict[When | None, list[dict[str, float]]] = defaultdict(list)
+    for index, when, found in rows:
+        first.setdefault(when, index)
+        together[when].append(found)
+    return ((first[when], when, combined(found, sheet.same_day)) for when, found in together.items())
 
 
 def _add_to_day(earlier: dict[str, float], day: date, values: dict[str, float], skip: ReportSkip) -> None:
@@ -46,19 +62,8 @@ def _add_readings(
             skip(NO_DATE, name)
             continue
         # When the clocks go back, a second row for a time is from the hour that is repeated.
-        repeated = (name, at.timestamp()) in readings and at.fold == 0 and _twice(at)
+        repeated = (name, at.timestamp()) in readings and at.fold == 0 and happens_twice(at)
         moment = at.replace(fold=1) if repeated else at
         if earlier := readings.get(key := (name, moment.timestamp())):
             skip(REPEATED, f"{name} at {at:%Y-%m-%d %H:%M}: {value:g} replaces {earlier.value:g}")
         readings[key] = Reading(name, moment, value)
-
-
-def _local(at: datetime, zone: ZoneInfo) -> datetime:
-    """A time in UTC says nothing of where the member was. Any other offset does."""
-    if at.tzinfo is None:
-        return at.replace(tzinfo=zone)
-    return at if at.utcoffset() else at.astimezone(zone)
-
-
-def _twice(at: datetime) -> bool:
-    return at.replace(fold=1).timestamp() > at.timestamp()

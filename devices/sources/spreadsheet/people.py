@@ -1,5 +1,8 @@
 """One member's part of tables that may hold several people."""
 
+import re
+import unicodedata
+
 from devices.reading.coded import Coded, coded
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
@@ -7,6 +10,18 @@ from devices.reading.table import Table
 from devices.sources.spreadsheet.names import MEMBER, meaning
 
 NAMELESS = "The row names no member"
+
+
+def tidy_handle(name: str) -> str:
+    """One spelling for names that look the same: with plain spaces, and nothing invisible."""
+    return " ".join(
+        re.sub("[\u200b\u200e\u200f\u2060\ufeff\xad]", "", unicodedata.normalize("NFC", name)).split()
+    )
+
+
+def handles_in(column: Coded[str]) -> Coded[str]:
+    tidy = coded(map(tidy_handle, column.distinct))
+    return Coded(tidy.distinct, tidy.codes[column.codes])
 
 
 def own_rows(tables: list[Table], context: Context) -> list[Table]:
@@ -18,7 +33,8 @@ def own_rows(tables: list[Table], context: Context) -> list[Table]:
     people = {handle for handles in named for handle in handles.distinct if handle}
     if len(people) < 2:
         return tables
-    theirs = {context.member} & people or {p for p in people if p.casefold() == context.member.casefold()}
+    member = tidy_handle(context.member)
+    theirs = {member} & people or {name for name in people if name.casefold() == member.casefold()}
     if not theirs:
         raise Unreadable(f"It holds {len(people)} people, and none of them is called {context.member}.")
     context.report.note(f"The file holds several people. Only the rows of {context.member} were taken.")
@@ -35,5 +51,5 @@ def own_rows(tables: list[Table], context: Context) -> list[Table]:
 def _handles(table: Table, context: Context) -> Coded[str]:
     for header, column in zip(table.header, table.origin.columns, strict=True):
         if meaning(header, context.answers.columns) == MEMBER:
-            return column
+            return handles_in(column)
     return coded(())

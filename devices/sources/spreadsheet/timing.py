@@ -1,17 +1,37 @@
 """When each row happened: on one of Cairn's dates, or at a moment."""
 
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 
 from devices.metrics import Combine, metric
 from devices.reading.cells import Cells
 from devices.reading.coded import Coded, coded
-from devices.reading.dates import clock
+from devices.reading.dates import clock, readings
+
+When = date | datetime
 
 
 def describes_a_night(name: str) -> bool:
     """Such a value has a date and no moment. A room's temperature or an HRV sample has both."""
     entry = metric(name)
     return entry.night and entry.combine is not Combine.NIGHT_MEAN and name != "resting_hr"
+
+
+def on_the_members_clock(at: datetime, zone: tzinfo) -> datetime:
+    """A time in UTC says nothing of where the member was. Any other offset does."""
+    if at.tzinfo is None:
+        return at.replace(tzinfo=zone)
+    return at if at.utcoffset() else at.astimezone(zone)
+
+
+def happens_twice(at: datetime) -> bool:
+    """Whether it is in the hour that is repeated when the clocks go back."""
+    return at.replace(fold=1).timestamp() > at.timestamp()
+
+
+def full_times(cells: Cells) -> Cells | None:
+    """The column with only those cells that hold both a date and a time of day, if there are any."""
+    full = {text: text for text, cleaned in cells.filled.items() if ":" in cleaned and readings(cleaned)}
+    return Cells(cells.name, cells.texts.map(lambda text: full.get(text, "")), cells.origin) if full else None
 
 
 def row_times(
@@ -25,6 +45,11 @@ def row_times(
     if dates and any(map(clock, times.filled.values())):
         return _joined(dates, times)
     stamps = times.moments(None)
+    if has_nights:
+        zone = times.origin.context.timezone
+        days = stamps.map(lambda at: at and on_the_members_clock(at, zone).date())
+        if len(days) <= 2 * len(set(zip(members, days, strict=True))):  # a form that is filled in daily
+            return days
     at_midnight = all(stamp.time() == time() for stamp in stamps.distinct if stamp)
     return stamps.map(_date_of) if at_midnight and not any(":" in text for text in times.filled) else stamps
 

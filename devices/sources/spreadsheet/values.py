@@ -1,11 +1,13 @@
 """The values of a table's metric columns, with care for the scales that people use without saying so."""
 
 from collections.abc import Mapping
-from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
 
 from devices.metrics import Unit, metric
 from devices.reading.cells import Cells, plain
-from devices.reading.coded import Coded
+from devices.reading.coded import Coded, coded
 from devices.reading.measures import conversion
 from devices.reading.numbers import number, readings
 from devices.reading.report import Report
@@ -22,11 +24,14 @@ def metric_columns(
     columns: Mapping[str, Cells], units: Mapping[str, str], report: Report
 ) -> dict[str, ColumnValues]:
     values = {name: _values(name, cells, units[name], report) for name, cells in columns.items()}
-    if "bedtime" in values and "wake_time" in values and _lacks_pm(values["bedtime"], values["wake_time"]):
+    if {"bedtime", "wake_time"} <= values.keys() and (lacking := _lacking_pm(values)).any():
         report.note(
-            "Bedtimes from 7:00 to 12:59 were read as evening times, as the wake times show them to be."
+            "Bedtimes such as 10:30 were read as evening times, where the wake times show them to be."
         )
-        values["bedtime"] = values["bedtime"].map(_in_the_evening)
+        pairs = coded(zip(values["bedtime"], lacking.tolist(), strict=True))
+        values["bedtime"] = pairs.map(
+            lambda pair: (pair[0] + DAY / 2) % DAY if pair[0] and pair[1] else pair[0]
+        )
     return values
 
 
@@ -75,14 +80,17 @@ def _is_on_a_longer_scale(cells: Cells, top: float) -> bool:
     return count > 2 and count > len(cells.texts.where(cells.filled.get)) / 10
 
 
-def _in_the_evening(bedtime: float | None) -> float | None:
-    return (bedtime + DAY / 2) % DAY if bedtime and bedtime >= 7 * HOUR else bedtime
+def _lacking_pm(values: Mapping[str, ColumnValues]) -> NDArray[np.bool_]:
+    """The rows in which 11:00 stands for 23:00, each by its own wake time and length, or else by the rest."""
+    bed, wake = _array(values["bedtime"]), _array(values["wake_time"])
+    slept = next((_array(values[name]) for name in NIGHT_LENGTHS if name in values), bed * np.nan)
+    span, may = (wake - bed) % DAY, (bed >= 6 * HOUR) & (bed < 13 * HOUR)
+    too_short_then = (span <= 12 * HOUR) | (slept > span - 12 * HOUR + HOUR)
+    sure = may & ~too_short_then & ((span > 16 * HOUR) | (slept > 0))
+    is_habit = sure.sum() > (may & too_short_then).sum()
+    lacking: NDArray[np.bool_] = may & ~too_short_then if is_habit else sure
+    return lacking
 
 
-def _lacks_pm(bedtimes: ColumnValues, wake_times: ColumnValues) -> bool:
-    """Whether 11:00 stands for 23:00: no bedtime is after 12:59, and nights would last over 16 hours."""
-    if any(at and at >= 13 * HOUR for at in bedtimes.distinct):
-        return False
-    pairs = zip(bedtimes, wake_times, strict=True)
-    nights = [(wake - bed) % DAY for bed, wake in pairs if bed and wake and bed >= 7 * HOUR]
-    return bool(nights) and median(nights) > 16 * HOUR
+def _array(column: ColumnValues) -> NDArray[np.float32]:
+    return np.array(column.distinct, np.float32)[column.codes]

@@ -50,8 +50,10 @@ def test_an_unknown_column_is_mapped_previewed_and_then_imported(phone):
     for wrong in ({"zzz": "dreams"}, {"yyy": "steps"}):
         assert list(phone.post(path, {"columns": wrong}).json()) == ["columns"]
     whole = {"2026-03-04": {"steps": 8000, "sleep_minutes": 400}}
-    assert read(phone, phone.post(path, mapped))["outcome"]["preview"] == whole and not days(phone)
-    read(phone, phone.post(path, mapped | {"confirm": True}))
+    assert read(phone, phone.post(path, mapped))["outcome"]["question"] == "night_date"
+    preview = read(phone, phone.post(path, {"answer": "evening"}))["outcome"]["preview"]
+    assert preview == whole and not days(phone)
+    read(phone, phone.post(path, {"confirm": True}))
     assert days(phone) == whole
 
 

@@ -76,7 +76,8 @@ def test_a_table_with_no_known_name_can_be_mapped(read):
     with pytest.raises(Unreadable, match="lacks a date or time column"):
         read(text)
     assert read.report.unknown_columns[1] == Column("Schlaf (Std)", ["7,5", "8"])
-    days = read(text, columns={"Wann": "date", "Schlaf (Std)": "sleep_minutes", "Wein": "tag:wine"})
+    columns = {"Wann": "date", "Schlaf (Std)": "sleep_minutes", "Wein": "tag:wine"}
+    days = read(text, columns=columns, night_date="evening")
     assert days[MARCH_4] == {"sleep_minutes": 450, "tag:wine": 1}
     assert read.report.unknown_columns == []
 
@@ -115,7 +116,8 @@ def test_the_hour_that_happens_twice_counts_twice_and_any_other_repeat_is_report
 
 
 def test_a_time_does_not_say_which_night_is_meant(read):
-    assert "sleep_minutes" not in read("time,mood,sleep_minutes\n2026-03-04 09:00,3,450\n")[MARCH_4]
+    rows = "2026-03-04 09:00,3,450\n2026-03-04 12:00,4,\n2026-03-04 18:00,5,\n"
+    assert read("time,steps,sleep_minutes\n" + rows)[MARCH_4].get("sleep_minutes") is None
     assert read.skipped == ["table.csv, row 2 (sleep_minutes)"]
 
 

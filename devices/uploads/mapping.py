@@ -1,0 +1,54 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from devices.forms import label_with_unit
+from devices.metrics import METRICS, tag_name
+from devices.units import Units
+
+# Each value is a column name that a spreadsheet could have had.
+OTHER_UNITS = {
+    "weight_kg": [("weight_lb", "Weight (lb)")],
+    "bedroom_temp_c": [("bedroom_temp_f", "Bedroom temperature (°F)")],
+    "exercise_minutes": [("exercise_hours", "Exercise (h)")],
+    "screen_minutes": [("screen_hours", "Screen time (h)")],
+    "nap_minutes": [("nap_hours", "Naps (h)")],
+}
+
+
+class ColumnsForm(forms.Form):
+    """Which metric each unknown column of a spreadsheet holds."""
+
+    def __init__(self, data: Any, *, columns: list[dict[str, Any]], chosen: Mapping[str, str]) -> None:
+        super().__init__(data)
+        self._chosen = chosen
+        self._headers = [column["name"] for column in columns]
+        listed = []
+        for name in METRICS:
+            listed.append((name, label_with_unit(name, Units())))
+            listed += OTHER_UNITS.get(name, ())
+        for number, column in enumerate(columns):
+            header = column["name"]
+            self.fields[f"column_{number}"] = forms.ChoiceField(
+                label=header,
+                help_text=f"For example: {', '.join(column['samples'])}" if column["samples"] else "",
+                required=False,
+                initial=chosen.get(header, ""),
+                choices=[
+                    ("", "Leave it out"),
+                    ("date", "The date"),
+                    ("time", "The date and time of a reading"),
+                    ("member", "Whose row it is, in a file of several people"),
+                    (tag_name(header), "A yes/no tag"),
+                    *listed,
+                ],
+            )
+
+    def mapping(self) -> dict[str, str]:
+        """A column that the page did not yet show keeps what was chosen for it."""
+        names = {
+            header: self.cleaned_data[field] if field in self.data else self._chosen.get(header)
+            for header, field in zip(self._headers, self.fields, strict=True)
+        }
+        return {header: name for header, name in names.items() if name}
