@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -13,11 +15,16 @@ from coaching.advice.selectors.sent import sent_by_coaches
 from coaching.advice.selectors.state import state_of, with_state
 from coaching.advice.services.answers import mark_read, respond
 from coaching.advice.services.sending import withdraw
+from coaching.good_nights.selectors import is_about_hidden_score
+from devices.selectors.charts import Chart
 
 
 class RecommendationSerializer(serializers.ModelSerializer[Recommendation]):
     coach = serializers.CharField(source="coach.name")
     aim = serializers.CharField(allow_blank=True, help_text="The target in words, in the member's units.")
+    chart = serializers.SerializerMethodField(
+        help_text="Null for a member who hides the score that it shows."
+    )
     state = serializers.SerializerMethodField()
     weekdays = serializers.ListField(child=serializers.IntegerField(), help_text="Monday is 0.")
 
@@ -28,6 +35,13 @@ class RecommendationSerializer(serializers.ModelSerializer[Recommendation]):
             *("direction", "target", "aim", "outcome", "released_at", "withdrawn_at", "response"),
             *("state", "topic", "weekdays"),
         ]
+
+    @extend_schema_field(serializers.JSONField(allow_null=True))
+    def get_chart(self, recommendation: Recommendation) -> Chart | None:
+        caller = self.context.get("caller")  # none within a review, which only a coach reads
+        own = caller and caller.is_member(recommendation.member_id)
+        hidden = own and is_about_hidden_score(recommendation.facts, recommendation.member)
+        return None if hidden else recommendation.chart
 
     @extend_schema_field(serializers.ChoiceField(State.choices))
     def get_state(self, recommendation: Recommendation) -> str:
@@ -48,6 +62,9 @@ class ResponseSerializer(Shape):
 
 @extend_schema(tags=["recommendations"])
 class AdviceEndpoint(Endpoint):
+    def shown(self, advice: Any, many: bool = False) -> Any:
+        return RecommendationSerializer(advice, many=many, context={"caller": self.caller}).data
+
     def released(self, pk: int) -> Recommendation:
         if not self.caller.member:
             raise Http404
@@ -73,8 +90,8 @@ class Recommendations(AdviceEndpoint):
         member, _ = self.caller.open(member_id, "advice")
         own = self.caller.is_member(member_id)
         advice = released_to(member) if own else sent_by_coaches(self.caller.as_coach()).filter(member=member)
-        wanted = advice.filter(**self.query(RecommendationFilter)).defer("basis")
-        return self.page(wanted, lambda page: RecommendationSerializer(with_state(page), many=True).data)
+        wanted = advice.filter(**self.query(RecommendationFilter))
+        return self.page(wanted, lambda page: self.shown(with_state(page), many=True))
 
 
 class OneRecommendation(AdviceEndpoint):
@@ -84,7 +101,7 @@ class OneRecommendation(AdviceEndpoint):
             recommendation = self.released(pk)
         except Http404:
             recommendation = self.sent(pk)
-        return Response(RecommendationSerializer(recommendation).data)
+        return Response(self.shown(recommendation))
 
 
 class ReadReceipt(AdviceEndpoint):
@@ -101,7 +118,7 @@ class MemberResponse(AdviceEndpoint):
         """The member's answer, which replaces any earlier one."""
         recommendation = self.released(pk)
         respond(recommendation, self.body(ResponseSerializer)["response"])
-        return Response(RecommendationSerializer(with_state([recommendation])[0]).data)
+        return Response(self.shown(with_state([recommendation])[0]))
 
 
 class Withdrawal(AdviceEndpoint):
@@ -110,4 +127,4 @@ class Withdrawal(AdviceEndpoint):
         """The coach takes it back."""
         recommendation = self.sent(pk)
         withdraw(recommendation=recommendation, coach=self.caller.as_coach())
-        return Response(RecommendationSerializer(recommendation).data)
+        return Response(self.shown(recommendation))

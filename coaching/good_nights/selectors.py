@@ -9,12 +9,14 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.good_nights.models import ScoreChoices
 from devices.selectors import recent_table
+from insights.facts import Facts, is_rule
 from insights.methods.good_night import Beta, chance_of_good_night, from_guess, good_nights
 
 HALF_LIFE = 28  # nights
 CREDIBLE = 0.95
 FIRST_NIGHTS = 5  # without a guess to steady it, an estimate from fewer would only alarm
 NO_GUESS = Beta(1, 1)
+SCORES = frozenset({"sleep_quality_pct", "sleep_efficiency_pct"})
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,19 @@ def score_choices(member: Member) -> ScoreChoices:
 def scores_hidden(member: Member) -> bool:
     """From the member. Their coach still sees them."""
     return score_choices(member).hidden
+
+
+def hidden_from(member: Member) -> frozenset[str]:
+    """The metrics that the member is not shown."""
+    return SCORES if scores_hidden(member) else frozenset()
+
+
+def is_about_hidden_score(facts: Facts | None, member: Member) -> bool:
+    """Whether a finding's picture would show the member each night's score."""
+    if facts is None:
+        return False
+    pictured = facts["outcome"] if is_rule(facts) else facts["measurement"]
+    return pictured in SCORES and scores_hidden(member)
 
 
 def good_nights_of(member: Member) -> GoodNights:

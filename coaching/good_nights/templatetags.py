@@ -7,12 +7,19 @@ from django.template import Context
 from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.selectors import kinds_shown
-from coaching.good_nights.selectors import CREDIBLE, GoodNights, good_nights_of, score_choices
+from coaching.good_nights.selectors import (
+    CREDIBLE,
+    GoodNights,
+    good_nights_of,
+    is_about_hidden_score,
+    score_choices,
+)
 from devices.selectors.charts import Chart
 from devices.units import duration_text
 
 register = template.Library()
 register.filter(duration_text)
+register.filter(is_about_hidden_score)
 
 CHARTED = 180  # nights
 

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from accounts.api.endpoint import DateFilter, Endpoint, Shape
 from accounts.models import Member
-from coaching.today.selectors.my_week import hidden_from
+from coaching.good_nights.selectors import hidden_from
 from devices import records
 from devices.models import Day, Event
 from devices.records import DAILY, SERIES, SLEEP, WORKOUT

@@ -7,12 +7,11 @@ from statistics import median_low
 import numpy as np
 
 from accounts.models import Member
-from coaching.good_nights.selectors import scores_hidden
+from coaching.good_nights.selectors import hidden_from
 from devices.daytable import Floats, day_table, unwrap_clock
 from devices.metrics import NIGHT_METRICS, NIGHT_SHIFT, Unit, metric
 from devices.selectors import counted_days, rows_of, units_of
 
-SCORES = frozenset({"sleep_quality_pct", "sleep_efficiency_pct"})
 SUMMED_UP = (
     *("sleep_minutes", "in_bed_minutes", "bedtime", "wake_time", "night_rating", "sleep_quality_pct"),
     *("steps", "exercise_minutes", "caffeine_mg", "alcohol_drinks", "resting_hr", "hrv_ms"),
@@ -31,10 +30,6 @@ class WeekAverage:
     average: str
     days: int
     before: str  # the average of the week before
-
-
-def hidden_from(member: Member) -> frozenset[str]:
-    return SCORES if scores_hidden(member) else frozenset()
 
 
 def week_until(member: Member, last: date) -> list[WeekAverage]:

@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from accounts.access import as_member, member_of
 from accounts.kinds import EVERYTHING
-from coaching.today.selectors.my_week import hidden_from, sleep_timing, still_to_come, week_until
+from coaching.good_nights.selectors import hidden_from
+from coaching.today.selectors.my_week import sleep_timing, still_to_come, week_until
 from devices.clocks import ONE_DAY
 from devices.selectors import latest_date
 from devices.selectors.charts import recent_nights

@@ -7,7 +7,10 @@ from django.urls import reverse
 
 from accounts.kinds import Kind
 from coaching.good_nights.selectors import good_nights_of, scores_hidden
-from tests.practice import LAST_DAY, give_days, share, signed_in
+from insights.services.catalogue import accept_catalogue
+from insights.services.mining import mine_practice
+from tests.practice import LAST_DAY, give_days, patterned_days, share, signed_in
+from tests.routes import MEMBER, all_routes
 
 SCORE = "Good nights lately"
 
@@ -95,3 +98,30 @@ def test_a_coach_sees_nothing_of_sleep_that_is_not_shared_and_each_look_is_logge
     for text in seen_by(practice.coach, member):
         assert "does not share" in text and SCORE not in text and "data-chart" not in text
     assert member.accesses.filter(viewer=practice.coach, what="good nights").exists()
+
+
+@pytest.mark.parametrize("score", ["sleep_quality_pct", "sleep_efficiency_pct"])
+def test_no_route_shows_a_member_a_nights_score_while_scores_are_hidden(practice, score):
+    mia, days = practice.member, patterned_days()
+    for values in days.values():
+        values[score] = round(143 - values.pop("resting_hr"))  # each drink costs four points
+    days[LAST_DAY - timedelta(1)][score] = 86.25
+    give_days(mia, days)
+    accept_catalogue(lead=practice.lead)
+    mine_practice()
+    practice.approve(mia.findings.get(facts__outcome=score), text="Drinks cost you.")
+    paths = [
+        reverse(route.name, args=route.args) for route in all_routes(practice) if MEMBER in route.allowed
+    ]
+    paths.remove(reverse("api_schema"))  # slow
+
+    def showing(who):
+        client = signed_in(who)
+        return {path for path in paths if b"86.25" in client.get(path).getvalue() and "download" not in path}
+
+    api = reverse("api_recommendation", args=[mia.recommendations.exclude(review=None).get().pk])
+    assert {reverse("today"), api} <= showing(mia)
+    set_hidden(mia.user, mia, True)
+    assert not showing(mia)
+    assert "Drinks cost you." in signed_in(mia).get(reverse("today")).text
+    assert "86.25" in signed_in(practice.coach).get(api).text
