@@ -32,7 +32,7 @@ def counts_by_day(series: dict[Origin, list[Point]], priority: Priority) -> Iter
             if point.value:  # zeros also come from a device on a shelf
                 days[(point.at + point.offset + point.seconds // 2) // DAY][origin].append(point)
     for number, given in days.items():
-        devices = {origin: _with_lengths(points) for origin, points in given.items()}
+        devices = {origin: _with_lengths(_without_repeats(points)) for origin, points in given.items()}
         totals = {
             origin: sum(p.value for p in points) for origin, points in devices.items() if _is_total(points)
         }
@@ -52,6 +52,24 @@ def offer_counts(name: str, series: dict[Origin, list[Point]], offers: Offers) -
                     offers.add(day, part, steps, best.source)
         for origin, total in totals.items():
             offers.add(day, name, total, origin.source)
+
+
+def _without_repeats(points: list[Point]) -> list[Point]:
+    """One app may write a phone's and a band's counts of the same walk. They are then two devices."""
+    lanes: list[list[Point]] = []
+    for point in points:
+        for lane in lanes:
+            last = lane[-1]
+            shortest = min(last.seconds, point.seconds)
+            if not shortest or 2 * (last.at + last.seconds - point.at) <= shortest:
+                lane.append(point)
+                break
+        else:
+            lanes.append([point])
+    if len(lanes) == 1:
+        return points
+    lanes.sort(key=lambda lane: -sum(point.value for point in lane))
+    return sorted(_each_minute_once(lanes))
 
 
 def _with_lengths(points: list[Point]) -> list[Point]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from accounts.kinds import Kind
 from devices.events import BY_HAND, DEVICE_ORDER, SYNCED
-from devices.merging.corrections import Offer, reconcile
+from devices.merging.possible import Offer, clash, make_possible
 from devices.metrics import metric, rounded
 from devices.sources import OWN, SOURCES, SPREADSHEET
 
@@ -56,6 +56,8 @@ class Offers:
     def __init__(self, priority: Priority, totals: Totals) -> None:
         self.priority, self.totals = priority, totals
         self.minutes: dict[date, bytes] = {}
+        self.shifts: dict[date, float] = {}  # minutes by which a night was longer than its clock times say
+        self.notes: defaultdict[date, dict[str, str]] = defaultdict(dict)  # for use if nothing is offered
         self._timed: defaultdict[date, dict[str, Offer]] = defaultdict(dict)
         self._synced: set[tuple[date, str, str]] = set()
 
@@ -95,16 +97,17 @@ class Offers:
         totals, timed = self.totals.get(day, {}), self._timed.get(day, {})
         if len(totals) == 1 and not timed:
             ((origin, only),) = totals.items()
-            return MergedDay(only, dict.fromkeys(only, origin.source))
+            if not clash(only) and origin.source != OWN:
+                return MergedDay(only, dict.fromkeys(only, origin.source))
         won = {
             name: offer
             for name in sorted(set(timed).union(*totals.values()))
             if (offer := self.best(day, name))
         }
-        reconcile(won, self._overrules)
+        notes = {name: note for name, note in self.notes.get(day, {}).items() if name not in won}
+        notes |= make_possible(won, self._trust, day=day, shift=self.shifts.get(day))
         values, sources = {name: won[name][0] for name in won}, {name: won[name][1] for name in won}
-        return MergedDay(values, sources, self.minutes.get(day, b""))
+        return MergedDay(values, sources, self.minutes.get(day, b""), notes)
 
-    def _overrules(self, name: str, offer: Offer, other: Offer) -> bool:
-        kind, rank = metric(name).kind, self.priority.of_source
-        return offer[1] in TYPED and rank(kind, offer[1]) < rank(kind, other[1])
+    def _trust(self, name: str, source: str) -> tuple[int, int, str]:
+        return self.priority.of_source(metric(name).kind, source)

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from devices.events import Sleep
 from devices.merging.offers import Origin
 from devices.metrics import Combine, metric
 
 FALSE_START = timedelta(minutes=10)  # a shorter session was started by mistake
+TOUCHING = timedelta(minutes=2)  # some apps write each stage of a night as a session of its own
+DOZE = timedelta(minutes=30)  # less sleep than this is too little for a device to find its stages
 BREAK = timedelta(minutes=90)  # sessions this close are one sleep
 NIGHT_BREAK = timedelta(hours=4)  # and so are these, if the member woke in the small hours
 SMALL_HOURS = range(5)
@@ -20,6 +23,7 @@ class Block:
     origin: Origin
     fragments: list[Sleep]
     false_starts: list[Sleep]
+    is_cut: bool = False  # its start is the edge of what was sent, and not when the member went to bed
 
     @property
     def start(self) -> datetime:
@@ -37,9 +41,11 @@ class Block:
         return self.start < other.end and other.start < self.end
 
     def total(self, name: str) -> float | None:
-        """Unknown unless every fragment has it."""
-        parts = [fragment.values[name] for fragment in self.fragments if name in fragment.values]
-        return sum(parts) if len(parts) == len(self.fragments) else None
+        """Unknown unless every fragment has it, but for dozes that are a small part of the whole."""
+        lacking = [_length(fragment) for fragment in self.fragments if name not in fragment.values]
+        if lacking and (max(lacking) >= DOZE or 5 * sum(lacking, timedelta()) > self.length):
+            return None
+        return sum(fragment.values.get(name, 0) for fragment in self.fragments)
 
     def night_values(self) -> dict[str, float]:
         values = {"bedtime": _clock(self.start), "wake_time": _clock(self.end)}
@@ -57,7 +63,7 @@ class Block:
             if value is not None:
                 values.setdefault(name, value)
         if "awakenings" in values:
-            values["awakenings"] += len(self.fragments) - 1
+            values["awakenings"] += sum(not _touch(*pair) for pair in pairwise(self.fragments))
         if "sleep_minutes" in values and values.get("in_bed_minutes"):
             values.setdefault(
                 "sleep_efficiency_pct", 100 * values["sleep_minutes"] / values["in_bed_minutes"]
@@ -75,33 +81,67 @@ class Block:
 
 
 def blocks(origin: Origin, sessions: list[Sleep]) -> Iterator[Block]:
-    real = [session for session in sessions if not _is_false_start(session)]
-    false_starts = list(filter(_is_false_start, sessions))
+    real, false_starts = _without_false_starts(sorted(sessions, key=lambda s: (s.start, s.end)))
     groups: list[list[Sleep]] = []
     for session in _without_overlaps(real):
         if groups and _continues(groups[-1], session):
             groups[-1].append(session)
         else:
             groups.append([session])
-    for group in groups:
+    for group in (part for whole in groups for part in _apart_from_preludes(whole)):
         yield Block(
             origin, group, [s for s in false_starts if group[0].start - BREAK <= s.start <= group[-1].end]
         )
 
 
-def _is_false_start(session: Sleep) -> bool:
-    return _length(session) < FALSE_START or session.values.get("sleep_minutes") == 0
+def _without_false_starts(sessions: list[Sleep]) -> tuple[list[Sleep], list[Sleep]]:
+    """A brief session is part of a sleep if it lies between two others, or is sleep that touches one."""
+    real: list[Sleep] = []
+    false_starts: list[Sleep] = []
+    touches = [False, *(_touch(*pair) for pair in pairwise(sessions)), False]
+    for session, sides in zip(sessions, pairwise(touches), strict=False):
+        asleep = _asleep(session)
+        brief = min(_length(session), _length(session) if asleep is None else asleep) < FALSE_START
+        joined = all(sides) or (any(sides) and bool(asleep))
+        (false_starts if brief and not joined else real).append(session)
+    return real, false_starts
+
+
+def _apart_from_preludes(group: list[Sleep]) -> Iterator[list[Sleep]]:
+    """A doze or a scrap of time in bed, longer before the night than it lasted, does not set the bedtime."""
+    first = 0
+    for index, (session, following) in enumerate(pairwise(group), 1):
+        if _touch(session, following):
+            continue
+        prelude, rest = group[first:index], group[index:]
+        length = sum(map(_length, prelude), timedelta())
+        slept, later = (sum(filter(None, map(_asleep, part)), timedelta()) for part in (prelude, rest))
+        if slept >= DOZE or later <= length or following.start - session.end < (slept or min(length, DOZE)):
+            break
+        yield prelude
+        first = index
+    yield group[first:]
 
 
 def _without_overlaps(sessions: list[Sleep]) -> list[Sleep]:
     """Where a device has two accounts of the same hours, the longer stands."""
     kept: list[Sleep] = []
-    for session in sorted(sessions, key=lambda session: session.start):
-        if not kept or kept[-1].end - session.start < FALSE_START:
+    for session in sessions:
+        shorter = min(FALSE_START, _length(session), _length(kept[-1])) if kept else FALSE_START
+        if not kept or kept[-1].end - session.start < shorter:
             kept.append(session)
         elif _length(session) > _length(kept[-1]):
             kept[-1] = session
     return kept
+
+
+def _touch(session: Sleep, following: Sleep) -> bool:
+    return abs(following.start - session.end) <= TOUCHING
+
+
+def _asleep(session: Sleep) -> timedelta | None:
+    minutes = session.values.get("sleep_minutes")
+    return None if minutes is None else timedelta(minutes=minutes)
 
 
 def _continues(group: list[Sleep], session: Sleep) -> bool:

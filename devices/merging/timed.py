@@ -10,6 +10,7 @@ from devices.events import MEAL
 from devices.merging.counts import offer_counts
 from devices.merging.nights import find_nights, offer_naps, offer_night
 from devices.merging.offers import Offers
+from devices.merging.possible import ROUNDING
 from devices.merging.readings import DAY_STARTS, combined, readings_by_day
 from devices.merging.sleeps import Block, blocks
 from devices.merging.versions import Timeline
@@ -69,9 +70,9 @@ def _offer_readings(
 
 
 def _offer_part(day: date, name: str, value: float, whole: str, source: str, offers: Offers) -> None:
-    """The whole may have been corrected downwards, and a part cannot exceed it."""
-    if best := offers.best(day, whole):
-        offers.add(day, name, min(value, best[0]), source)
+    """The whole may have been corrected downwards, and a part that exceeds it is unknown."""
+    if (best := offers.best(day, whole)) and (value <= best[0] + ROUNDING or source != best[1]):
+        offers.add(day, name, value, source)
 
 
 def _offer_before_night(day: date, night: Block, waking: WakingDays, offers: Offers) -> None:

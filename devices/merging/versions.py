@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
-from devices.events import Sleep, Workout
+from devices.events import TOTAL_SECONDS, Sleep, Workout
 from devices.merging.offers import TYPED, Origin, Totals
 from devices.metrics import COUNTED
 from devices.records import (
@@ -85,6 +85,12 @@ def _laid_over(older: list[Point], newer: list[Point]) -> list[Point]:
         following = bisect_right(ends, point.at)
         overlapping = starts[following : bisect_right(starts, point.at + max(point.seconds, 1) - 1)]
         grown = overlapping == [point.at] and point.seconds > points[point.at].seconds
-        if grown or not overlapping:
+        # A day's total only grows, so a lower one is of a part of the day, whatever its times say.
+        fuller = (
+            overlapping == [point.at]
+            and point.seconds >= TOTAL_SECONDS
+            and point.value > points[point.at].value
+        )
+        if grown or fuller or not overlapping:
             points[point.at] = point
     return list(points.values())

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from devices.events import Sleep
 
 BREAK_SECONDS = 3600  # records further apart are separate sessions, which merging may still join
+SCRAP_GAP_SECONDS = 1800  # time in bed that is further than this from the rest is not of this sleep
 LONGEST_SECONDS = 24 * 3600
 
 
@@ -93,15 +94,36 @@ def _holds(bed: list[StageRecord], sleep: list[StageRecord]) -> bool:
 
 def _session(run: list[StageRecord], device: str, zone: tzinfo) -> Sleep:
     zone = next((stretch.zone for stretch in run if stretch.zone), zone)
+    if asleep := _of(run, Stage.ASLEEP, Stage.CORE, Stage.DEEP, Stage.REM):
+        run = _without_scraps(run, *_span(asleep))
     start, end = _span(run)
     bed = _of(run, Stage.IN_BED)
-    asleep = _of(run, Stage.ASLEEP, Stage.CORE, Stage.DEEP, Stage.REM)
     values = _measures(run, asleep) if asleep else {}
     if bed and (not asleep or _holds(bed, asleep)):
         values["in_bed_minutes"] = _minutes(stretch[:2] for stretch in run)
         if asleep and _span(asleep)[0] > start:
             values["sleep_latency_minutes"] = (_span(asleep)[0] - start) / 60
     return Sleep(datetime.fromtimestamp(start, zone), datetime.fromtimestamp(end, zone), values, device)
+
+
+def _without_scraps(run: list[StageRecord], onset: int, woke: int) -> list[StageRecord]:
+    """A phone writes time in bed whenever it lies still in the hours of its schedule, on the sofa too."""
+    spans = _union(stretch[:2] for stretch in run)
+    before = _reach([(onset - end, onset - start) for start, end in reversed(spans) if start < onset])
+    beyond = _reach([(start - woke, end - woke) for start, end in spans if end > woke])
+    return [stretch for stretch in run if stretch.end > onset - before and stretch.start < woke + beyond]
+
+
+def _reach(spans: list[Seconds]) -> int:
+    """How far from the sleep its time in bed goes on, with no long gap and at least half of it recorded."""
+    reach = edge = covered = 0
+    for near, far in spans:
+        if near - edge > SCRAP_GAP_SECONDS:
+            break
+        edge, covered = far, covered + far - max(near, 0)
+        if 2 * covered >= far:
+            reach = far
+    return reach
 
 
 def _measures(run: list[StageRecord], asleep: list[StageRecord]) -> dict[str, float]:

@@ -46,10 +46,13 @@ def _summaries(file: File, known: Collection[int]) -> Iterator[tuple[str, dict[s
         raise Unreadable(f"{file.name} is over {MAX_FIT_BYTES // MB} MB, the limit for a FIT file.")
     with file.open() as stream:
         data = io.BytesIO(stream.read())
+    whole = False
     try:
         for frame in fitdecode.FitReader(
             data, error_handling=fitdecode.ErrorHandling.IGNORE, check_crc=fitdecode.CrcCheck.RAISE
         ):
+            if frame.frame_type in (fitdecode.FIT_FRAME_HEADER, fitdecode.FIT_FRAME_CRC):
+                whole = frame.frame_type == fitdecode.FIT_FRAME_CRC  # several files may be chained
             if frame.frame_type != fitdecode.FIT_FRAME_DATA or frame.name not in (
                 "file_id",
                 "session",
@@ -61,7 +64,8 @@ def _summaries(file: File, known: Collection[int]) -> Iterator[tuple[str, dict[s
                 return  # decoding is slow, and an account export has thousands of these
             yield frame.name, fields
     except (fitdecode.FitError, struct.error, AssertionError) as error:
-        raise Unreadable(f"{file.name} is damaged or cut off.") from error
+        if not whole:  # some watches write stray bytes after the checksum
+            raise Unreadable(f"{file.name} is damaged or cut off.") from error
 
 
 def _is_new_activity(file_id: dict[str, Any], known: Collection[int]) -> bool:

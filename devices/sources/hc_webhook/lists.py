@@ -5,7 +5,7 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import partial
 
 from devices.clocks import after
-from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Workout
+from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Sleep, Workout
 from devices.reading.entries import BadEntry, JsonObject, each
 from devices.reading.pushes import list_in
 from devices.reading.report import Unreadable
@@ -13,6 +13,7 @@ from devices.reading.source import Context
 from devices.reading.stamps import stamp
 from devices.sources.apple_health.samples import MEAL_KCAL
 from devices.sources.apple_health.sleep import Stage, StageRecord, sessions
+from devices.sources.hc_webhook.window import whole_days
 
 LONGEST_SECONDS = 25 * 3600  # the day on which the clocks go back
 # Health Connect's numbers, and the names that some versions send.
@@ -33,7 +34,8 @@ def read(body: JsonObject, context: Context) -> Iterator[Event]:
         context.report.note("The app's test arrived. Its made-up data was not stored.")
         return
     for name, reader in READERS.items():
-        yield from each(name, list_in(body, name), partial(reader, zone=context.timezone), context.report)
+        events = each(name, list_in(body, name), partial(reader, zone=context.timezone), context.report)
+        yield from whole_days(events, body.get("timestamp"), context.report) if name == "steps" else events
 
 
 def _steps(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
@@ -49,6 +51,14 @@ def _sleep(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
             raise BadEntry(f"Left out a night with the stage {name[:30]!r}, which Cairn does not know")
         first, last = (int(_time(part[edge], zone).timestamp()) for edge in ("start_time", "end_time"))
         stretches.append(StageRecord(first, last, stage, None))
+    if stretches and all(stretch.stage is Stage.AWAKE for stretch in stretches):
+        # An app that writes each stage as a session: a waking, which holds no sleep.
+        seconds = int(record["duration_seconds"])
+        values = dict.fromkeys(("sleep_minutes", "deep_minutes", "rem_minutes"), 0.0) | {"awakenings": 1.0}
+        values |= dict.fromkeys(("awake_minutes", "in_bed_minutes"), seconds / 60)
+        start = datetime.fromtimestamp(end - seconds, zone)
+        yield Sleep(start, after(start, seconds), values, _device(record))
+        return
     # With no stages, nothing says that the member was awake, and Health Connect counts it all as sleep.
     whole = Stage.IN_BED if stretches else Stage.ASLEEP
     stretches.append(StageRecord(end - int(record["duration_seconds"]), end, whole, None))

@@ -39,8 +39,9 @@ class Quantity(NamedTuple):
 
 def read_quantities(title: str, points: list[JsonObject], unit: str, context: Context) -> Iterator[Event]:
     def sample(point: JsonObject) -> Iterator[Quantity]:
-        value = float(point["qty"]) * factor(unit, UNITS[TYPES[title]])
-        yield Quantity(local_time(point["date"], context.timezone), value, device_of(point))
+        value = float(point[_spelt(point, "qty", "bpm", "Avg")]) * factor(unit, UNITS[TYPES[title]])
+        at = point[_spelt(point, "date", "start", "startDate")]
+        yield Quantity(local_time(at, context.timezone), value, device_of(point))
 
     name, samples = METRIC_OF[TYPES[title]], each(title, points, sample, context.report)
     by_day = bool(samples) and all(sample.at.time() == time() for sample in samples)
@@ -56,6 +57,11 @@ def read_quantities(title: str, points: list[JsonObject], unit: str, context: Co
         yield from _consumed(name, samples)
     else:
         yield from (Reading(name, at, value) for at, value, _ in samples)
+
+
+def _spelt(point: JsonObject, *names: str) -> str:
+    """The app's versions name a field differently."""
+    return next((name for name in names if name in point), names[0])
 
 
 def _counts(name: str, samples: list[Quantity], by_day: bool) -> Iterator[Reading]:

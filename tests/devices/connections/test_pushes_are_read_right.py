@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -141,3 +142,90 @@ def test_the_android_samples_give_their_days(member, android):
 def test_spaces_around_a_name_or_a_unit_lose_nothing(member, iphone):
     iphone.send(quantities(" step_count ", "count ", {"04 09:00": 40}))
     assert values(member, "steps") == {"2026-03-04": 40}
+
+
+@pytest.mark.parametrize(
+    ("awake", "light", "deep"),
+    [
+        ("despierta", "Dormida", "Sueño profundo"),
+        ("eveille", "leger", "Profond"),
+        ("Acordada", "Sono leve", "sono profundo"),
+    ],
+)
+def test_stages_are_read_in_any_gender_and_without_accents(member, iphone, awake, light, deep):
+    times = [(light, "04 23:00", "05 03:00"), (awake, "05 03:00", "05 03:30"), (deep, "05 03:30", "05 05:00")]
+    iphone.send(stages(*(("Watch", *part) for part in times), ("App", "Dösen", "04 23:00", "05 01:00")))
+    holds(member, "2026-03-04", sleep_minutes=330, deep_minutes=90, awake_minutes=30)
+
+
+def test_the_apps_other_spellings_of_fields_are_read(member, iphone):
+    iphone.send(metric("resting_heart_rate", "bpm", {"date": march("05 00:01"), "bpm": 54}))
+    iphone.send(
+        metric(
+            "sleep_analysis", "hr", {"start": march("04 23:00"), "end": march("05 06:00"), "value": "Core"}
+        )
+    )
+    iphone.send(
+        metric("step_count", "count", {"start": march("04 09:00"), "end": march("04 09:01"), "qty": 40})
+    )
+    holds(member, "2026-03-04", resting_hr=54, sleep_minutes=420, steps=40)
+
+
+SCRAPS = [
+    ("04 22:50", "04 23:05"),
+    ("04 23:50", "05 00:10"),
+    ("05 01:00", "05 01:10"),
+    ("05 02:00", "05 02:04"),
+]
+
+
+@pytest.mark.parametrize("phone", ["iPhone", "Watch"])
+@pytest.mark.parametrize(("last", "bedtime"), [([], 155), ([("05 02:25", "05 09:00")], 145)])
+def test_a_phones_scraps_of_time_in_bed_set_no_bedtime(member, iphone, phone, last, bedtime):
+    beds = [(phone, "In Bed", *scrap) for scrap in SCRAPS + last]
+    iphone.send(stages(*beds, ("Watch", "Core", "05 02:35", "05 09:00")))
+    holds(member, "2026-03-04", bedtime=bedtime, sleep_minutes=385, nap_minutes=None)
+
+
+def test_scraps_of_time_in_bed_set_no_bedtime_in_a_summary(member, iphone):
+    night = {"sleepStart": march("05 02:35"), "sleepEnd": march("05 09:00"), "core": 6, "inBed": 1.2}
+    iphone.send(
+        metric(
+            "sleep_analysis", "hr", night | {"inBedStart": march("04 22:50"), "inBedEnd": march("05 07:00")}
+        )
+    )
+    holds(member, "2026-03-04", bedtime=155, sleep_minutes=360, sleep_latency_minutes=None)
+
+
+@pytest.mark.parametrize(
+    ("sent", "edges", "whole"),
+    [
+        ("05T21", ["02T23", "03T23", "04T23", "05T21"], ["04", "05"]),  # the window opens on the 3rd
+        ("05T21", ["03T21", "03T23", "04T23", "05T21"], ["04", "05"]),  # and newer versions say so
+        ("20T12", ["02T23", "03T23", "04T23", "05T00"], ["04"]),  # a range, cut at midnight in UTC
+        ("20T12", ["02T23", "03T23", "04T23"], ["03", "04"]),
+    ],
+)
+def test_a_day_that_androids_window_cuts_is_unknown(member, android, sent, edges, whole):
+    moments = [f"2026-03-{edge}:00:00Z" for edge in edges]
+    steps = [{"count": 500, "start_time": start, "end_time": end} for start, end in pairwise(moments)]
+    android.send({"timestamp": f"2026-03-{sent}:00:00Z", "steps": steps})
+    assert sorted(day[-2:] for day in values(member, "steps")) == whole
+
+
+def test_a_waking_that_is_a_session_of_its_own_stays_in_its_night(member, android):
+    def session(stage, start, end, minutes):
+        part = {"stage": stage, "start_time": f"2026-03-05T{start}Z", "end_time": f"2026-03-05T{end}Z"}
+        return {"session_end_time": part["end_time"], "duration_seconds": minutes * 60, "stages": [part]}
+
+    night = [("4", "00:00", "03:00", 180), ("1", "03:00", "03:40", 40), ("5", "03:40", "03:45", 5)]
+    android.send({"sleep": [session(*part) for part in night]})
+    holds(
+        member,
+        "2026-03-04",
+        sleep_minutes=185,
+        awake_minutes=40,
+        awakenings=1,
+        deep_minutes=5,
+        in_bed_minutes=225,
+    )

@@ -5,7 +5,8 @@ from devices.services.days import catch_up_days
 from tests.practice import give_days
 
 
-def test_days_of_an_earlier_release_are_rebuilt_once_from_their_events(member):
+def test_days_of_an_earlier_release_are_rebuilt_once_from_their_events(practice):
+    member = practice.member
     give_days(member, {date(2026, 3, 4): {"steps": 8000}})
     member.days.update(values={"steps": 1})
     catch_up_days()
