@@ -18,7 +18,7 @@ UNITS = {
     "StepCount": _COUNT,
     "FlightsClimbed": _COUNT,
     "NumberOfAlcoholicBeverages": _COUNT,
-    "RestingHeartRate": {"count/min": 1.0, "count/s": 60.0},
+    "RestingHeartRate": {"count/min": 1.0, "bpm": 1.0, "count/s": 60.0},
     "HeartRateVariabilitySDNN": {"ms": 1.0, "s": 1000.0},
     "BodyMass": KILOS | {"g": 0.001},
     "DietaryCaffeine": {"mg": 1.0, "g": 1000.0, "mcg": 0.001},

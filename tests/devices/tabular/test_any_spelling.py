@@ -2,7 +2,7 @@
 
 import csv
 import io
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import given
@@ -83,8 +83,13 @@ def test_every_metric_reads_back_under_its_own_name(tmp_path_factory, share):
     }
     cells = {name: f"{values[name] // 60:02}:{values[name] % 60:02}" for name in ("bedtime", "wake_time")}
     values["bedtime"], cells["bedtime"] = 23 * 60, "23:00"
-    text = f"date,{','.join(values)}\n2026-03-04,{','.join(map(str, (values | cells).values()))}\n"
-    assert Reader(tmp_path_factory.mktemp("all"))(text) == {date(2026, 3, 4): values}
+    # Each on a date of its own, since together they would make an impossible night.
+    days = {date(2026, 3, 4) + timedelta(n): {name: values[name]} for n, name in enumerate(values)}
+    rows = (
+        f"{day}," + ",".join(str((values | cells)[n]) if n in days[day] else "" for n in values)
+        for day in days
+    )
+    assert Reader(tmp_path_factory.mktemp("all"))("\n".join([f"date,{','.join(values)}", *rows])) == days
 
 
 @given(cells=st.lists(st.text(st.sampled_from('0123456789.,:-/ +"\n;TZehmapr%²٣'), max_size=22), max_size=12))
