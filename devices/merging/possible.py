@@ -86,7 +86,7 @@ def make_possible(won: dict[str, Offer], rank: Rank, *, day: date, shift: float 
 
 
 def _drop_parts_over_their_whole(won: dict[str, Offer]) -> dict[str, str]:
-    notes = {}
+    notes: dict[str, str] = {}
     for whole in PARTS.keys() & won.keys():
         lesser = [part for part in PARTS[whole] if part in won and won[part][1] != won[whole][1]]
         if sum(won[part][0] for part in lesser) > won[whole][0] + ROUNDING:
