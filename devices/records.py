@@ -11,6 +11,7 @@ needs a migration.
 """
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ DAILY, SLEEP, WORKOUT, SERIES = "daily", "sleep", "workout", "series"
 KEY_LENGTH = 200
 DAY = 86_400
 _EPOCH = dt.date(1970, 1, 1).toordinal()
+_OFFSET = re.compile(r'"-?\d+":\[|[+-]\d\d:\d\d"')
 
 
 class Record(NamedTuple):
@@ -96,6 +98,11 @@ def points_of(record: Record) -> list[Point]:
         start = midnight(record.date) - offset
         points += [Point(start + clock, seconds, value, offset) for clock, seconds, value in rows]
     return points
+
+
+def offsets_in(record: Record) -> set[str]:
+    """The clocks that it is on, only to compare with another record of its type. Quicker than parsing it."""
+    return set(_OFFSET.findall(record.data))
 
 
 def midnight(day: dt.date) -> int:

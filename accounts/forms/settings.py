@@ -11,6 +11,7 @@ from django.core.signing import BadSignature, Signer
 from accounts.kinds import EVERYTHING, LABELS, Kind
 from accounts.models import Member
 from accounts.services.members import change_consent
+from accounts.services.zones import choose_zone
 from accounts.sharing import Sharing
 
 YES, NO = "yes", "no"
@@ -19,7 +20,7 @@ _SIGNER = Signer(salt="sharing")
 
 
 @cache
-def _zones() -> list[tuple[str, str]]:
+def zone_choices() -> list[tuple[str, str]]:
     names = sorted(available_timezones() - {"localtime", "Factory"})
     return [("", "Choose…"), *((name, name.replace("_", " ")) for name in names)]
 
@@ -27,9 +28,9 @@ def _zones() -> list[tuple[str, str]]:
 class PreferencesForm(forms.Form):
     timezone = forms.ChoiceField(
         label="Time zone",
-        choices=_zones,
+        choices=zone_choices,
         show_hidden_initial=True,
-        help_text="Where you usually live. Files that you upload from now on are read in this zone.",
+        help_text="Where you are now. Your earlier days keep the zone that they had.",
     )
     imperial = forms.BooleanField(required=False, show_hidden_initial=True, label="Show pounds and °F")
     twelve_hour = forms.BooleanField(required=False, show_hidden_initial=True, label="Show a 12-hour clock")
@@ -37,6 +38,8 @@ class PreferencesForm(forms.Form):
     def save(self, member: Member) -> None:
         """Only what was changed on this page, which may be older than a change made elsewhere."""
         changed = {name: self.cleaned_data[name] for name in self.changed_data}
+        if zone := changed.pop("timezone", None):
+            choose_zone(member=member, zone=zone)
         Member.objects.filter(pk=member.pk).update(**changed)
 
 

@@ -8,6 +8,7 @@ from django.db.models import Max, Min
 
 from accounts.models import Member
 from devices.events import Daily, Sleep, Workout
+from devices.merging.first_clocks import on_first_clocks
 from devices.merging.offers import Origin
 from devices.merging.versions import dailies, timeline
 from devices.models import Ledger
@@ -39,7 +40,7 @@ def _lines(member: Member, span: Span) -> Iterator[JsonObject]:
     for day in sorted(totals):
         for origin, values in totals[day].items():
             yield event_line(origin.source, Daily(day, values, origin.device))
-    timed = timeline(record for record in records if not record.key.startswith(DAILY))
+    timed = timeline(on_first_clocks(record for record in records if not record.key.startswith(DAILY)))
     of_origin: list[tuple[Origin, Sequence[Sleep | Workout]]] = [
         *timed.sleeps.items(),
         *timed.workouts.items(),

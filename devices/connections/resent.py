@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from devices import records
 from devices.events import Daily, Sleep
+from devices.merging.first_clocks import on_first_clocks
 from devices.merging.versions import timeline
 from devices.metrics import COUNTED, Combine, metric
 from devices.records import Point, Record
@@ -19,7 +20,10 @@ STAGED_WORTH = 1.25  # a night that has been scored beats a somewhat longer firs
 def folded(stored: Iterable[Record], pushed: Iterable[Record]) -> Iterator[Record]:
     kept: dict[str, Record] = {}
     sleeps: defaultdict[tuple[str, int], dict[Record, Sleep]] = defaultdict(dict)  # by device and date
-    for record in (*stored, *pushed):
+    both = [*stored, *pushed]
+    totals = (record for record in both if record.key.startswith(records.DAILY))
+    timed = on_first_clocks(record for record in both if not record.key.startswith(records.DAILY))
+    for record in (*totals, *timed):
         if not record.key.startswith(records.SLEEP):
             kept[record.key] = _over(kept[record.key], record) if record.key in kept else record
             continue

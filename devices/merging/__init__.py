@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from itertools import groupby
 
 from accounts.kinds import Kind
+from devices.merging.first_clocks import on_first_clocks
 from devices.merging.offers import MergedDay, Offers, Priority
 from devices.merging.timed import offer_timed
 from devices.merging.versions import dailies, timeline
@@ -23,6 +24,7 @@ def merge(records: Iterable[Record], *, order: Mapping[Kind, Sequence[str]]) -> 
     timed: list[Record] = []
     for record in records:
         (totals if record.key.startswith(DAILY) else timed).append(record)
+    timed = list(on_first_clocks(timed))
     offers = Offers(Priority(order), dailies(totals))
     by_date = sorted((record.date, age) for age, record in enumerate(timed))
     dates = {day + timedelta(days=shift) for day, _ in by_date for shift in (-1, 0, 1)}

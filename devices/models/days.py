@@ -44,13 +44,16 @@ class Import(Leased):
     position = models.PositiveBigIntegerField(null=True)  # the ledger's version that it made; later ones win
     # Ids of earlier events that it also held. They pass to it if their own import is undone.
     repeats = models.JSONField(default=list)
+    may_be_misread = models.BooleanField(default=False)  # by an earlier release: `devices.merging.misread`
 
     class Meta:
         ordering = ["-pk"]
 
     @property
     def can_undo(self) -> bool:
-        return self.state == self.State.DONE and self.position is not None
+        """One that only repeated another has nothing to undo, until that one's events pass to it."""
+        done = self.state == self.State.DONE and self.position is not None
+        return done and (self.outcome.get("new") != 0 or self.events.exists())
 
 
 class Event(models.Model):
@@ -62,6 +65,7 @@ class Event(models.Model):
     key = models.CharField(max_length=200)
     date = models.DateField()
     data = models.TextField()
+    replaced_by = models.PositiveBigIntegerField(null=True)  # the import that read it better, until undone
 
     class Meta:
         indexes = [models.Index(fields=["member", "date"])]

@@ -3,9 +3,11 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 
-from devices.events import TOTAL_SECONDS, Daily, Event, Reading, Sleep
+from devices.clocks import after, minutes_between
+from devices.events import TOTAL_SECONDS, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import COUNTED, METRICS, Combine
 from devices.records import (
     DAY,
@@ -25,6 +27,7 @@ class Packer:
     def __init__(self, source: str) -> None:
         self._source = source
         self._records: dict[str, Record] = {}
+        self._workouts: defaultdict[str, list[Workout]] = defaultdict(list)  # by key
         # Flat arrays of Points' fields: years of minute steps would not fit as objects.
         self._series: defaultdict[tuple[str, str, date], array[float]] = defaultdict(lambda: array("d"))
 
@@ -33,6 +36,10 @@ class Packer:
             self._add_reading(event)
             return
         record = to_record(self._source, event)
+        if isinstance(event, Workout):
+            others = self._workouts[record.key]
+            others[:] = [*(other for other in others if not _is_copy(other, event)), event]
+            return
         if earlier := self._records.get(record.key):
             if isinstance(event, Daily):
                 record = to_record(self._source, _joined(values_of(earlier), event))
@@ -44,6 +51,9 @@ class Packer:
         """Hands them over, and is then empty."""
         yield from self._records.values()
         self._records.clear()
+        for together in self._workouts.values():
+            yield from (to_record(self._source, workout) for workout in _one_after_another(together))
+        self._workouts.clear()
         while self._series:
             (name, device, day), flat = self._series.popitem()
             yield series_record(self._source, name, device, day, _distinct(name, flat))
@@ -61,6 +71,26 @@ class Packer:
                 tomorrow = self._series[reading.metric, reading.device, day + timedelta(days=1)]
                 tomorrow.extend((at + seconds, late, share, offset))
         self._series[reading.metric, reading.device, day].extend((at, seconds, value, offset))
+
+
+def _is_copy(workout: Workout, other: Workout) -> bool:
+    same_length = workout.end == other.end or abs(workout.minutes - other.minutes) < 1
+    return same_length and workout.sport == other.sport
+
+
+def _one_after_another(together: list[Workout]) -> Iterator[Workout]:
+    """Workouts with one start, as in a file that has no seconds. Left to overlap, they would count as one.
+
+    None keeps that start, or an export with only one of them would replace the wrong one.
+    """
+    if len(together) == 1:
+        yield from together
+        return
+    start = after(together[0].start, 1)
+    for workout in sorted(together, key=lambda workout: (-workout.minutes, workout.sport)):
+        end = after(start, max(1, 60 * minutes_between(workout.start, workout.end)))
+        yield replace(workout, start=start, end=end)
+        start = end
 
 
 def _joined(earlier: dict[str, float], daily: Daily) -> Daily:

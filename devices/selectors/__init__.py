@@ -56,9 +56,13 @@ def table_of(rows: Sequence[DayRow]) -> DayTable:
     return day_table([row.date for row in rows], [row.values for row in rows], [row.sources for row in rows])
 
 
+def counted_events(member: Member) -> QuerySet[Event]:
+    return Event.objects.filter(member=member, batch__state=Import.State.DONE, replaced_by=None)
+
+
 def stored_records(member: Member, span: Span | None = None) -> dict[int, Record]:
     """The events that count, by id, oldest import first."""
-    events = Event.objects.filter(member=member, batch__state=Import.State.DONE)
+    events = counted_events(member)
     if span:
         events = events.filter(date__range=span)
     rows = events.order_by("batch__position", "pk").values_list("pk", "source", "key", "date", "data")
@@ -67,9 +71,7 @@ def stored_records(member: Member, span: Span | None = None) -> dict[int, Record
 
 def sources_by_kind(member: Member) -> dict[Kind, list[str]]:
     """The member's sources that can give each kind of data, best first."""
-    used = Event.objects.filter(member=member, batch__state=Import.State.DONE).values_list(
-        "source", flat=True
-    )
+    used = counted_events(member).values_list("source", flat=True)
     ranked = sorted(
         (SOURCES[name] for name in used.distinct() if name in SOURCES), key=lambda s: (s.rank, s.name)
     )

@@ -10,9 +10,9 @@ from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member
 from devices.events import MEAL
 from devices.metrics import METRICS, TAG_PREFIX, is_tag
-from devices.models import Day, Event, Import
+from devices.models import Day, Event
 from devices.records import DAILY, SERIES, SLEEP, WORKOUT
-from devices.selectors import counted_days
+from devices.selectors import counted_days, counted_events
 
 
 class Shown:
@@ -45,9 +45,7 @@ def days_within(member: Member, shown: Shown) -> QuerySet[Day]:
 def events_within(member: Member, shown: Shown) -> QuerySet[Event]:
     """Those that count. An excluded day takes the next date's too, since its night may start on that."""
     excluded = set(member.exclusions.values_list("date", flat=True))
-    events = member.events.filter(batch__state=Import.State.DONE).exclude(
-        date__in=excluded | {day + timedelta(1) for day in excluded}
-    )
+    events = counted_events(member).exclude(date__in=excluded | {day + timedelta(1) for day in excluded})
     if shown.whole:
         return events
     wanted = shown.found_in("key__startswith", f"{SERIES}|", " ")

@@ -1,10 +1,12 @@
 """Store what was read, and take it back."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from accounts.models import Member, User
@@ -13,10 +15,11 @@ from accounts.services.members import lock_member
 from devices import bulk
 from devices.events import Daily
 from devices.merging import REACH, MergedDay, merge
+from devices.merging.misread import misread
 from devices.metrics import NIGHT_METRICS, in_order, metric
 from devices.models import Event, Import, Ledger
 from devices.records import Record, to_record
-from devices.selectors import Span, stored_records
+from devices.selectors import Span, counted_events, rows_of, stored_records
 from devices.services.days import (
     ledger_of,
     note_change,
@@ -42,14 +45,19 @@ def store(batch: Import, records: Sequence[Record], notes: Mapping[str, Any] = {
     outcome = {**notes, **_coverage(alone)}
     while True:  # again, if another import or an undo finishes meanwhile
         ledger = ledger_of(member)
-        known = stored_records(member, widened(_span_of(records), 2 * REACH))
+        known = stored_records(member, widened(_span_of(records), 2 * REACH + 1))
+        wrong = {pk: known.pop(pk) for pk in _misread_before(batch, known, records)}
         fresh, repeats = _compare(records, _without_connections(member, known))
         outcome |= {"new": len(fresh), "known": len(repeats)}
         _write_events(batch, fresh)
-        if not fresh:
-            batch.write(state=Import.State.DONE, progress=1, outcome=outcome)
-            break
-        changed, merged = _span_of(fresh), alone  # with nothing stored near them, they alone make the days
+        if not (fresh or wrong):
+            if _finish_repeat(batch, ledger, outcome, repeats):
+                break
+            continue
+        changed, merged = (
+            _span_of([*fresh, *wrong.values()]),
+            alone,
+        )  # with nothing stored near them, they alone make the days
         if known or ledger.source_order:
             first, last = widened(changed, 2 * REACH)
             near = (record for record in known.values() if first <= record.date <= last)
@@ -61,6 +69,8 @@ def store(batch: Import, records: Sequence[Record], notes: Mapping[str, Any] = {
             if as_read.update(events_version=ledger.events_version):
                 done = {"state": Import.State.DONE, "progress": 1, "position": ledger.events_version}
                 batch.write(outcome=outcome, repeats=repeats, **done)
+                for ids in bulk.batches(list(wrong)):
+                    Event.objects.filter(pk__in=ids).update(replaced_by=batch.pk)
                 if ledger.is_one_behind:
                     write_days(ledger, merged, widened(changed, REACH))
                 break
@@ -85,23 +95,46 @@ def correct_day(*, member: Member, day: date, values: dict[str, float]) -> None:
     rebuild_span(ledger, (day, day))
 
 
-def undo(batch: Import) -> None:
-    """Remove what this import brought, except what a later one brought too."""
+def undo(batch: Import) -> str:
+    """Remove what this import brought, except what another brought too. Returns what became of its dates."""
+    member = batch.member
     with transaction.atomic():
-        note_change(batch.member)
+        note_change(member)
         batch.refresh_from_db()
         if not batch.can_undo:
             raise Refused("This import has nothing to undo.")
+        held = stored_records(member)
         its_own = set(batch.events.values_list("pk", flat=True))
-        later = batch.member.imports.filter(state=Import.State.DONE, position__gt=batch.position)
-        for heir in later.order_by("position"):
+        ids_held = {*its_own, *batch.repeats}
+        brought = merge((record for pk, record in held.items() if pk in ids_held), order={})
+        later = member.imports.filter(state=Import.State.DONE, position__gte=batch.position)
+        replaced = member.events.filter(replaced_by=batch.pk)
+        for heir in later.exclude(pk=batch.pk).order_by("position", "pk"):
             shared = its_own.intersection(heir.repeats)
+            if 2 * len(shared) > len(its_own):  # the same export once more, which goes on replacing them
+                replaced.update(replaced_by=heir.pk)
             its_own -= shared
             for ids in bulk.batches(list(shared)):
                 Event.objects.filter(pk__in=ids).update(batch=heir)
+        replaced.update(replaced_by=None)
         batch.events.all().delete()
         Import.objects.filter(pk=batch.pk).update(state=Import.State.UNDONE, outcome={}, repeats=[])
-    rebuild_days(batch.member)
+    rebuild_days(member)
+    return _what_is_left(member, brought) if "days" in batch.outcome else ""
+
+
+def _what_is_left(member: Member, brought: Mapping[date, MergedDay]) -> str:
+    """Counted from the days as they now are, so that it is true whatever else holds them."""
+    now = {row.date: row.values.keys() for row in rows_of(member.days.all())}
+    nights = {day: NIGHT_METRICS for day, merged in brought.items() if NIGHT_METRICS & merged.values.keys()}
+    noun, had = ("night", nights) if nights else ("day", {d: frozenset(m.values) for d, m in brought.items()})
+    kept = sum(not names.isdisjoint(now.get(day, ())) for day, names in had.items())
+    gone = len(had) - kept
+    removed = (
+        f"{gone:,} {noun}{pluralize(gone, ' was,s were')} removed." if gone else f"No {noun} was removed."
+    )
+    stays = f" {kept:,} {noun}{pluralize(kept, ' stays,s stay')}, from another import or source."
+    return removed + (stays if kept else "")
 
 
 def insert_events(batch: Import, records: Sequence[Record]) -> None:
@@ -126,6 +159,32 @@ def _span_of(records: Sequence[Record]) -> Span:
     """With a day to spare, since an older version of a sleep may be dated by another clock."""
     dates = [record.date for record in records] or [date.today()]
     return widened((min(dates), max(dates)), 1)
+
+
+@transaction.atomic
+def _finish_repeat(batch: Import, ledger: Ledger, outcome: dict[str, Any], repeats: list[int]) -> bool:
+    """It changes no day, but it keeps its data if the earlier import is undone. False if the ledger moved."""
+    lock_member(batch.member_id)
+    if unmoved := ledger_of(batch.member).events_version == ledger.events_version:
+        done = {"state": Import.State.DONE, "progress": 1, "position": ledger.events_version}
+        batch.write(outcome=outcome, repeats=repeats, **done)
+    return unmoved
+
+
+def _misread_before(batch: Import, known: Mapping[int, Record], records: Sequence[Record]) -> set[int]:
+    """Ids of the events in which an earlier release misread this same export."""
+    old = counted_events(batch.member).filter(batch__may_be_misread=True, batch__listed=True)
+    by_import: defaultdict[tuple[int, str], dict[int, Record]] = defaultdict(dict)
+    for pk, number, name in (
+        old.exclude(source=OWN).values_list("pk", "batch", "batch__name") if known else ()
+    ):
+        if pk in known:
+            by_import[number, name][pk] = known[pk]
+    return {
+        pk
+        for (_, name), stored in by_import.items()
+        for pk in misread(stored, records, same_name=name == batch.name)
+    }
 
 
 def _without_connections(member: Member, known: Mapping[int, Record]) -> dict[int, Record]:

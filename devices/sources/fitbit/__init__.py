@@ -33,7 +33,7 @@ def _events(files: Sequence[File], context: Context) -> Iterator[Event]:
         yield from takeout.read(file)
     for file in files:
         if tables.claims(file):
-            yield from tables.read(file, context, takeout.counted)
+            yield from tables.read(file, context, takeout)
         elif dashboard.claims(file):
             yield from dashboard.read(file, context)
 

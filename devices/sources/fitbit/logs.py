@@ -1,4 +1,4 @@
-"""The JSON files of a Takeout. Sleep is in local time, while steps and workouts are in UTC, unmarked."""
+"""The JSON files of a Takeout. Sleep and floors are in local time, while steps and workouts are in UTC."""
 
 import re
 from collections.abc import Iterator
@@ -38,6 +38,7 @@ class Takeout:
     def __init__(self, context: Context, scores: dict[str, float]) -> None:
         self._context, self._zone, self._scores = context, context.timezone, scores
         self.counted: set[date] = set()  # the UTC dates that have steps
+        self.slept: list[datetime] = []  # the clock time at which each sleep began
 
     def read(self, file: File) -> list[Event]:
         reader = {
@@ -65,9 +66,9 @@ class Takeout:
         }
         if known["sleep_minutes"]:
             values = {name: float(value) for name, value in known.items() if value is not None}
-            yield Sleep(
-                stamp(log["startTime"], self._zone), stamp(log["endTime"], self._zone), values, TRACKER
-            )
+            start, end = stamp(log["startTime"], self._zone), stamp(log["endTime"], self._zone)
+            self.slept.append(start.replace(tzinfo=None))
+            yield Sleep(start, end, values, TRACKER)
 
     def _exercise(self, log: JsonObject) -> Iterator[Event]:
         start, active = _utc(log["startTime"]).astimezone(self._zone), float(log["activeDuration"]) / 1000
@@ -93,9 +94,8 @@ class Takeout:
 
     def _floors(self, minute: JsonObject) -> Iterator[Event]:
         if feet := float(minute["value"]):
-            yield Reading(
-                "floors", _utc(minute["dateTime"]).astimezone(self._zone), feet / FEET_PER_FLOOR, TRACKER, 60
-            )
+            at = _utc(minute["dateTime"]).replace(tzinfo=self._zone)
+            yield Reading("floors", at, feet / FEET_PER_FLOOR, TRACKER, 60)
 
     def _resting_hr(self, day: JsonObject) -> Iterator[Event]:
         if rate := float(day["value"]["value"]):

@@ -1,7 +1,7 @@
 """The CSV files of a Takeout. Most are second copies of the JSON files, and only fill what those lack."""
 
 from collections.abc import Collection, Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, timedelta, tzinfo
 
 from devices.events import PHONE, Daily, Event, Reading, Sleep, Workout
 from devices.reading.dates import utc_offset
@@ -9,9 +9,11 @@ from devices.reading.header import HeaderTest, having
 from devices.reading.numbers import number
 from devices.reading.source import Context, File
 from devices.reading.table import Table, by_row, has_table, read_tables
-from devices.sources.fitbit.logs import TRACKER
+from devices.sources.fitbit.logs import TRACKER, Takeout
+from devices.sources.fitbit.sleep_clock import SleepRow, placed
 
 COPY = "copy"
+EDGES = ("start", "end")
 SCORES = having("sleep_log_entry_id", "overall_score")
 SLEEPS = having("sleep_id", "minutes_asleep", "sleep_start", "sleep_end")
 EXERCISES = having("exercise_id", "exercise_start", "exercise_end")
@@ -48,15 +50,15 @@ def sleep_scores(files: Sequence[File], context: Context) -> dict[str, float]:
     return scores
 
 
-def read(file: File, context: Context, counted: Collection[date]) -> Iterator[Event]:
+def read(file: File, context: Context, takeout: Takeout) -> Iterator[Event]:
     header, zone = _header(file), context.timezone
     for table in read_tables(file, context, header) if header and header is not SCORES else ():
         if header is SLEEPS:
-            yield from _sleeps(table, zone)
+            yield from _sleeps(table, zone, takeout)
         elif header is EXERCISES:
             yield from _exercises(table, zone)
         elif header is STEPS:
-            yield from _steps(table, zone, counted)
+            yield from _steps(table, zone, takeout.counted)
         elif header is WEIGHT:
             yield from _weights(table, zone)
         elif header is HRV:
@@ -89,22 +91,30 @@ def _weights(table: Table, zone: tzinfo) -> Iterator[Event]:
             yield Reading("weight_kg", at.astimezone(zone), weight / 1000, COPY)
 
 
-def _sleeps(table: Table, zone: tzinfo) -> Iterator[Event]:
-    def local(at: datetime, offset: str) -> datetime:
-        # With an offset of zero, a time is marked as UTC but is on the member's clock.
-        own = utc_offset(offset)
-        return at.astimezone(own) if own and own.utcoffset(None) else at.replace(tzinfo=zone)
-
+def _sleeps(table: Table, zone: tzinfo, takeout: Takeout) -> Iterator[Event]:
     starts, ends = (table.column(name).moments(UTC) for name in ("sleep_start", "sleep_end"))
-    offsets = (table.column(name).texts for name in ("start_utc_offset", "end_utc_offset"))
+    offsets = [[_own_zone(text) for text in table.column(f"{edge}_utc_offset").texts] for edge in EDGES]
+    saved = table.column("sleep_last_updated", "sleep_created").moments(UTC, required=False)
     rows = by_row(
         sleep_minutes=table.column("minutes_asleep").values("sleep_minutes", "min", zero_is_missing=True),
         in_bed_minutes=table.column("minutes_in_sleep_period").values("in_bed_minutes", "min"),
         awake_minutes=table.column("minutes_awake").values("awake_minutes", "min"),
     )
-    for start, end, values, start_offset, end_offset in zip(starts, ends, rows, *offsets, strict=True):
-        if start and end and "sleep_minutes" in values:
-            yield Sleep(local(start, start_offset), local(end, end_offset), values, COPY)
+    found = [
+        SleepRow(start, end, first, last, at, values)
+        for start, end, first, last, at, values in zip(starts, ends, *offsets, saved, rows, strict=True)
+        if start and end and "sleep_minutes" in values
+    ]
+    marked_z = any(text.upper().endswith("Z") for text in table.column("sleep_end").texts)
+    newer = marked_z or table.has("algorithm_version")
+    for row, start, end in placed(found, zone, takeout.slept, newer_layout=newer):
+        yield Sleep(start, end, row.values, COPY)
+
+
+def _own_zone(text: str) -> tzinfo | None:
+    """An offset of zero is also written where Fitbit does not know it."""
+    own = utc_offset(text)
+    return own if own and own.utcoffset(None) else None
 
 
 def _exercises(table: Table, zone: tzinfo) -> Iterator[Event]:
@@ -112,8 +122,7 @@ def _exercises(table: Table, zone: tzinfo) -> Iterator[Event]:
     texts = (table.column(name).texts for name in ("utc_offset", "activity_name", "deletion_reason"))
     for start, end, offset, sport, deleted in zip(starts, ends, *texts, strict=True):
         if start and end and deleted in ("", "UNSPECIFIED"):
-            own = utc_offset(offset)
-            there = own if own and own.utcoffset(None) else zone
+            there = _own_zone(offset) or zone
             yield Workout(
                 start.astimezone(there),
                 end.astimezone(there),

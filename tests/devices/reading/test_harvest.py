@@ -53,10 +53,10 @@ def test_an_older_partial_export_uploaded_late_does_not_shorten_the_day(tmp_path
     assert [day.values["steps"] for day in merge(read(newer) + read(older), order={}).values()] == [800]
 
 
-def test_uploading_again_in_another_time_zone_counts_no_step_twice(tmp_path):
+def test_uploading_again_in_another_time_zone_moves_no_step(tmp_path):
     path = saved(tmp_path, "export.xml", apple_xml(MORNING, NIGHT))
     days = merge(read(path) + read(path, zone="Europe/Athens"), order={})
-    assert [day.values["steps"] for day in days.values()] == [500, 300]
+    assert [day.values["steps"] for day in days.values()] == [800]
 
 
 def test_broken_files_are_named_and_the_rest_is_kept_and_reported_once(tmp_path):

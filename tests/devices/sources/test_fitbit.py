@@ -59,7 +59,9 @@ def test_minute_steps_are_in_utc_and_neither_their_copy_nor_calories_add_to_them
     assert days["03-04"]["floors"] == 2
 
 
-def test_the_copy_of_sleep_fills_only_missing_nights_and_its_times_are_utc_only_with_an_offset(tmp_path):
+def test_the_copy_of_sleep_fills_only_missing_nights_and_with_no_other_clue_is_utc_only_with_an_offset(
+    tmp_path,
+):
     copy = SLEEPS + (
         "1,420,391,+00:00,2026-03-04 23:00:00+0000,+00:00,2026-03-05 06:00:00+0000\n"
         "2,420,392,+00:00,2026-03-05 23:00:00+0000,+00:00,2026-03-06 06:00:00+0000\n"

@@ -71,9 +71,10 @@ def test_undoing_an_old_export_keeps_the_days_that_a_newer_one_also_held(member)
 def test_after_any_undos_each_day_is_the_newest_of_the_imports_that_remain(member, files, undone):
     with transaction.atomic():
         batches = [give_days(member, {day: {"steps": n} for day, n in file.items()}) for file in files]
-        remaining = {at: files[at] for at, batch in enumerate(batches) if batch.can_undo}
+        remaining = dict(enumerate(files))
         for at in undone:
-            if remaining.pop(at, None):
+            if at in remaining and batches[at].can_undo:
+                del remaining[at]
                 undo(batches[at])
         assert steps(member) == {day: count for file in remaining.values() for day, count in file.items()}
         transaction.set_rollback(True)
