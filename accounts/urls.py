@@ -1,7 +1,7 @@
 from allauth.account import views as allauth
 from django.urls import path, re_path
 
-from accounts.views import inviting, join, people, profile, settings
+from accounts.views import inviting, join, people, profile, settings, zones
 
 urlpatterns = [
     # Only these of allauth's pages: nobody signs up without an invitation.
@@ -22,6 +22,7 @@ urlpatterns = [
     ),
     path("join/<str:token>/", join.join, name="join"),
     path("settings/", settings.settings, name="settings"),
+    path("settings/zones/", zones.zones, name="zones"),
     path("settings/profile/", profile.profile, name="profile"),
     path("settings/profile/email/", profile.change_email, name="change_email"),
     path("settings/profile/email/<str:token>/", profile.confirm_email, name="confirm_email"),

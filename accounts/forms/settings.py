@@ -1,13 +1,12 @@
 """What a member chooses on joining, and can change under Settings."""
 
 from dataclasses import astuple
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.core.signing import BadSignature, Signer
 
+from accounts.forms.zones import zone_choices
 from accounts.kinds import EVERYTHING, LABELS, Kind
 from accounts.models import Member
 from accounts.services.members import change_consent
@@ -17,12 +16,6 @@ from accounts.sharing import Sharing
 YES, NO = "yes", "no"
 YES_OR_NO = {"required": "Choose yes or no."}
 _SIGNER = Signer(salt="sharing")
-
-
-@cache
-def zone_choices() -> list[tuple[str, str]]:
-    names = sorted(available_timezones() - {"localtime", "Factory"})
-    return [("", "Choose…"), *((name, name.replace("_", " ")) for name in names)]
 
 
 class PreferencesForm(forms.Form):

@@ -52,7 +52,7 @@ TABLES = (
     DownloadTable(
         "profile",
         Member,
-        "name handle user__email coach__name timezone imperial twelve_hour archived_at",
+        "name handle user__email coach__name timezone former_zones imperial twelve_hour archived_at",
         "pk",
     ),
     DownloadTable("consent", Consent, "coach__name kinds pooling coach_may_upload changed_at"),

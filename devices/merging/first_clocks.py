@@ -32,10 +32,13 @@ def on_first_clocks(oldest_first: Iterable[Record]) -> Iterator[Record]:
         yield from settled
 
 
+def _read(record: Record) -> Sleep | Workout:
+    return records.sleep_of(record) if record.key.startswith(records.SLEEP) else records.workout_of(record)
+
+
 def _session(record: Record, near: list[Record]) -> Record:
-    read = records.sleep_of if record.key.startswith(records.SLEEP) else records.workout_of
-    session: Sleep | Workout = read(record)
-    for older in map(read, near):
+    session = _read(record)
+    for older in map(_read, near):
         start, end = session.start, session.end
         if start.utcoffset() == older.start.utcoffset():
             continue

@@ -54,10 +54,8 @@ def store(batch: Import, records: Sequence[Record], notes: Mapping[str, Any] = {
             if _finish_repeat(batch, ledger, outcome, repeats):
                 break
             continue
-        changed, merged = (
-            _span_of([*fresh, *wrong.values()]),
-            alone,
-        )  # with nothing stored near them, they alone make the days
+        changed = _span_of([*fresh, *wrong.values()])
+        merged = alone  # with nothing stored near them, they alone make the days
         if known or ledger.source_order:
             first, last = widened(changed, 2 * REACH)
             near = (record for record in known.values() if first <= record.date <= last)
@@ -130,11 +128,9 @@ def _what_is_left(member: Member, brought: Mapping[date, MergedDay]) -> str:
     noun, had = ("night", nights) if nights else ("day", {d: frozenset(m.values) for d, m in brought.items()})
     kept = sum(not names.isdisjoint(now.get(day, ())) for day, names in had.items())
     gone = len(had) - kept
-    removed = (
-        f"{gone:,} {noun}{pluralize(gone, ' was,s were')} removed." if gone else f"No {noun} was removed."
-    )
+    removed = f"{gone:,} {noun}{pluralize(gone, ' was,s were')}" if gone else f"No {noun} was"
     stays = f" {kept:,} {noun}{pluralize(kept, ' stays,s stay')}, from another import or source."
-    return removed + (stays if kept else "")
+    return f"{removed} removed.{stays if kept else ''}"
 
 
 def insert_events(batch: Import, records: Sequence[Record]) -> None:
@@ -175,9 +171,7 @@ def _misread_before(batch: Import, known: Mapping[int, Record], records: Sequenc
     """Ids of the events in which an earlier release misread this same export."""
     old = counted_events(batch.member).filter(batch__may_be_misread=True, batch__listed=True)
     by_import: defaultdict[tuple[int, str], dict[int, Record]] = defaultdict(dict)
-    for pk, number, name in (
-        old.exclude(source=OWN).values_list("pk", "batch", "batch__name") if known else ()
-    ):
+    for pk, number, name in old.exclude(source=OWN).values_list("pk", "batch", "batch__name"):
         if pk in known:
             by_import[number, name][pk] = known[pk]
     return {

@@ -93,11 +93,12 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(imports_of(as_user(request)), pk=pk)
+    what_is_left = ""
     if batch.state == Import.State.ASKING:
         uploads.cancel(batch)
     else:
-        imports.undo(batch)
-    messages.success(request, f"“{batch.name}” is undone.")
+        what_is_left = imports.undo(batch)
+    messages.success(request, f"“{batch.name}” is undone. {what_is_left}".strip())
     if day := batch.outcome.get("correction"):
         return redirect("day", batch.member_id, day)
     return redirect("upload", batch.member_id)

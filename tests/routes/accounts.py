@@ -1,5 +1,5 @@
 from accounts.services.invitations import invite
-from tests.routes import ANYONE, LEAD, SIGNED_IN, Route
+from tests.routes import ANYONE, LEAD, MEMBERS, SIGNED_IN, Route
 
 
 def routes(practice):
@@ -13,6 +13,7 @@ def routes(practice):
         Route("join", ANYONE, (sent.link.split("/")[-2],)),
         Route("home", SIGNED_IN),
         Route("settings", SIGNED_IN),
+        Route("zones", MEMBERS),
         Route("profile", SIGNED_IN, post={"name": "X"}),
         Route("change_email", SIGNED_IN),
         Route("confirm_email", SIGNED_IN, ("token",)),
