@@ -45,7 +45,7 @@ def _taken(file: File, zone: tzinfo) -> datetime | None:
             exif.load(data[found.start() :])
             tags = exif.get_ifd(EXIF_IFD)
         taken = datetime.strptime(str(tags[TAKEN]).strip("\0 "), "%Y:%m:%d %H:%M:%S")
-    except (KeyError, ValueError, OSError, SyntaxError, struct.error):
+    except (LookupError, ValueError, OSError, SyntaxError, struct.error):
         return None
     return taken.replace(tzinfo=utc_offset(str(tags.get(TAKEN_OFFSET, "")).strip("\0 ")) or zone)
 

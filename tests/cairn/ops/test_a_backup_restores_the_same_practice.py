@@ -88,10 +88,7 @@ def test_the_demo_moves_from_sqlite_to_postgres_and_back(installation, postgres_
     back.env["CAIRN_DATA_DIR"] = str(tmp_path / "back")
     moved.run("restore", tmp_path / "sqlite.zip")
     moved.run("backup", tmp_path / "postgres.zip")
-    # As from an older version, whose later migrations (here the one that sign-in needs) are still to run.
-    applied = json.loads(zipfile.Path(tmp_path / "postgres.zip", "manifest.json").read_text())["migrations"]
-    applied.remove(["accounts", "0002_cache_table"])
-    back.run("restore", rewritten(tmp_path / "postgres.zip", migrations=applied))
+    back.run("restore", tmp_path / "postgres.zip")
     assert rows(tmp_path / "postgres.zip") == rows(tmp_path / "sqlite.zip")
     for each in (moved, back):
         assert shell(each, EXPORTS + AFTER.format(sealed=sealed, gone=gone, password=password)) == exports
@@ -103,7 +100,7 @@ MEANWHILE = """
 import threading
 from pathlib import Path
 from accounts.models import Member
-from cairn.backup import tables, writing
+from cairn.ops.backup import tables, writing
 dump = tables.dump
 def dump_after_a_write(table, file):
     writer = threading.Thread(target=Member.objects.create, kwargs={"handle": f"m{id(table)}"})

@@ -51,7 +51,7 @@ def test_a_task_takes_one_batch_with_new_days_first_and_rings_for_the_rest(membe
     rung = []
     Prior.objects.create(data=Prior.objects.get().data)
     monkeypatch.setattr(mining, "BATCH", 4)
-    monkeypatch.setattr(mining, "ring", rung.append)
+    monkeypatch.setattr(mining, "enqueue_on_commit", rung.append)
     mining.mine_changed()
     assert judged() == {"a", "b", "c"} and rung == ["insights.tasks.mine_changed"]
     mining.mine_changed()

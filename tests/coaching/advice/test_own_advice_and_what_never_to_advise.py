@@ -143,9 +143,8 @@ def test_the_panels_show_every_finding_what_came_of_advice_and_the_restrictions(
     rule_out(member=desk.member, coach=desk.coach, topic="exercise", reason="<i>Knee</i>")
     request = rf.get("/")
     request.user = desk.coach
-    tags = (
-        "{% load advice %}{% findings_panel member %}{% sent_panel member %}{% restrictions_panel member %}"
-    )
+    tags = "{% load advice review %}"
+    tags += "{% findings_panel member %}{% sent_panel member %}{% restrictions_panel member %}"
     page = Template(tags).render(RequestContext(request, {"member": desk.member}))
     assert all(reverse("finding", args=[finding.pk]) in page for finding in desk.member.findings.all())
     for words in ("Approved (1)", "Rejected (1)", "Never advised (", "This helped", "&lt;i&gt;Knee"):
