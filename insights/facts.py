@@ -27,6 +27,23 @@ class EffectFacts(TypedDict):
     nights: NotRequired[int]  # as for a side
 
 
+class LateNights(TypedDict, total=False):
+    """Minutes of sleep lost for each hour later to bed."""
+
+    all: float
+    compared: bool  # there were enough work nights and free nights to set against each other
+    work: float  # these three only where the two clearly differ
+    free: float
+    made_up: bool  # on free nights
+
+
+class Particulars(TypedDict, total=False):
+    at_least: float  # minutes of sleep on the longer nights
+    enough: float  # and beyond which more clearly stops helping
+    late_nights: LateNights
+    lasts: int  # mornings on which a hard day clearly shows
+
+
 class RuleFacts(EffectFacts):
     lever: str
     habit: str  # the lever's metric
@@ -35,6 +52,7 @@ class RuleFacts(EffectFacts):
     direction: int  # 1 where more habit goes with more outcome, else -1
     contrast: str  # the two sides, in words
     target: float
+    particulars: NotRequired[Particulars]
 
 
 class InsightFacts(TypedDict):

@@ -3,11 +3,12 @@
 from insights.catalogue.levers import NOTES, HabitReading, Lever
 
 # Nights. Going without caffeine brings a day or two of withdrawal, and the body clock takes as long.
-_WASHOUT = {"caffeine": 2, "tag:caffeine": 2, "steady_bedtime": 2}
-_WASHOUT |= dict.fromkeys(("exercise", "alcohol", "tag:alcohol", "naps"), 1)
+_WASHOUT = {"caffeine": 2, "tag:caffeine": 2, "steady_bedtime": 2, "bedtime": 2}
+_WASHOUT |= dict.fromkeys(("exercise", "alcohol", "tag:alcohol", "naps", "sleep", "training_load"), 1)
 HEAVY_DRINKING = 4  # drinks a day: from here on, stopping and starting is a matter for a doctor
 WINDING_DOWN = frozenset({"stress", "tag:stressful_day"})  # levers whose step is not what their data records
-ONE_HABIT = frozenset({"steps", "exercise"})  # topics: a walk counts as both
+# Topics: a walk counts as both of the first two, and an early night as both of the others.
+ONE_HABIT = (frozenset({"steps", "exercise"}), frozenset({"sleep_length", "timing"}))
 
 
 def testable(lever: Lever) -> bool:
@@ -21,9 +22,9 @@ def washout(lever: Lever) -> int:
 
 def acts_that_night(lever: Lever) -> bool:
     """Whether most of what a day's habit does shows in the night after it."""
-    return lever.reading is HabitReading.THAT_DAY and washout(lever) <= 1
+    return lever.reading is HabitReading.THAT_DAY and washout(lever) <= 1 and not lever.spaces_out
 
 
 def same_habit(topic: str) -> frozenset[str]:
     """The topics that count as one in a plan, and whose advice pauses while this one is tested."""
-    return ONE_HABIT if topic in ONE_HABIT else frozenset({topic})
+    return next((topics for topics in ONE_HABIT if topic in topics), frozenset({topic}))

@@ -12,9 +12,14 @@ from insights.catalogue.tags import objection
 
 # Each confounder, with the name that it shares with others that measure the same thing. Bedtime is inside
 # the time from a meal to bed, and a later one leaves more day to walk in. Time awake is never a lever.
-CONFOUNDERS = {lever.habit: lever.overlaps for lever in LEVERS if lever.reading is HabitReading.THAT_DAY}
+# Sleep is none: it is a way in which a habit reaches the next day.
+CONFOUNDERS = {
+    lever.habit: lever.overlaps
+    for lever in LEVERS
+    if lever.reading is HabitReading.THAT_DAY and not lever.adds_time_in_bed
+}
 TIMING = ("bedtime", "time_awake_minutes")
-CONFOUNDERS |= dict.fromkeys(TIMING, "")
+CONFOUNDERS |= dict.fromkeys(TIMING, "night")
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """The habits that Cairn may advise on, each with its one safe direction. A new lever is one new entry.
 
-No lever adds time in bed, which harms someone who lies awake there, and none keeps a member up longer.
+None keeps a member up longer. Those that add time in bed are for the members whom `time_in_bed` allows.
 """
 
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from devices.metrics import metric
+from devices.metrics import Unit, metric
 from insights.catalogue.outcomes import (
     ASLEEP,
     AWAKE,
@@ -14,12 +14,21 @@ from insights.catalogue.outcomes import (
     CORE,
     DEEP,
     EFFICIENCY,
+    ENERGY,
     HEART,
     HRV,
     LATENCY,
-    OUTCOMES,
+    MOOD,
     QUALITY,
+    RATING,
+    READINESS,
+    REM,
+    SORENESS,
+    STRESS,
 )
+
+_NIGHT = (*CORE, EFFICIENCY, QUALITY, RATING)
+_USUAL = (*_NIGHT, ENERGY)
 
 
 class HabitReading(Enum):
@@ -44,34 +53,67 @@ class Lever:
     ceiling: float | None = None  # the highest target, for a member whose better days are still too much
     all_or_none: str = ""  # stands for `better` where the nights on one side have none of the habit
     action_for_none: str = ""  # stands for `action` where the target is none
-    outcomes: tuple[str, ...] = (*CORE, EFFICIENCY, QUALITY)
+    outcomes: tuple[str, ...] = _USUAL
     known: tuple[str, ...] = ()  # outcomes on which an effect is well established
     overlaps: str = ""  # levers that share this name measure one thing, and do not adjust for each other
     reading: HabitReading = HabitReading.THAT_DAY
+    adds_time_in_bed: bool = False
+    spaces_out: bool = False  # its target holds only for the day after one that went over it
+
+    @property
+    def is_a_time(self) -> bool:
+        """Of day. Its values run from noon to noon, so that 00:30 is 1470."""
+        return metric(self.habit).unit is Unit.CLOCK and self.reading is HabitReading.THAT_DAY
 
 
-PAPER = "Pandey, Upadhyay, Nag and Jain, HealthRecSys 2020"
-_EXERCISE = f"Adults are advised 150 minutes of exercise a week, and it shortened latency in {PAPER}."
-_CAFFEINE = "Caffeine is a stimulant that lasts for hours: the last coffee belongs about 9 hours before bed."
+PAPER = "Pandey, Upadhyay, Nag and Jain's study of one man (HealthRecSys 2020)"
+_EXERCISE = (
+    "WHO advises adults 150 minutes of exercise a week (Bull et al., Br J Sports Med 2020). "
+    "For exercise and sleep, see Kredlow et al., J Behav Med 2015."
+)
+_CAFFEINE = (
+    "Caffeine lasts for hours: a coffee belongs about 9 hours before bed (Gardiner et al., Sleep Med Rev "
+    "2023). No target is over the 400 mg a day of EFSA (2015), whose limit in pregnancy is 200 mg."
+)
 _ALCOHOL = (
     "Less alcohol is the safe way, though a heavy drinker should cut down with a doctor's help. "
-    "Resting heart rate jumps after it in PMData (Thambawita et al., MMSys 2020)."
+    "For alcohol and the heart during sleep, see Pietilä et al., JMIR Ment Health 2018."
 )
-_MEAL = f"An earlier meal is not a smaller one. More than 3 hours before bed is the threshold in {PAPER}."
-_SCREEN = f"Screens put off sleep, and less of them does no harm. {PAPER} name them as a factor."
+_MEAL = f"An earlier meal is not a smaller one. The 3 hours before bed are a threshold in {PAPER}."
+_SCREEN = "A screen makes it easy to put off sleep, and less of it does no harm. This is Cairn's judgement."
 _STRESS = "Winding down is harmless. Stress that does not let up is a matter for a doctor."
+_MORE_SLEEP = (
+    "Adults are advised 7 hours or more (AASM and SRS: Watson et al., Sleep 2015). It is never advised to "
+    "someone who lies awake in bed, against a shift, or beyond 9 hours."
+)
 _WIND_DOWN = "On a stressful day, keep the last half hour before bed for winding down."
 _EARLY_MEAL = "Finish eating about 3 hours before your usual bedtime."
 _NO_ALCOHOL = "Have more evenings without alcohol."
 _NO_CAFFEINE = "Try more days without caffeine, or have it only in the morning."
 _EARLY_CAFFEINE = "Have your last coffee, tea or cola about 9 hours before bed."
-_ALL, _SETTLING = tuple(OUTCOMES), (LATENCY, AWAKE, EFFICIENCY, HEART, HRV)
+_ALL, _SETTLING = (*_USUAL, DEEP, REM), (LATENCY, AWAKE, EFFICIENCY, HEART, HRV)
+_AFTER_DRINKING = (*_ALL, READINESS, MOOD)
 
 # fmt: off
 _TRACKED = (
+    Lever("sleep", "Time asleep", "sleep_minutes", 1, "More sleep", "after longer nights",
+          "Leave room for {target} of sleep, as on your longer nights, and go to bed once you feel sleepy.",
+          _MORE_SLEEP, limit=540, outcomes=(ENERGY, READINESS, MOOD, STRESS), known=(ENERGY, READINESS),
+          overlaps="night", adds_time_in_bed=True),
+    Lever("bedtime", "An earlier bedtime", "bedtime", -1, "An earlier bedtime", "after an earlier bedtime",
+          "Start winding down in time to be in bed by {target}, as on your earlier nights.", _MORE_SLEEP,
+          outcomes=(ASLEEP, QUALITY, RATING, HEART, HRV, ENERGY, READINESS), known=(ASLEEP, QUALITY, ENERGY),
+          overlaps="night", adds_time_in_bed=True),
+    Lever("training_load", "Training load", "training_load", -1, "An easy day after a hard one",
+          "after easier days",
+          "After a day of over {target}, make the next day an easy one. Do the same on the day before an "
+          "event. Keep your hard days: they are what makes you fitter.",
+          "The advice spaces hard days out, and never asks for less training. This is Cairn's judgement.",
+          outcomes=(SORENESS, ENERGY, READINESS), known=(SORENESS, ENERGY, READINESS), overlaps="exercise",
+          spaces_out=True),
     Lever("exercise", "Exercise", "exercise_minutes", 1, "More exercise", "after days with more exercise",
           "Fit in about {target} of exercise on more of your days.", _EXERCISE,
-          limit=150, outcomes=(*CORE, EFFICIENCY, QUALITY, DEEP), known=(LATENCY,), overlaps="exercise",
+          limit=150, outcomes=(*_USUAL, DEEP, MOOD, STRESS), known=(LATENCY,), overlaps="exercise",
           all_or_none="after a workout"),
     Lever("week_exercise", "The week's exercise", "exercise_minutes", 1, "More exercise in the week",
           "after a week with more exercise",
@@ -80,12 +122,13 @@ _TRACKED = (
     Lever("late_exercise", "Exercise close to bed", "late_exercise_minutes", -1, "Earlier workouts",
           "after days with less exercise close to bed",
           "Keep your workouts, and move them earlier in the day.",
-          "Hard exercise keeps the heart rate up for hours. The advice moves a workout and never drops it.",
+          "The advice moves a workout and never drops it. Evening exercise does most people no harm, unless "
+          "it is hard and ends within an hour of bed (Stutz, Eiholzer and Spengler, Sports Med 2019).",
           outcomes=_SETTLING, all_or_none="after days without exercise close to bed"),
     Lever("steps", "Steps", "steps", 1, "More steps", "after days with more steps",
           "Aim for about {target} a day, as on your more active days.",
-          f"Walking is gentle exercise, and the target is one that the member already reaches. See {PAPER}.",
-          limit=20_000),
+          "Walking is gentle exercise, and the target is one that the member already reaches.",
+          limit=20_000, outcomes=(*_USUAL, MOOD)),
     Lever("caffeine", "Caffeine", "caffeine_mg", -1, "Less caffeine", "after days with less caffeine",
           "Keep caffeine to {target} a day, and have the last of it about 9 hours before bed.", _CAFFEINE,
           outcomes=_ALL, known=(LATENCY, ASLEEP), overlaps="caffeine", ceiling=400,
@@ -96,7 +139,7 @@ _TRACKED = (
           all_or_none="after days without late caffeine"),
     Lever("alcohol", "Alcohol", "alcohol_drinks", -1, "Less alcohol", "after days with less alcohol",
           "Keep to {target} or less, and have more evenings without alcohol.", _ALCOHOL,
-          outcomes=_ALL, known=(HEART, HRV), overlaps="alcohol", ceiling=2,
+          outcomes=_AFTER_DRINKING, known=(HEART, HRV), overlaps="alcohol", ceiling=2,
           all_or_none="after days without alcohol", action_for_none=_NO_ALCOHOL),
     Lever("meal_to_bed", "Time from last meal to bed", "meal_to_bed_minutes", 1, "An earlier last meal",
           "after an earlier last meal",
@@ -106,12 +149,13 @@ _TRACKED = (
           "Keep screen time to about {target}, and put screens away before bed.", _SCREEN,
           overlaps="screens", action_for_none="Have more evenings without screens."),
     Lever("stress", "Stress", "stress", -1, "Calmer days", "after calmer days",
-          _WIND_DOWN, _STRESS, overlaps="stress"),
+          _WIND_DOWN, _STRESS, outcomes=_NIGHT, overlaps="stress"),
     Lever("bedroom_temp", "Bedroom temperature", "bedroom_temp_c", -1, "A cooler bedroom",
           "in a cooler bedroom",
           "Keep your bedroom at about {target}, as on your cooler nights.",
-          f"60 to 67 °F did best in {PAPER}. No one temperature suits all, so the target is the "
-          "member's own, and never under 16 °C.", limit=16),
+          f"60 to 67 °F did best in {PAPER}, and 20 to 25 °C in older adults, varying by person (Baniassadi "
+          "et al., Sci Total Environ 2023). So the target is the member's own, and never under 16 °C.",
+          limit=16),
     Lever("bedroom_humidity", "Bedroom humidity", "bedroom_humidity_pct", -1, "A less humid bedroom",
           "in a less humid bedroom",
           "Air your bedroom before bed, to bring its humidity to about {target}.",
@@ -119,14 +163,14 @@ _TRACKED = (
     Lever("naps", "Naps", "nap_minutes", -1, "Less napping", "after days with less napping",
           "Keep naps short and early, but never fight sleep when you have to drive.",
           "A long nap takes from the pressure to sleep. Time asleep is not tested, since a nap is sleep too.",
-          outcomes=(LATENCY, AWAKE, AWAKENINGS, EFFICIENCY), all_or_none="after days without a nap"),
+          outcomes=(LATENCY, AWAKE, AWAKENINGS, EFFICIENCY, RATING), all_or_none="after days without a nap"),
     Lever("steady_bedtime", "A regular bedtime", "bedtime", -1, "A regular bedtime",
           "when you go to bed near your usual time",
           "Go to bed within about {target} of your usual time, on free nights too.",
-          "Regular timing is standard advice for adults, and adds no time in bed. It is tested apart from "
-          "how late the night was.", limit=15, outcomes=_SETTLING, reading=HabitReading.OFF_USUAL),
+          "Regular timing adds no time in bed. It is tested apart from how late the night was.",
+          limit=15, outcomes=_SETTLING, reading=HabitReading.OFF_USUAL),
     Lever("tag:alcohol", "Alcohol, yes or no", "tag:alcohol", -1, "No alcohol", "after days without alcohol",
-          _NO_ALCOHOL, _ALCOHOL, outcomes=_ALL, known=(HEART, HRV), overlaps="alcohol"),
+          _NO_ALCOHOL, _ALCOHOL, outcomes=_AFTER_DRINKING, known=(HEART, HRV), overlaps="alcohol"),
     Lever("tag:caffeine", "Caffeine, yes or no", "tag:caffeine", -1, "No caffeine",
           "after days without caffeine",
           _NO_CAFFEINE, _CAFFEINE, outcomes=_ALL, overlaps="caffeine"),
@@ -149,7 +193,7 @@ NOTES = (
     Lever("tag:ate_late", "The note “ate late”", "tag:ate_late", -1, "No late meal",
           "after days without a late meal", _EARLY_MEAL, _MEAL, overlaps="meal"),
     Lever("tag:stressful_day", "The note “stressful day”", "tag:stressful_day", -1, "Calmer days",
-          "after days without a note of stress", _WIND_DOWN, _STRESS, overlaps="stress"),
+          "after days without a note of stress", _WIND_DOWN, _STRESS, outcomes=_NIGHT, overlaps="stress"),
     Lever("tag:worked_out", "The note “worked out”", "tag:worked_out", 1, "A workout", "after a workout",
           "Fit in a workout that you enjoy on more of your days.", _EXERCISE, overlaps="exercise"),
 )

@@ -64,6 +64,7 @@ _WIND_DOWN = "keep the last half hour before bed quiet and dim, with something c
 _STEADY = "pick one time to get up that leaves room for a full night, and stay within an hour of it"
 _EASY = "keep the evening easy, and note for your coach anything that was different"
 _PAUSE = "set aside ten minutes for something that restores you, such as a walk or a call with a friend"
+_RECHARGE = "get outdoors in the morning, and leave room for a break in the day"
 _NO_DRINK = "swap one drink for something without alcohol"
 _ROOM = "notice whether the room feels comfortable, and change the bedding or airing only if it does not"
 
@@ -116,6 +117,7 @@ _ALL = (
     M("sleep_efficiency_pct", 3, 1, *_is("sleep efficiency"), _WIND_DOWN, guideline=85),
     M("sleep_quality_pct", 5, 1, *_is("sleep quality"), _WIND_DOWN,
       follows="sleep_length"),
+    M("night_rating", 0.5, 1, *_is("rating of the night"), _WIND_DOWN, follows="sleep_length"),
     M("awake_minutes", 15, -1, *_is("time awake in the night", "shorter", "longer"),
       _WIND_DOWN, follows="sleep_length"),
     M("awakenings", 1, -1, *_you("have", "had"), _WIND_DOWN, 0.5, follows="sleep_length"),
@@ -137,6 +139,11 @@ _ALL = (
     M("stress", 0.5, -1, *_is("stress"), _PAUSE),
     M("tag:tense", 0.25, -1, *_note("feeling tense"), _PAUSE, 0.5),
     M("mood", 0.5, 1, *_is("mood"), _PAUSE),
+    M("energy", 0.5, 1, *_is("energy"), _RECHARGE),
+    M("readiness", 1, 1, *_is("readiness"), _RECHARGE, 0.5),
+    M("soreness", 0.5, -1, *_is("soreness"),
+      "follow hard training with an easy day, and tell your coach of any pain that lasts", 0.5),
+    M("training_load", 150, 0, *_is("training load"), "follow each hard day with an easy one", 0.5),
     M("tag:tired", 0.25, -1, *_note("feeling tired"), _PAUSE, 0.5),
     M("bedroom_temp_c", 1, 0, *_is("bedroom", "cooler", "warmer"), _ROOM, 0.5),
     M("bedroom_humidity_pct", 8, 0, *_is("bedroom's humidity"), _ROOM, 0.3),

@@ -10,6 +10,7 @@ _LABELS = {
     "longer": "Sleeping longer",
     "deeper": "Sleeping more soundly",
     "recovery": "Recovery: heart rate and HRV",
+    "feeling": "Feeling good the next day",
 }
 PRIORITIES = {
     key: (label, tuple(name for name, outcome in OUTCOMES.items() if outcome.priority == key))

@@ -37,6 +37,11 @@ def means_unwell(tag: str) -> bool:
     return bool(_UNWELL.search(tag))
 
 
+def is_roster(name: str) -> bool:
+    """A tag for a shift or a journey."""
+    return name.startswith("tag:") and bool(_ROSTER.search(name))
+
+
 def is_upheaval(tag: str) -> bool:
     """What befalls a member and moves everything at once: shifts, travel and illness."""
     return bool(_ROSTER.search(tag)) or means_unwell(tag)

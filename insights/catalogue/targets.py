@@ -19,6 +19,7 @@ _BY_HABIT = {
     lever.habit: lever
     for lever in LEVERS
     if lever.reading is HabitReading.THAT_DAY
+    and not lever.adds_time_in_bed
     and lever.habit in MEASUREMENTS.keys() - {"stress"}
     and MEASUREMENTS[lever.habit].better == lever.healthy
 }
@@ -34,7 +35,7 @@ class Target:
 
     @property
     def adjustable(self) -> bool:
-        return metric(self.lever.habit).unit not in (Unit.YES_NO, Unit.SCALE)
+        return metric(self.lever.habit).unit not in (Unit.YES_NO, Unit.SCALE) and not self.lever.is_a_time
 
 
 def rule_target(facts: RuleFacts) -> Target | None:
@@ -72,7 +73,12 @@ def safe_target(lever: Lever, value: float, worse: float, outcome: str = "") -> 
         return Target(lever, value, value, value, outcome)
     habit = metric(lever.habit)
     step = _ROUND_TO.get(habit.unit, 1) if max(value, worse) > 10 and habit.noun != "drinks" else 1
+    if lever.spaces_out:  # the line between easy and hard days, which is never so low as to forbid training
+        line = max(10 * round(max(value, worse / 2) / 10), 10)
+        return Target(lever, line, 10 * round(line / 15), max(10 * round(worse / 10), line), outcome)
     value, worse = (step * round(number / step) for number in (value, worse))
+    if lever.is_a_time:  # never earlier than the member's own early nights
+        return Target(lever, value, value, max(worse, value), outcome)
     if lever.healthy > 0:
         high = habit.high if lever.limit is None else lever.limit
         return Target(lever, min(value, high), min(worse, value, high), high, outcome)

@@ -50,11 +50,14 @@ _ALL = (
           includes=("timing",)),  # the step for a late bedtime is an earlier one
     Topic("falling_asleep", "Falling asleep", ("sleep_latency_minutes",), r"fall(ing)? asleep"),
     Topic("sleep_quality", "Restless nights",
-          ("sleep_efficiency_pct", "sleep_quality_pct", "awake_minutes", "awakenings"),
+          ("sleep_efficiency_pct", "sleep_quality_pct", "awake_minutes", "awakenings", "night_rating"),
           r"restless|awakenings?"),
     Topic("recovery", "Heart rate and recovery", ("resting_hr", "hrv_ms"), r"heart rate|hrv"),
     Topic("stress", "Stress", ("stress", "tag:tense", "tag:stressful_day"), r"stress\w*|wind(ing)? down"),
     Topic("mood", "Mood", ("mood", "tag:tired"), r"mood"),
+    Topic("energy", "Energy and readiness", ("energy", "readiness"), r"readiness|energy(?! drink)"),
+    Topic("soreness", "Soreness", ("soreness",), r"sore(ness)?"),
+    Topic("training_load", "Easy days after hard ones", ("training_load",), r"(easy|hard) days?|load"),
     Topic("temperature", "Bedroom temperature", ("bedroom_temp_c",),
           r"temperature|thermostat|cool(er)?|heating", tested_as="room"),
     Topic("humidity", "Bedroom humidity", ("bedroom_humidity_pct",), r"(de)?humid\w*", tested_as="room"),
@@ -67,6 +70,7 @@ _BY_METRIC = {name: topic for topic in _ALL for name in topic.metrics}
 # Advice on one of these can undo advice on the other.
 _AT_ODDS = {
     frozenset({"exercise", "recovery"}): "One asks for more effort, and the other for easier days.",
+    frozenset({"exercise", "training_load"}): "One asks for more effort, and the other for easier days.",
     frozenset({"steps", "recovery"}): "One asks for more effort, and the other for easier days.",
     frozenset({"exercise", "late_exercise"}): "More exercise has to fit in earlier in the day.",
     frozenset({"sleep_length", "falling_asleep"}): "More time in bed is wrong for someone who lies awake.",

@@ -74,7 +74,7 @@ def _amount(entry: Measurement, value: float, units: Units) -> str:
     if is_tag(entry.name):
         return f"{value:.0%} of days"
     if metric(entry.unit_of).unit is Unit.SCALE:
-        return f"{value:.1f} out of 5"
+        return f"{value:.1f} out of {metric(entry.unit_of).high:g}"
     return units.amount(entry.unit_of, value)
 
 

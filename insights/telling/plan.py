@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 from devices.metrics import metric
 from devices.units import Units
-from insights.catalogue import outcomes
 from insights.catalogue.levers import Lever
+from insights.catalogue.outcomes import OUTCOMES
 from insights.catalogue.topics import topic_of
 from insights.methods.plan.gains import Gain
 from insights.methods.plan.moves import Do, Move
@@ -31,23 +31,14 @@ _STEPS = {
     ("humidity", Do.SET): "Air the bedroom {when}, to about {amount} humidity",
     ("", Do.WIND_DOWN): "Start winding down {when}",
     ("", Do.GO_TO_BED): "Go to bed between {earliest} and {time}, once you feel sleepy",
+    ("", Do.MAKE_ROOM): "Start winding down {when}, to leave room for {amount} of sleep",
+    ("", Do.IN_BED): "Wind down in time for bed at {time}, and turn in once you feel sleepy",
+    ("", Do.GO_EASY): "Yesterday was a hard day, so keep today's training easy: {amount} at most",
     ("", Do.NO_MORE): "No more {topic} today",
     ("", Do.KEEP_UNDER): "No {topic} today",
     ("", Do.FIT_IN): "Make room for “{habit}” today",
     ("", Do.GO_WITHOUT): "Go without “{habit}” today",
     ("", Do.DONE): "“{habit}”",
-}
-_GAINS = {
-    outcomes.LATENCY: "falling asleep about {} sooner",
-    outcomes.AWAKE: "about {} less time awake",
-    outcomes.AWAKENINGS: "about {} fewer",
-    outcomes.ASLEEP: "about {} more sleep",
-    outcomes.HEART: "a resting heart rate about {} lower",
-    outcomes.HRV: "an HRV about {} higher",
-    outcomes.EFFICIENCY: "sleep efficiency about {} higher",
-    outcomes.QUALITY: "sleep quality about {} higher",
-    outcomes.DEEP: "about {} more deep sleep",
-    outcomes.REM: "about {} more REM sleep",
 }
 
 
@@ -80,4 +71,4 @@ def gain_words(gain: Gain, units: Units) -> str:
     """Such as "falling asleep about 9 min sooner (likely 5 min to 13 min)"."""
     size, low, high = (units.difference(gain.outcome, gain.size + side * gain.margin) for side in (0, -1, 1))
     likely = f"likely {low} to {high}" if gain.size > gain.margin else f"anything from no change to {high}"
-    return f"{_GAINS[gain.outcome].format(size)} ({likely})"
+    return f"{OUTCOMES[gain.outcome].in_a_plan.format(size)} ({likely})"

@@ -6,7 +6,7 @@ from statistics import fmean
 from devices.metrics import is_tag, metric
 from devices.units import Units
 from insights.catalogue.levers import Lever
-from insights.catalogue.outcomes import BETTER
+from insights.catalogue.outcomes import BETTER, OUTCOMES
 from insights.catalogue.phrases import contrast, in_a_sentence
 from insights.drafts import Json
 from insights.facts import RuleFacts, better_and_worse
@@ -16,6 +16,7 @@ from insights.telling.finding_text import EvidenceTable
 _EITHER_OR = {
     "weekend": ("Weekend or not", "Sunday to Thursday nights", "Friday and Saturday nights"),
     "night_before": ("The night before", "After a good night", "After a poor night"),
+    "day_before": ("The day before", "After a good day", "After a poor day"),
     "night_shift": ("Night shifts", "Without a night shift", "With a night shift"),
 }
 
@@ -30,6 +31,8 @@ def why_sure(facts: RuleFacts, evidence: Json) -> str:
         share = "most" if practice["share"] > 0.6 else f"about {practice['share']:.0%}"
         words += f", and it seems to hold for {share} of the {practice['members']} members here who record it"
     words += ". The habit goes with the outcome: only an experiment can show more."
+    if evidence.get("one_morning"):
+        words += " Both sides may come from one morning's answers, so a good morning could colour both."
     harmed = [other["outcome"] for other in evidence["other_outcomes"] if _reading(facts, other) == "Worse"]
     return words + (f" Take care: the same change goes with worse {_listed(harmed)}." if harmed else "")
 
@@ -47,11 +50,14 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
     if practice["effect"] is not None:
         mean = _signed(outcome, lever.healthy * practice["effect"], units)
         pooled = f"{mean} on average over {practice['members']} members, with or without this rule"
-    allowed = ["weekday", "slow drift", "the night before"]
+    next_day = OUTCOMES[outcome].next_day
+    allowed = ["weekday", "slow drift", "the feeling on the day before" if next_day else "the night before"]
+    if lever.adds_time_in_bed:
+        allowed.append("shifts, whose nights are left out")
     if evidence["roster"]:
         allowed.append(f"a possible cycle of {evidence['roster']} days")
     if evidence["devices"] > 1:
-        allowed.append("a jump in level, as from a new device")
+        allowed.append("a jump in level" + ("" if OUTCOMES[outcome].felt else ", as from a new device"))
     return [
         ("Compared", tagged if is_tag(lever.habit) else compared),
         ("The member's own effect", _signed(outcome, lever.healthy * facts["effect"], units)),
@@ -59,9 +65,9 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
         ("The practice's effect", pooled),
         ("Chance that it is real", _chance(facts["probability"])),
         ("Nights", str(facts["nights"])),
-        (f"Nights of {bar}", good),
+        (f"{'Days' if next_day else 'Nights'} of {bar}", good),
         (
-            f"Forecast for the night of {ahead['date']}",
+            f"Forecast for the {'day after' if next_day else 'night of'} {ahead['date']}",
             " against ".join(units.amount(outcome, ahead[side]) for side in sides),
         ),
         ("Adjusted for", ", ".join(filter(None, [*allowed, _listed(evidence["adjusted_for"])]))),
@@ -117,6 +123,8 @@ def _share_good(outcome: str, evidence: Json, side: str) -> float:
 
 def _strata(lever: Lever, facts: RuleFacts, context: Json, units: Units) -> list[list[str]]:
     strata, name = context["strata"], context["name"]
+    if name == "night_before" and OUTCOMES[facts["outcome"]].next_day:
+        name = "day_before"
     title = _EITHER_OR[name][0] if name in _EITHER_OR else metric(context["metric"]).label
     if name == "week_exercise":
         title += " in the week before"

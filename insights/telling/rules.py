@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from devices.metrics import Unit, is_tag, metric
-from devices.units import Units
+from devices.units import Units, duration_text
 from insights.catalogue import outcomes
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.hypotheses import Hypothesis
@@ -11,22 +11,14 @@ from insights.catalogue.levers import HabitReading, Lever, lever_of
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import rule_target
 from insights.drafts import Json
-from insights.facts import RuleFacts, SideName, better_and_worse
+from insights.facts import LateNights, RuleFacts, SideName, better_and_worse
 from insights.telling.finding_text import FindingText, Group, Picture, dates_from
 from insights.telling.rule_evidence import other_outcomes, statistics, tables, why_sure
 
-# Each outcome's change for the better: in a sentence, and in a title.
-GAINS = {
-    outcomes.LATENCY: ("You fall asleep about {} sooner", "falling asleep sooner"),
-    outcomes.AWAKE: ("Your time awake at night is about {} shorter", "less time awake"),
-    outcomes.AWAKENINGS: ("You have about {} fewer awakenings a night", "fewer awakenings"),
-    outcomes.ASLEEP: ("You sleep about {} longer", "longer sleep"),
-    outcomes.HEART: ("Your resting heart rate is about {} lower", "a lower resting heart rate"),
-    outcomes.HRV: ("Your HRV is about {} higher", "higher HRV"),
-    outcomes.EFFICIENCY: ("Your sleep efficiency is about {} higher", "more efficient sleep"),
-    outcomes.QUALITY: ("Your sleep quality is about {} higher", "better sleep quality"),
-    outcomes.DEEP: ("You get about {} more deep sleep", "more deep sleep"),
-    outcomes.REM: ("You get about {} more REM sleep", "more REM sleep"),
+_LASTS = {
+    1: "A hard day shows the next morning, and not clearly after that.",
+    2: "A hard day still shows on the second morning.",
+    3: "A hard day still shows on the third morning.",
 }
 _WITH_A_DOCTOR = (
     "At your level of drinking, cut down gradually and with a doctor's help: "
@@ -39,10 +31,9 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
     outcome = facts["outcome"]
     sides = better_and_worse(lever.healthy)
     labels = [_side(lever, facts, side, units) for side in sides]
-    gain, short = GAINS[outcome]
-    size = units.difference(outcome, facts["effect"]).partition(" awakening")[0]
-    when = lever.all_or_none if lever.all_or_none and not facts["less"]["mean"] else lever.better
-    counts = f"{facts[sides[0]]['nights']} nights {labels[0]}, {facts[sides[1]]['nights']} {labels[1]}"
+    entry = outcomes.OUTCOMES[outcome]
+    unit = "days" if entry.next_day else "nights"
+    counts = f"{facts[sides[0]]['nights']} {unit} {labels[0]}, {facts[sides[1]]['nights']} {labels[1]}"
     # Adjusted nights have no exact level. With one mean round, the shown means differ by the shown effect.
     level = fmean(evidence["less"]["values"])
     nudge = round(level, metric(outcome).decimals) - level
@@ -51,18 +42,18 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
         metric(outcome).label,
         [
             Group(
-                f"Nights {label}",
+                f"{unit.capitalize()} {label}",
                 [v + nudge for v in evidence[side]["values"]],
-                dates_from(evidence["start"], evidence[side]["days"]),
+                dates_from(evidence["start"], [day + entry.next_day for day in evidence[side]["days"]]),
             )
             for side, label in zip(sides, labels, strict=True)
         ],
         outcomes.GOOD[outcome] if outcome in (outcomes.ASLEEP, outcomes.EFFICIENCY) else None,
-        "Each dot is a night, with the weekday, drift and other habits evened out.",
+        f"Each dot is a {unit[:-1]}, with the weekday, drift and other habits evened out.",
     )
     return FindingText(
-        title=f"{lever.change}: {short}",
-        sentence=f"{gain.format(size)} {when} ({counts}).",
+        title=f"{lever.change}: {entry.in_a_title}",
+        sentence=_sentence(lever, facts, counts, units),
         action=_action(Hypothesis(lever, outcome), facts, units, choices),
         why_sure=why_sure(facts, evidence),
         picture=picture,
@@ -72,16 +63,49 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
     )
 
 
+def _sentence(lever: Lever, facts: RuleFacts, counts: str, units: Units) -> str:
+    outcome, extra = facts["outcome"], facts.get("particulars", {})
+    entry = outcomes.OUTCOMES[outcome]
+    if late := extra.get("late_nights"):
+        return _late_nights(late, facts["nights"])
+    gain = entry.gain.format(units.difference(outcome, facts["effect"]).partition(" awakening")[0])
+    when = lever.all_or_none if lever.all_or_none and not facts["less"]["mean"] else lever.better
+    if "at_least" in extra:
+        when = f"after {duration_text(extra['at_least'] // 5 * 5)} of sleep or more"
+    if entry.felt:
+        gain += f", on a scale of {metric(outcome).low:g} to {metric(outcome).high:g},"
+    words = f"{gain} {when} ({counts})."
+    if "enough" in extra:
+        words += f" Beyond about {duration_text(extra['enough'])}, more seems to add little."
+    return words + (f" {_LASTS[extra['lasts']]}" if "lasts" in extra else "")
+
+
+def _late_nights(lost: LateNights, nights: int) -> str:
+    def less(minutes: float) -> str:
+        return f"about {duration_text(max(minutes, 1))} less"
+
+    hourly = f"for each hour later to bed ({nights} nights)."
+    if "work" in lost:
+        free = "you make it up by waking later" if lost["made_up"] else f"you sleep {less(lost['free'])}"
+        return f"On work nights, you sleep {less(lost['work'])} {hourly} On free nights, {free}."
+    # What is not lost of the hour is made up.
+    way = "little" if lost["all"] >= 45 else "only part" if lost["all"] >= 20 else "most"
+    alike = ", and work nights and free nights do not clearly differ" if lost.get("compared") else ""
+    return f"You sleep {less(lost['all'])} {hourly} You make up {way} of it by waking later{alike}."
+
+
 def _side(lever: Lever, facts: RuleFacts, side: SideName, units: Units) -> str:
     if is_tag(lever.habit) or (lever.all_or_none and not facts["less"]["mean"]):
         return "with" if side == "more" else "without"
     if metric(lever.habit).unit is Unit.SCALE:
         return f"after {metric(lever.habit).label.lower()} of about {facts[side]['mean']:.1f} out of 5"
     amount = lever_amount(lever, facts[side]["mean"], units)
+    if lever.is_a_time:
+        return f"with bed at about {amount}"
     if lever.reading is HabitReading.OFF_USUAL:
         return f"about {amount} off"
     # "Nights at about 3 h" of screen time would read as the length of the nights.
-    return f"{'at' if metric(lever.habit).night else 'after'} about {amount}"
+    return f"{'at' if metric(lever.habit).night and not outcomes.OUTCOMES[facts['outcome']].next_day else 'after'} about {amount}"
 
 
 def _action(pair: Hypothesis, facts: RuleFacts, units: Units, choices: Choices) -> str:
@@ -91,4 +115,6 @@ def _action(pair: Hypothesis, facts: RuleFacts, units: Units, choices: Choices) 
         return _WITH_A_DOCTOR
     action = choices.get(pair.key, SHIPPED).action or choices.get(lever.key, SHIPPED).action
     action = action or (lever.action_for_none if not target.value else "") or lever.action
+    if action == lever.action and facts.get("particulars", {}).get("late_nights", {}).get("made_up"):
+        action = f"On work nights, {action[0].lower()}{action[1:]}"
     return action.replace("{target}", lever_amount(lever, target.value, units))

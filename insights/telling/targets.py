@@ -13,6 +13,7 @@ from insights.catalogue.targets import Target
 _NUMBER = r"(?<![\d.,:])(\d{1,3}(?:,\d{3})+|\d{1,6}(?:\.\d{1,3})?)[ -]?"
 _MINUTES = r"min(?:ute)?s?\b"
 _DURATION = rf"{_NUMBER}(?:(h(?:ours?|rs?)?)\b(?: (?:and )?(\d\d?) ?{_MINUTES})?|{_MINUTES})"
+_TIME = r"(?<![\d.,:])([012]?\d)(?::([0-5]\d)|(?= ?[ap]m\b))(?: ?([ap])m\b)?"
 _SAYS_WHEN = re.compile(r" (before|after|earlier|later)\b")
 # Where the lever's own words do not name the days.
 _DAYS_WITH = {"tag:screen_in_bed": "nights without a screen in bed", "tag:worked_out": "days with a workout"}
@@ -31,9 +32,15 @@ def aim(lever: Lever, value: float, units: Units) -> str:
     amount = lever_amount(lever, value, units)
     if lever.reading is HabitReading.OFF_USUAL:
         return f"a bedtime within {amount} of the usual time"
+    if lever.is_a_time:
+        return f"a bedtime of {amount} or earlier"
+    if lever.spaces_out:
+        return f"an easy day after each day of over {amount}"
     bound = f"at {'least' if lever.healthy > 0 else 'most'} {amount}"
     if habit.name == "meal_to_bed_minutes":
         return f"{bound} between the last meal and bed"
+    if habit.name == "sleep_minutes":
+        return f"{bound} of sleep a night"
     if habit.night or habit.unit is Unit.SCALE:
         return f"a {name} level of {bound}" if habit.unit is Unit.SCALE else f"a {name} of {bound}"
     each = "week" if lever.reading is HabitReading.WEEK_BEFORE else "day"
@@ -74,6 +81,8 @@ def _same(one: float, other: float) -> bool:
 
 def _amounts(text: str, lever: Lever, units: Units) -> list[tuple[re.Match[str], float]]:
     """Each amount in the habit's unit, as stored."""
+    if lever.is_a_time:
+        return [(match, _time(match)) for match in re.finditer(_TIME, text, re.IGNORECASE)]
     if metric(lever.habit).unit in (Unit.MINUTES, Unit.CLOCK):
         return [
             (match, _number(match) * (60 if match[2] else 1) + int(match[3] or 0))
@@ -85,6 +94,12 @@ def _amounts(text: str, lever: Lever, units: Units) -> list[tuple[re.Match[str],
     unit = r"(?:°\s?[CF]?|degrees)" if "°" in symbol else re.escape(symbol.removesuffix("s")) + "s?"
     found = re.finditer(rf"{_NUMBER}(k )?{unit}(?!\w)", text, re.IGNORECASE)
     return [(match, (_number(match) * (1000 if match[2] else 1) - offset) / factor) for match in found]
+
+
+def _time(match: re.Match[str]) -> float:
+    """From noon to noon, as a bedtime's target is."""
+    hour = int(match[1]) % 12 + 12 * (match[3].lower() == "p") if match[3] else int(match[1])
+    return (60 * hour + int(match[2] or 0) - 720) % 1440 + 720
 
 
 def _number(match: re.Match[str]) -> float:

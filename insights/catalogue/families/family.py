@@ -19,7 +19,7 @@ REGULARITY = _about("regularity")
 SLEEP_QUALITY = _about("falling_asleep", "sleep_quality")
 RECOVERY = _about("recovery")
 HABITS = _about("caffeine", "alcohol", "meals", "screens", "late_exercise")
-FEELINGS = tuple(sorted(_about("stress", "mood"), key=is_tag))  # ratings first
+FEELINGS = tuple(sorted(_about("stress", "mood", "energy", "soreness"), key=is_tag))  # ratings first
 ROOM = _about("room")
 
 COMPARISON = "{context}, {finding} than {other_context}: {value} against {other_value}."

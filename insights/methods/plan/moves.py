@@ -13,6 +13,7 @@ from devices.merging.timed import LATE_CAFFEINE, LATE_EXERCISE
 from devices.metrics import is_tag
 from insights.catalogue.levers import Lever
 from insights.methods.plan.situation import Situation
+from insights.methods.time_in_bed import MOVED, lies_awake
 
 # Unless a comment says otherwise, these values were chosen by judgement.
 # Minutes before bed. The first two are where the levers' own metrics begin to count.
@@ -20,6 +21,7 @@ LAST_CAFFEINE, LAST_WORKOUT = LATE_CAFFEINE[1] / 60, LATE_EXERCISE[1] / 60
 LAST_WALK, LAST_NAP, USUAL_LAST_MEAL, READY_THE_ROOM, WIND_DOWN = 60, 480, 180, 60, 30
 STEPS_A_MINUTE = 50  # half of an easy pace, since nobody walks for all the time that is left
 LONGEST_CATCH_UP = 45  # minutes of exercise in one day, however far behind the week is
+EARLIEST = 60  # minutes before the usual bedtime: any earlier, and sleep is unlikely to come
 DINNER = timedelta(hours=4)  # a meal this near the cut-off was the last one
 
 
@@ -33,6 +35,9 @@ class Do(Enum):
     SET = auto()  # the room, to `amount`
     WIND_DOWN = auto()
     GO_TO_BED = auto()  # within `amount` minutes of the usual time
+    MAKE_ROOM = auto()  # for `amount` of sleep
+    IN_BED = auto()
+    GO_EASY = auto()  # a load of `amount` at most
     FIT_IN = auto()  # a tag
     GO_WITHOUT = auto()
 
@@ -46,6 +51,8 @@ class Move:
 
 
 def move_for(lever: Lever, target: float, today: Situation) -> Move | None:
+    if lever.adds_time_in_bed and (today.rostered or lies_awake(today.days)):
+        return None
     if lever.limit is not None:
         target = min(target, lever.limit) if lever.healthy > 0 else max(target, lever.limit)
     if lever.ceiling is not None:
@@ -139,6 +146,28 @@ def _bedtime(target: float, today: Situation) -> Move | None:
     return None if today.rostered else Move(Do.GO_TO_BED, today.before_bed(-target), target, target)
 
 
+def _more_sleep(target: float, today: Situation) -> Move | None:
+    """Earlier than usual by what this week's nights have lacked."""
+    slept = today.days.columns.get("sleep_minutes", np.array([]))
+    slept = slept[~np.isnan(slept)]
+    lacking = np.clip(target - slept.mean(), 0, EARLIEST) // 5 * 5 if len(slept) else 0
+    return _before_bed(Do.MAKE_ROOM, WIND_DOWN + lacking, target, today)
+
+
+def _earlier_bed(target: float, today: Situation) -> Move | None:
+    """No step where the usual time has moved so far that the target no longer fits it."""
+    bed = today.bed.astimezone(today.zone)
+    ahead = (60 * bed.hour + bed.minute - target + 720) % 1440 - 720
+    return Move(Do.IN_BED, today.before_bed(ahead), target, target) if abs(ahead) <= MOVED else None
+
+
+def _easy_day(target: float, today: Situation) -> Move | None:
+    loads = today.days.columns.get("training_load", np.zeros(2))
+    if not loads[-2] > target or today.values.get("training_load", 0) > target:
+        return None
+    return Move(Do.GO_EASY, today.bed, target, target)
+
+
 def _tag(lever: Lever, target: float, today: Situation) -> Move | None:
     if lever.healthy > 0:
         return Move(Do.DONE if today.values.get(lever.habit) else Do.FIT_IN, today.bed, 1)
@@ -148,6 +177,9 @@ def _tag(lever: Lever, target: float, today: Situation) -> Move | None:
 _alcohol = partial(_keep_under, "alcohol_drinks", "tag:alcohol")
 _room = partial(_before_bed, Do.SET, READY_THE_ROOM)
 _MOVES: dict[str, Callable[[float, Situation], Move | None]] = {
+    "sleep": _more_sleep,
+    "bedtime": _earlier_bed,
+    "training_load": _easy_day,
     "exercise": _exercise,
     "week_exercise": _week_of_exercise,
     "late_exercise": _late_exercise,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from devices.daytable import DayTable
 from insights.catalogue.levers import Lever
@@ -39,6 +39,7 @@ class Situation:
     last: Mapping[str, datetime]  # when the member last had a coffee, a meal and so on, today
     as_of: Mapping[str, datetime]  # when each metric last had data
     rostered: bool = False  # a shift has moved tonight's sleep
+    zone: tzinfo = UTC  # the member's, for a target that is a time of day
 
     def before_bed(self, minutes: float) -> datetime:
         return self.bed - timedelta(minutes=minutes)

@@ -10,16 +10,10 @@ from insights.drafts import Draft
 from insights.facts import InsightFacts
 from insights.methods.psvi.insight import Insight
 from insights.methods.psvi.series import column_of, days_left_out
+from insights.methods.time_in_bed import WAKEFULNESS, lies_awake
 
 # Chosen by judgement.
 WHEN_PLENTY = 0.6  # what is left of the priority of a pattern that calls for no change
-_WAKEFULNESS = (
-    "sleep_efficiency_pct",
-    "sleep_latency_minutes",
-    "awake_minutes",
-    "sleep_minutes",
-    "in_bed_minutes",
-)
 
 
 def draft(insight: Insight, table: DayTable) -> Draft:
@@ -43,8 +37,8 @@ def draft(insight: Insight, table: DayTable) -> Draft:
     if _plenty(insight, values[a], values[b]):
         facts["plenty"], importance = True, importance * WHEN_PLENTY
     if entry.lengthens_night:
-        facts["lies_awake"] = _lies_awake(table, a, b)
-        used |= table.columns.keys() & set(_WAKEFULNESS)
+        facts["lies_awake"] = lies_awake(table, a, b)
+        used |= table.columns.keys() & set(WAKEFULNESS)
     if insight.family.key == "social_jet_lag" and (shift := _mid_sleep_shift(table, a, b)) is not None:
         facts["jet_lag"] = round(shift, 1)
         used |= {"bedtime", "wake_time"}
@@ -75,18 +69,6 @@ def _plenty(insight: Insight, a: Floats, b: Floats) -> bool:
     if plenty is None or insight.family.news is News.BETTER or not b.size:
         return False
     return bool(min(a.mean(), b.mean()) >= plenty)
-
-
-def _lies_awake(table: DayTable, a: Flags, b: Flags) -> bool:
-    """Whether any sign of it shows, on either side of the comparison or in the latest four weeks."""
-    unknown = np.full(len(table), np.nan)
-    efficiency, latency, awake, asleep, in_bed = (table.columns.get(name, unknown) for name in _WAKEFULNESS)
-    in_bed = np.where(np.isnan(in_bed), asleep + awake + np.nan_to_num(latency), in_bed)
-    efficiency = np.where(np.isnan(efficiency), 100 * asleep / np.maximum(in_bed, 1), efficiency)
-    restless, known = (efficiency < 85) | (latency > 30), np.isfinite(efficiency) | np.isfinite(latency)
-    latest = np.arange(len(table)) >= len(table) - 28
-    # Three nights in seven is the usual mark of trouble sleeping.
-    return any(7 * (restless & days).sum() >= 3 * (known & days).sum() > 0 for days in (a, b, latest))
 
 
 def _mid_sleep_shift(table: DayTable, a: Flags, b: Flags) -> float | None:

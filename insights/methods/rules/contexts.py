@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from devices.daytable import DayTable, Floats
 from insights.catalogue.contexts import WEEKEND_NIGHTS
 from insights.catalogue.outcomes import BETTER, GOOD
-from insights.methods.rules.streams import delayed
+from insights.methods.rules.streams import delayed, outcome_stream
 
 # The bins are those of Pandey and others. The night shift is Cairn's.
 # A context's name, with the metric that it is read from and the upper end of each of its bins but the last.
@@ -52,7 +52,7 @@ def good_night(table: DayTable, outcome: str) -> float:
 
 def contexts(table: DayTable, outcome: str, good: float) -> list[RuleContext]:
     """Every context that the member records. The night before is poor (1) if it fell short of `good`."""
-    shortfall = BETTER[outcome] * (good - delayed(table.columns[outcome], 1, 1))
+    shortfall = BETTER[outcome] * (good - delayed(outcome_stream(table, outcome), 1, 1))
     found = [
         RuleContext("weekend", "", np.isin(table.weekdays, WEEKEND_NIGHTS).astype(np.int64)),
         RuleContext("night_before", outcome, binned(shortfall, (0.0,))),

@@ -1,5 +1,6 @@
 """Everything that a member's nights are adjusted for, as the columns of one penalised regression."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,13 +9,14 @@ from numpy.typing import NDArray
 
 from devices.daytable import DayTable, Floats
 from devices.metrics import is_tag
-from insights.catalogue.hypotheses import CONFOUNDERS, TIMING
-from insights.catalogue.outcomes import BETTER
+from insights.catalogue.hypotheses import CONFOUNDERS, TIMING, Hypothesis
+from insights.catalogue.outcomes import ASLEEP, BETTER, OUTCOMES
 from insights.catalogue.tags import is_upheaval
 from insights.methods.rules import calendar
 from insights.methods.rules.regression import FREE, Fit, Term, fit
 from insights.methods.rules.rosters import find_roster
-from insights.methods.rules.streams import or_zero, standardised, yesterday
+from insights.methods.rules.streams import or_zero, outcome_stream, standardised, yesterday
+from insights.methods.time_in_bed import MOVED, off_usual_bedtime, works_shifts
 
 # These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 FEWEST_NIGHTS = 10
@@ -49,36 +51,61 @@ class Design:
         return fit(self.terms + extra, own)
 
 
-def build_design(table: DayTable) -> Design | None:
+def build_designs(table: DayTable, hypotheses: Sequence[Hypothesis]) -> list[Design]:
+    """One for the nights and one for the next day's feelings, if these hypotheses need it."""
+    needed = {OUTCOMES[pair.outcome].next_day for pair in hypotheses if pair.lever.habit in table.columns}
+    return [design for next_day in sorted(needed) if (design := _build(table, next_day))]
+
+
+def _build(table: DayTable, next_day: bool) -> Design | None:
     """None where the member has no habit that varies, or too few nights."""
-    names = _confounders(table)
-    present = [
-        name for name in BETTER if name in table.columns and _varies(table.columns[name], FEWEST_NIGHTS)
-    ]
-    if not names or not present:
+    streams = {
+        name: outcome_stream(table, name)
+        for name, outcome in OUTCOMES.items()
+        if name in table.columns and outcome.next_day == next_day
+    }
+    streams = {name: stream for name, stream in streams.items() if _varies(stream, FEWEST_NIGHTS)}
+    # The feelings before are among the outcomes' own echoes.
+    names = [name for name in _confounders(table) if name not in streams]
+    slept = [ASLEEP] if next_day and ASLEEP in table.columns and _varies(table.columns[ASLEEP], 5) else []
+    if not (names or slept) or not streams:
         return None
-    stretches = {name: calendar.stretches(table.columns[name], table.sources.get(name)) for name in present}
-    outcomes = {name: calendar.scores_within(table.columns[name], stretches[name]) for name in present}
-    nights = np.column_stack([BETTER[name] * outcomes[name] for name in present])
-    recorded = np.column_stack([standardised(table.columns[name]) for name in names])
+    stretches = {
+        name: calendar.stretches(stream, None if OUTCOMES[name].felt else table.sources.get(name))
+        for name, stream in streams.items()
+    }
+    outcomes = {name: calendar.scores_within(stream, stretches[name]) for name, stream in streams.items()}
+    nights = np.column_stack([BETTER[name] * scores for name, scores in outcomes.items()])
+    recorded = np.column_stack([standardised(table.columns[name]) for name in names + slept])
     weekdays = np.eye(7)[table.weekdays]
     # Free days and free nights are often not the same two.
     free_days, free_nights = (calendar.weekend(streams, weekdays) for streams in (recorded, nights))
     weekends = [free_days] if (free_days == free_nights).all() else [free_days, free_nights]
-    habits = _filled(recorded, free_days)
-    sure = np.array([is_upheaval(name) or name in TIMING for name in names])
+    habits = _filled(recorded[:, : len(names)], free_days)
+    sure = np.array([is_upheaval(name) or name in TIMING for name in names], bool)
     roster = find_roster(recorded, nights, weekdays)
     terms = [
         Term(habits, np.where(sure, FREE, HABIT), together=False),
         Term(yesterday(habits), np.where(sure, ECHO, FAINT_ECHO), together=False),
         Term(yesterday(or_zero(nights).mean(axis=1, keepdims=True)), ECHO),
         Term(np.column_stack(weekends), FREE),
-        Term(weekdays, WEEKDAY),
+        # Training follows the week far more closely than other habits do, and so do the feelings after it.
+        Term(weekdays, FREE if "training_load" in names else WEEKDAY),
         Term(*calendar.drift(len(table))),
         Term(roster.columns, FREE),
+        Term(_shifts(table), FREE),
     ]
-    terms += [Term(_levels(table.sources[name]), DEVICE) for name in names if name in table.sources]
+    terms += [Term(_levels(table.sources[name]), DEVICE) for name in names + slept if name in table.sources]
     return Design(names, terms, outcomes, stretches, roster.period)
+
+
+def _shifts(table: DayTable) -> Floats:
+    """Late and early shifts that only the clock times show, and the days after them."""
+    if not works_shifts(table):
+        return np.empty((len(table), 0))
+    moved = off_usual_bedtime(table)
+    shifts = np.column_stack([moved > MOVED, moved < -MOVED]).astype(float)
+    return np.hstack([shifts, yesterday(shifts)])
 
 
 def _levels(numbers: NDArray[np.int64]) -> Floats:

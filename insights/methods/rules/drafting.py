@@ -6,18 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from accounts.kinds import Kind
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order, is_tag, metric
 from devices.units import Units
 from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable
+from insights.catalogue.outcomes import OUTCOMES
 from insights.catalogue.phrases import contrast
 from insights.drafts import Draft
-from insights.facts import RuleFacts, is_rule
+from insights.facts import Particulars, RuleFacts, is_rule
 from insights.methods.rules.contexts import RuleContext, contexts, good_night
-from insights.methods.rules.design import Design, build_design
 from insights.methods.rules.effects import EffectEstimate, adjusted_nights, estimates
 from insights.methods.rules.forecast import expect_next_night
 from insights.methods.rules.judging import RuleVerdict
+from insights.methods.rules.particulars import particulars
 from insights.methods.rules.strata import average_effect, stratify
 from insights.methods.rules.streams import within_limit
 
@@ -35,16 +37,13 @@ class OutcomeContexts(NamedTuple):
 
 def draft_rules(table: DayTable, verdicts: Sequence[RuleVerdict]) -> list[Draft]:
     """One draft for each verdict. `table` is the one that the verdicts' summary was made from."""
-    if not verdicts or (design := build_design(table)) is None:
-        return []
     levers = dict.fromkeys(verdict.hypothesis.lever for verdict in verdicts)
     pairs = [Hypothesis(lever, outcome) for lever in levers for outcome in lever.outcomes]
-    found = {estimate.hypothesis.key: estimate for estimate in estimates(table, design, pairs)}
+    found = {estimate.hypothesis.key: estimate for estimate in estimates(table, pairs)}
     tested = [verdict for verdict in verdicts if verdict.key in found]
     outcomes = {name: _outcome(table, name) for name in {verdict.hypothesis.outcome for verdict in tested}}
     return [
-        with_verdict(_draft(table, design, found[v.key], found, outcomes[v.hypothesis.outcome]), v)
-        for v in tested
+        with_verdict(_draft(table, found[v.key], found, outcomes[v.hypothesis.outcome]), v) for v in tested
     ]
 
 
@@ -74,14 +73,14 @@ def _outcome(table: DayTable, name: str) -> OutcomeContexts:
 
 def _draft(
     table: DayTable,
-    design: Design,
     estimate: EffectEstimate,
     found: dict[str, EffectEstimate],
     outcome: OutcomeContexts,
 ) -> Draft:
     """The member's own part of a rule."""
-    pair, lever = estimate.hypothesis, estimate.hypothesis.lever
-    nights = adjusted_nights(table, design, estimate)
+    pair, lever, design = estimate.hypothesis, estimate.hypothesis.lever, estimate.design
+    nights = adjusted_nights(table, estimate)
+    others = [other for other in found.values() if other.hypothesis.lever == lever and other is not estimate]
     split = _contexts(estimate, nights, outcome.contexts)
     evidence = {
         "start": str(table.dates[0]),
@@ -96,21 +95,41 @@ def _draft(
         "good": outcome.good,
         "contexts": split,
         "next_night": _next_night(table, estimate, outcome.next_night),
-        "other_outcomes": [
-            {"outcome": other.hypothesis.outcome} | _interval(other)
-            for other in found.values()
-            if other.exposure is estimate.exposure and other is not estimate
-        ],
+        "other_outcomes": [{"outcome": other.hypothesis.outcome} | _interval(other) for other in others],
+        "one_morning": _from_one_morning(table, pair),
     }
-    read = [context["metric"] for context in split]
+    read = [context["metric"] for context in split] + [other.hypothesis.outcome for other in others]
     metrics = tuple(in_order([lever.habit, *design.confounders, *design.outcomes, *read]))
-    return Draft(pair.key, pair.key, lever.key, metrics, 0, 0, _facts(estimate), evidence)
+    return Draft(
+        pair.key,
+        pair.key,
+        lever.key,
+        metrics,
+        0,
+        0,
+        _facts(estimate, particulars(table, estimate, nights)),
+        evidence,
+    )
 
 
-def _facts(estimate: EffectEstimate) -> RuleFacts:
+def _from_one_morning(table: DayTable, pair: Hypothesis) -> bool:
+    """Whether one form may have given both sides, so that a good morning could colour both answers."""
+    lever = pair.lever
+    if not OUTCOMES[pair.outcome].felt:
+        return False
+    if lever.adds_time_in_bed:  # people recall round numbers, and devices do not
+        values = table.columns[lever.habit]
+        return bool(np.mean(values[~np.isnan(values)] % 5 == 0) > 0.5)
+    return metric(lever.habit).kind is Kind.HABITS
+
+
+def _facts(estimate: EffectEstimate, extra: Particulars) -> RuleFacts:
     pair, stream = estimate.hypothesis, estimate.exposure.stream
     more, less = stream[estimate.more], stream[estimate.less]
     better = float(np.median(within_limit(more if pair.lever.healthy > 0 else less, pair.lever)))
+    if pair.lever.spaces_out:
+        better = float(less.max())  # the line between the member's easy and hard days
+    better = min(better, extra.get("enough", better))
     interval = _interval(estimate)
     return {
         "habit": pair.lever.habit,
@@ -126,6 +145,7 @@ def _facts(estimate: EffectEstimate) -> RuleFacts:
         "more": {"nights": len(more), "mean": _rounded(more.mean())},
         "less": {"nights": len(less), "mean": _rounded(less.mean())},
         "target": _rounded(min(better, pair.lever.ceiling or better)),
+        "particulars": extra,
         "probability": 0,  # until `with_verdict`
     }
 

@@ -11,8 +11,17 @@ from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import metric
 from insights.catalogue.hypotheses import Hypothesis, inseparable
 from insights.catalogue.levers import HabitReading, Lever
-from insights.methods.rules.design import Design
-from insights.methods.rules.streams import cuts, lever_stream, or_zero, standardised, winsorize, within_limit
+from insights.methods.rules.design import Design, build_designs
+from insights.methods.rules.streams import (
+    cuts,
+    lever_stream,
+    or_zero,
+    outcome_stream,
+    standardised,
+    winsorize,
+    within_limit,
+)
+from insights.methods.time_in_bed import shift_nights, suits
 
 SHAPES = 4  # a steady slope, and a step at each of the three cuts
 FEWEST_A_SIDE = 5  # nights, by judgement
@@ -33,6 +42,7 @@ class Exposure(NamedTuple):
 
 class EffectEstimate(NamedTuple):
     hypothesis: Hypothesis
+    design: Design
     exposure: Exposure
     more: Flags  # as in the exposure, where the outcome is known too
     less: Flags
@@ -44,21 +54,27 @@ class EffectEstimate(NamedTuple):
     margin: float  # half of the effect's 95% interval
 
 
-def estimates(table: DayTable, design: Design, hypotheses: Sequence[Hypothesis]) -> Iterator[EffectEstimate]:
+def estimates(table: DayTable, hypotheses: Sequence[Hypothesis]) -> list[EffectEstimate]:
     """Test each hypothesis for which the member has enough nights on both sides."""
-    levers = {pair.lever.key: pair.lever for pair in hypotheses if pair.lever.habit in table.columns}
+    designs = build_designs(table, hypotheses)
+    return [estimate for design in designs for estimate in _estimates(table, design, hypotheses)]
+
+
+def _estimates(table: DayTable, design: Design, hypotheses: Sequence[Hypothesis]) -> Iterator[EffectEstimate]:
+    hypotheses = [p for p in hypotheses if p.outcome in design.outcomes and p.lever.habit in table.columns]
+    levers = {pair.lever.key: pair.lever for pair in hypotheses}
     exposures = {key: found for key, lever in levers.items() if (found := _expose(table, design, lever))}
     for outcome in design.outcomes:
         if pairs := [pair for pair in hypotheses if pair.outcome == outcome and pair.lever.key in exposures]:
             yield from _test(table, design, pairs, [exposures[pair.lever.key] for pair in pairs])
 
 
-def adjusted_nights(table: DayTable, design: Design, estimate: EffectEstimate) -> Floats:
+def adjusted_nights(table: DayTable, estimate: EffectEstimate) -> Floats:
     """The outcome with all else evened out. Its means on the two sides differ by the effect."""
-    outcome, exposure = estimate.hypothesis.outcome, estimate.exposure
+    outcome, design, exposure = estimate.hypothesis.outcome, estimate.design, estimate.exposure
     known = ~np.isnan(design.outcomes[outcome])
     adjusted = np.zeros(len(table))
-    adjusted[known] = winsorize(table.columns[outcome][known])
+    adjusted[known] = winsorize(outcome_stream(table, outcome)[known])
     unexplained = adjusted - estimate.effect * _sides(estimate.more, estimate.less)
     background = design.fits[outcome].explained(unexplained, exposure.inseparable)
     adjusted = np.where(known, adjusted - background + background[known].mean(), np.nan)
@@ -76,6 +92,10 @@ def _sides(more: Flags, less: Flags) -> Floats:
 
 def _expose(table: DayTable, design: Design, lever: Lever) -> Exposure | None:
     recorded = lever_stream(table, lever)
+    if lever.adds_time_in_bed:
+        if not suits(table, lever.habit):
+            return None
+        recorded = np.where(shift_nights(table), np.nan, recorded)
     stream = within_limit(recorded, lever)
     known = ~np.isnan(stream)
     values = stream[known]
@@ -87,7 +107,7 @@ def _expose(table: DayTable, design: Design, lever: Lever) -> Exposure | None:
     shapes = np.zeros((SHAPES, len(table)))
     shapes[0] = or_zero(standardised(stream))
     shapes[1:] = known * ((stream > thresholds[:, None]) - share) / np.sqrt(share * (1 - share))
-    if lever.reading is HabitReading.THAT_DAY and lever.habit in design.confounders:
+    if lever.reading is HabitReading.THAT_DAY and lever.habit in design.confounders and not lever.is_a_time:
         guessed = ~known * design.terms[0].columns[:, design.confounders.index(lever.habit)]
         shapes += (shapes @ shapes[0] / len(values))[:, None] * guessed
     same = inseparable(lever)
@@ -106,7 +126,7 @@ def _test(
     more, less = np.array([[exposure.more, exposure.less] for exposure in exposures]).swapaxes(0, 1) & known
     enough = np.minimum(more.sum(axis=1), less.sum(axis=1)) >= FEWEST_A_SIDE
     sides = _sides(more, less)
-    values = winsorize(table.columns[outcome][known])
+    values = winsorize(outcome_stream(table, outcome)[known])
     targets = np.zeros((2, len(table)))  # the outcome as scores, and in its unit
     targets[:, known] = design.outcomes[outcome][known], values - values.mean()
     doses = np.concatenate(
@@ -131,5 +151,13 @@ def _test(
         effects,
         stdtrit(freedom, 0.975) * errors,
     )
-    rows = zip(pairs, exposures, more, less, *(column.tolist() for column in numbers), strict=True)
+    rows = zip(
+        pairs,
+        [design] * len(pairs),
+        exposures,
+        more,
+        less,
+        *(column.tolist() for column in numbers),
+        strict=True,
+    )
     yield from compress(map(EffectEstimate._make, rows), enough)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from devices.daytable import DayTable, Floats
-from insights.methods.rules.streams import winsorize
+from insights.methods.rules.streams import outcome_stream, winsorize
 
 # These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 HALF_LIFE = 30  # days
@@ -12,8 +12,8 @@ ECHO_DOUBT = 10  # and that one night says nothing of the next
 
 
 def expect_next_night(table: DayTable, outcome: str) -> float:
-    """The night after the table's last day."""
-    return expect_after(table.columns[outcome])
+    """The night after the table's last day, or the feeling that follows it."""
+    return expect_after(outcome_stream(table, outcome))
 
 
 def expect_after(stream: Floats) -> float:

@@ -7,6 +7,8 @@ from scipy.special import ndtri
 
 from devices.daytable import DayTable, Floats
 from insights.catalogue.levers import HabitReading, Lever
+from insights.catalogue.outcomes import OUTCOMES
+from insights.methods.time_in_bed import evening_minutes
 
 
 def delayed(stream: Floats, begin: int, end: int) -> Floats:
@@ -29,7 +31,18 @@ def lever_stream(table: DayTable, lever: Lever) -> Floats:
         return 7 * delayed(stream, 1, 7)
     if lever.reading is HabitReading.OFF_USUAL:
         return np.abs(stream - delayed(stream, 1, 14))
-    return stream
+    return evening_minutes(stream) if lever.is_a_time else stream
+
+
+def later(stream: Floats, days: int) -> Floats:
+    """For each day, the value of so many days after it."""
+    return np.concatenate([stream[days:], np.full(min(days, len(stream)), np.nan)])
+
+
+def outcome_stream(table: DayTable, outcome: str) -> Floats:
+    """The outcome on the row of the day that led to it. So a feeling is the next date's."""
+    stream = table.columns.get(outcome, np.full(len(table), np.nan))
+    return later(stream, 1) if OUTCOMES[outcome].next_day else stream
 
 
 def within_limit(stream: Floats, lever: Lever) -> Floats:

@@ -7,7 +7,6 @@ from typing import Any
 from devices.daytable import DayTable
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import HabitReading
-from insights.methods.rules.design import build_design
 from insights.methods.rules.effects import EffectEstimate, estimates
 
 MemberStatistics = dict[str, Any]
@@ -17,15 +16,11 @@ MOST_LEAKS = 2
 
 def summarise(table: DayTable, hypotheses: Sequence[Hypothesis]) -> MemberStatistics:
     """The member's own evidence, as plain JSON by hypothesis key."""
-    design = build_design(table)
-    if design is None:
-        return {}
-    found = list(estimates(table, design, hypotheses))
-    columns = {name: at for at, name in enumerate(design.confounders)}
-    companions = defaultdict(list)
-    for pair in (estimate.hypothesis for estimate in found):
+    found, companions = estimates(table, hypotheses), defaultdict(list)
+    for estimate in found:
+        pair, columns = estimate.hypothesis, estimate.design.confounders
         if pair.lever.reading is HabitReading.THAT_DAY and pair.lever.habit in columns:
-            companions[pair.outcome].append((pair.lever.key, columns[pair.lever.habit], pair.direction))
+            companions[pair.outcome].append((pair.lever.key, columns.index(pair.lever.habit), pair.direction))
     return {
         estimate.hypothesis.key: {
             "healthy": estimate.hypothesis.lever.healthy,

@@ -10,7 +10,8 @@ from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import YES_NO_OF
 from insights.catalogue.experiments import WINDING_DOWN
 from insights.catalogue.levers import Lever
-from insights.methods.rules.streams import lever_stream
+from insights.methods.rules.streams import delayed, lever_stream
+from insights.methods.time_in_bed import shift_nights
 from insights.methods.trials.effect import count
 
 # These values were chosen by judgement.
@@ -47,6 +48,10 @@ def on_target(table: DayTable, lever: Lever, target: float, answers: Mapping[dat
     """For each day 1 or 0, or NaN where nobody knows."""
     level = levels(table, lever)
     kept = np.where(np.isnan(level), np.nan, lever.healthy * (level - target) >= -1e-6)
+    if lever.spaces_out:
+        kept[~(delayed(level, 1, 1) > target)] = np.nan
+    if lever.adds_time_in_bed:
+        kept[shift_nights(table)] = np.nan
     if lever.key in WINDING_DOWN:
         kept[:] = np.nan
     if not target and (twin := _TWINS.get(lever.habit)) in table.columns:
@@ -77,6 +82,6 @@ def habit_changed(before: Adherence, after: Adherence, lever: Lever, target: flo
         return after.share >= 0.5
     if after.share - before.share >= RISE:
         return True
-    if before.mean is None or after.mean is None:
+    if before.mean is None or after.mean is None or lever.spaces_out:
         return False
     return 0 < lever.healthy * (target - before.mean) <= 2 * lever.healthy * (after.mean - before.mean)

@@ -1,0 +1,104 @@
+"""What a card says beyond its effect: where more sleep stops helping, whether a late night is made up,
+and how long a hard day lasts."""
+
+import numpy as np
+
+from devices.daytable import DayTable, Flags, Floats
+from insights.catalogue.contexts import WEEKEND_NIGHTS, WORK
+from insights.catalogue.outcomes import ASLEEP
+from insights.facts import LateNights, Particulars
+from insights.methods.rules import calendar
+from insights.methods.rules.effects import EffectEstimate
+from insights.methods.rules.streams import later, or_zero, standardised
+
+# These values were chosen by judgement.
+CLEAR = 2.0  # standard errors
+FEWEST = 8  # nights on each side of a comparison
+MADE_UP = 0.25  # of a late hour: whoever loses less than this makes it up
+LONGEST_TRACE = 3  # days
+
+
+def particulars(table: DayTable, estimate: EffectEstimate, nights: Floats) -> Particulars:
+    """`nights` is the outcome with all else evened out."""
+    pair, used = estimate.hypothesis, estimate.more | estimate.less
+    habit = np.where(used, estimate.exposure.stream, np.nan)
+    if pair.lever.key == "sleep":
+        found: Particulars = {"at_least": float(habit[estimate.more].min())}
+        if enough := _enough(habit[used], pair.direction * nights[used]):
+            found["enough"] = enough
+        return found
+    if pair.lever.key == "bedtime" and pair.outcome == ASLEEP:
+        return {"late_nights": _late_nights(habit, nights, _free_nights(table))}
+    if pair.lever.key == "training_load":
+        return {"lasts": _lasts(table, estimate)}
+    return {}
+
+
+def _regress(outcome: Floats, *columns: Floats) -> tuple[Floats, Floats]:
+    """Slopes and their covariance, beside a constant."""
+    design = np.column_stack([*columns, np.ones(len(outcome))])
+    inverse = np.linalg.pinv(design.T @ design)
+    slopes = inverse @ (design.T @ outcome)
+    rest = outcome - design @ slopes
+    return slopes, inverse * (rest @ rest + 1e-9) / max(len(outcome) - design.shape[1], 1)
+
+
+def _enough(sleep: Floats, gain: Floats) -> float | None:
+    """The half hour, from 7 hours on, past which the slope is clearly under half of what it was below."""
+    best, surest = None, CLEAR + 0.5  # since several are tried
+    for knot in range(420, 541, 30):
+        if min((sleep < knot).sum(), (sleep > knot).sum()) >= 2 * FEWEST:
+            slopes, covariance = _regress(gain, np.minimum(sleep - knot, 0), np.maximum(sleep - knot, 0))
+            fall = np.array([0.5, -1, 0])
+            z = fall @ slopes / np.sqrt(fall @ covariance @ fall + 1e-18)
+            if z > surest and slopes[0] > 0 and slopes[1] < CLEAR * np.sqrt(covariance[1, 1]):
+                best, surest = float(knot), z
+    return best
+
+
+def _free_nights(table: DayTable) -> Flags:
+    """Those before a free day: by the tag for work, or by the mornings on which the member gets up latest."""
+    free = np.isin(table.weekdays, WEEKEND_NIGHTS)
+    if "wake_time" in table.columns and np.isfinite(table.columns["wake_time"]).sum() >= 2 * FEWEST:
+        woke = standardised(table.columns["wake_time"])
+        own = calendar.weekend(woke[:, None], np.eye(7)[table.weekdays]) > 0
+        later_then = or_zero(woke)[own].mean() > max(0.5, or_zero(woke)[free].mean())
+        free = own if later_then else free
+    if WORK in table.columns:
+        works = later(table.columns[WORK], 1)
+        free = np.where(np.isnan(works), free, works == 0)
+    return free
+
+
+def _late_nights(bedtime: Floats, asleep: Floats, free: Flags) -> LateNights:
+    """Minutes of sleep lost for each hour later to bed: on all nights, or on each kind if they differ."""
+
+    def loss(rows: Flags) -> tuple[float, float]:
+        slopes, covariance = _regress(asleep[rows], bedtime[rows] - bedtime[rows].mean())
+        return -60 * float(slopes[0]), 60 * float(np.sqrt(covariance[0, 0]))
+
+    known = ~np.isnan(bedtime)
+    found: LateNights = {"all": round(loss(known)[0], 1)}
+    if min((known & free).sum(), (known & ~free).sum()) >= FEWEST:
+        (at_work, work_error), (off, free_error) = loss(known & ~free), loss(known & free)
+        found["compared"] = True
+        if at_work - off > CLEAR * np.hypot(work_error, free_error) and at_work > 0:
+            found["work"], found["free"] = round(at_work, 1), round(off, 1)
+            found["made_up"] = bool(off < 60 * MADE_UP)
+    return found
+
+
+def _lasts(table: DayTable, estimate: EffectEstimate) -> int:
+    """For how many mornings a day's load clearly shows, given the feeling before it and the loads since."""
+    pair = estimate.hypothesis
+    load, felt = standardised(table.columns[pair.lever.habit]), standardised(table.columns[pair.outcome])
+    background = [or_zero(felt), np.eye(7)[table.weekdays][:, 1:], calendar.drift(len(table))[0][:, :3]]
+    for days in range(2, LONGEST_TRACE + 1):
+        outcome, since = later(felt, days), [or_zero(later(load, day)) for day in range(1, days)]
+        rows = ~np.isnan(outcome + load)
+        if rows.sum() < 4 * FEWEST:
+            return days - 1
+        slopes, covariance = _regress(outcome[rows], *(each[rows] for each in (load, *since, *background)))
+        if pair.direction * slopes[0] <= CLEAR * np.sqrt(covariance[0, 0]):
+            return days - 1
+    return LONGEST_TRACE

@@ -1,0 +1,83 @@
+"""Whom more sleep or an earlier bedtime does not suit, as far as their days show it."""
+
+import numpy as np
+
+from devices.daytable import DayTable, Flags, Floats
+from insights.catalogue.contexts import WEEKEND_NIGHTS
+from insights.catalogue.tags import is_roster
+
+LONGEST_SLEEP = 540  # minutes: nobody is advised to sleep for longer
+LATELY = 28  # days
+# These values were chosen by judgement, in minutes.
+MOVED = 180  # a bedtime this far from the usual one is taken for a shift's
+SCATTERED = 240  # between the earliest and the latest tenth of bedtimes on weekdays
+EVENING = (18 * 60, 28 * 60)  # 18:00 to 04:00: whoever usually goes to bed outside these sleeps by day
+WAKEFULNESS = (
+    "sleep_efficiency_pct",
+    "sleep_latency_minutes",
+    "awake_minutes",
+    "sleep_minutes",
+    "in_bed_minutes",
+)
+
+
+def lies_awake(table: DayTable, *among: Flags) -> bool:
+    """Whether any sign of it shows in the latest four weeks, or among any of these sets of days."""
+    unknown = np.full(len(table), np.nan)
+    efficiency, latency, awake, asleep, in_bed = (table.columns.get(name, unknown) for name in WAKEFULNESS)
+    in_bed = np.where(np.isnan(in_bed), asleep + awake + np.nan_to_num(latency), in_bed)
+    efficiency = np.where(np.isnan(efficiency), 100 * asleep / np.maximum(in_bed, 1), efficiency)
+    restless, known = (efficiency < 85) | (latency > 30), np.isfinite(efficiency) | np.isfinite(latency)
+    latest = np.arange(len(table)) > np.flatnonzero(known).max(initial=0) - LATELY
+    # Three nights in seven is the usual mark of trouble sleeping.
+    return any(7 * (restless & days).sum() >= 3 * (known & days).sum() > 0 for days in (*among, latest))
+
+
+def evening_minutes(clock: Floats) -> Floats:
+    """Clock times from noon to noon, so that 00:30 is 1470, an hour after 23:30."""
+    return (clock - 720) % 1440 + 720
+
+
+def off_usual_bedtime(table: DayTable) -> Floats:
+    """Minutes after the usual bedtime, which is in the thickest crowd of them, and never between two."""
+    bedtimes = table.columns.get("bedtime", np.full(len(table), np.nan))
+    known = bedtimes[~np.isnan(bedtimes)]
+    if not len(known):
+        return bedtimes
+    apart = (known - known[:, None] + 720) % 1440 - 720
+    near = np.abs(apart) <= MOVED / 2
+    middle = near.sum(axis=1).argmax()
+    usual = known[middle] + np.median(apart[middle, near[middle]])
+    minutes: Floats = (bedtimes - usual + 720) % 1440 - 720
+    return minutes
+
+
+def shift_nights(table: DayTable) -> Flags:
+    """Nights that a shift or a journey has moved, by their tags or by their clock times."""
+    moved = np.abs(off_usual_bedtime(table)) > MOVED
+    for tag in filter(is_roster, table.columns):
+        moved |= table.columns[tag] > 0
+    return moved
+
+
+def works_shifts(table: DayTable) -> bool:
+    """By the clock times alone. Late nights on Fridays and Saturdays do not count."""
+    minutes = off_usual_bedtime(table)[~np.isin(table.weekdays, WEEKEND_NIGHTS)]
+    minutes = minutes[~np.isnan(minutes)]
+    return bool(len(minutes) and np.ptp(np.quantile(minutes, [0.1, 0.9])) > SCATTERED)
+
+
+def suits(table: DayTable, habit: str) -> bool:
+    """Whether a lever that adds time in bed, by `sleep_minutes` or by `bedtime`, may be advised."""
+    if lies_awake(table, np.full(len(table), True)):
+        return False
+    if habit != "bedtime" or "bedtime" not in table.columns:
+        return True
+    ordinary = ~np.isnan(table.columns["bedtime"]) & ~shift_nights(table)
+    if works_shifts(table) or not ordinary.any():
+        return False
+    bedtimes = evening_minutes(table.columns["bedtime"])
+    usual = np.median(bedtimes[ordinary])
+    asleep = table.columns.get("sleep_minutes", table.columns.get("in_bed_minutes", np.zeros(len(table))))
+    early = asleep[ordinary & (bedtimes <= usual) & ~np.isnan(asleep)]
+    return bool(EVENING[0] <= usual <= EVENING[1] and (not len(early) or early.mean() <= LONGEST_SLEEP))
