@@ -35,6 +35,7 @@ class LateNights(TypedDict, total=False):
     work: float  # these three only where the two clearly differ
     free: float
     made_up: bool  # on free nights
+    weekdays: list[int]  # of the usual work nights, with Monday as 0
 
 
 class Particulars(TypedDict, total=False):

@@ -16,7 +16,7 @@ from benchmarks.figures import Figure, reference
 from benchmarks.tables import as_tables
 from devices.daytable import DayTable, Flags, Floats
 from insights.catalogue.contexts import WEEKEND_NIGHTS
-from insights.catalogue.outcomes import BETTER
+from insights.catalogue.outcomes import BETTER, OUTCOMES
 from insights.methods.trials.effect import Verdict, count, verdict_of, without_wild
 from insights.methods.trials.experiment import ADHERENCE, Layout, analyse, randomise
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare
@@ -41,6 +41,7 @@ def cohort(name: str) -> dict[str, list[Person]]:
             if outcome in table.columns and count(table.columns[outcome]) >= DAYS_AFTER
         ]
         for outcome, better in BETTER.items()
+        if not OUTCOMES[outcome].felt
     }
     return {outcome: some for outcome, some in people.items() if some}
 

@@ -22,6 +22,7 @@ from benchmarks.rules.offline import (
     mine,
     mine_alone,
     peers,
+    scorable,
 )
 from benchmarks.rules.people import real_people
 from benchmarks.tables import Tables, as_frame, as_tables, exported
@@ -64,7 +65,9 @@ def run() -> Iterator[Figure]:
 
 def _through_commands(tables: Tables) -> Claims:
     rules = exported("rules", tables)
-    return dict(zip(rules[COLUMNS].itertuples(index=False, name=None), rules["probability"], strict=True))
+    return scorable(
+        dict(zip(rules[COLUMNS].itertuples(index=False, name=None), rules["probability"], strict=True))
+    )
 
 
 def _against_peers(

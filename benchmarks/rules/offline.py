@@ -66,7 +66,19 @@ def ever_offered(tables: Tables, looks: Iterable[int]) -> list[Claims]:
 
 def claims(rules: Rules) -> Claims:
     pairs = ((member, rule.hypothesis, rule.probability) for member, own in rules.items() for rule in own)
-    return {(member, pair.lever.habit, pair.outcome, pair.direction): p for member, pair, p in pairs}
+    return scorable(
+        {(member, pair.lever.habit, pair.outcome, pair.direction): p for member, pair, p in pairs}
+    )
+
+
+def scorable(found: Claims) -> Claims:
+    """The simulators let a bad night raise the next day's stress, and list that among no true effects."""
+    return {claim: p for claim, p in found.items() if claim[1:3] != ("sleep_minutes", "stress")}
+
+
+def across_placebo(found: Claims) -> Claims:
+    """Those whose two sides `placebo` pulls apart."""
+    return {claim: p for claim, p in found.items() if metric(claim[1]).night != metric(claim[2]).night}
 
 
 def placebo(tables: Tables, seed: int) -> Tables:

@@ -7,10 +7,10 @@ import pandas as pd
 
 from benchmarks.figures import Figure, reference
 from benchmarks.practice import empty_practice
-from benchmarks.rules.offline import claims, mine, placebo
+from benchmarks.rules.offline import across_placebo, claims, mine, placebo
 from benchmarks.tables import Tables, as_tables
 from devices.daytable import DayTable
-from insights.catalogue.outcomes import BETTER
+from insights.catalogue.outcomes import OUTCOMES
 from insights.methods.rules.forecast import expect_after
 from insights.methods.rules.matching import predict_by_rules
 
@@ -21,7 +21,7 @@ def real_people() -> Iterator[Figure]:
     for name in ("pmdata", "lifesnaps"):
         tables = as_tables(pd.read_csv(reference("cohorts", name, "days.csv")))
         turned = [placebo(tables, seed) for seed in range(20)]
-        rate = np.mean([len(claims(mine(cohort))) / len(cohort) for cohort in turned])
+        rate = np.mean([len(across_placebo(claims(mine(cohort)))) / len(cohort) for cohort in turned])
         measured = (
             f"{rate:.3f} rules per member; {len(claims(mine(tables))) / len(tables):.2f} on the true days"
         )
@@ -42,8 +42,10 @@ def prediction_errors(tables: Tables) -> dict[str, float]:
     errors = [
         _errors(table, outcome)
         for table in tables.values()
-        for outcome in BETTER
-        if outcome in table.columns and np.isfinite(table.columns[outcome]).sum() >= 40
+        for outcome in OUTCOMES
+        if outcome in table.columns
+        and not OUTCOMES[outcome].felt
+        and np.isfinite(table.columns[outcome]).sum() >= 40
     ]
     ratios = np.log([error / error[PREDICTORS.index("running mean")] for error in errors])
     return dict(zip(PREDICTORS, np.exp(ratios.mean(axis=0)).tolist(), strict=True))

@@ -43,10 +43,11 @@ _ALL = (
     Topic("naps", "Naps", ("nap_minutes",), r"nap(s|ped|ping)?|siesta"),
     Topic("timing", "Bed and wake times",
           ("bedtime", "wake_time", "bedtime_change_minutes", "wake_time_change_minutes"),
-          r"bedtimes?|go to bed|get up|wake time|alarm"),
+          r"bedtimes?|go to bed|in bed by|get up|wake time|alarm"),
     Topic("sleep_length", "More time in bed",
           ("sleep_minutes", "in_bed_minutes", "deep_minutes", "rem_minutes"),
-          r"(time|longer|hours) in bed|sleep (longer|more)|bed earlier|earl(y|ier) (nights?|bedtime)|lie-in",
+          r"(time|longer|hours) in bed|sleep (longer|more)|bed earlier|earl(y|ier) (nights?|bedtime)|lie-in"
+          r"|of sleep",
           includes=("timing",)),  # the step for a late bedtime is an earlier one
     Topic("falling_asleep", "Falling asleep", ("sleep_latency_minutes",), r"fall(ing)? asleep"),
     Topic("sleep_quality", "Restless nights",

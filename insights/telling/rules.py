@@ -105,7 +105,8 @@ def _side(lever: Lever, facts: RuleFacts, side: SideName, units: Units) -> str:
     if lever.reading is HabitReading.OFF_USUAL:
         return f"about {amount} off"
     # "Nights at about 3 h" of screen time would read as the length of the nights.
-    return f"{'at' if metric(lever.habit).night and not outcomes.OUTCOMES[facts['outcome']].next_day else 'after'} about {amount}"
+    same_night = metric(lever.habit).night and not outcomes.OUTCOMES[facts["outcome"]].next_day
+    return f"{'at' if same_night else 'after'} about {amount}"
 
 
 def _action(pair: Hypothesis, facts: RuleFacts, units: Units, choices: Choices) -> str:

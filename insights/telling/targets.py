@@ -59,12 +59,14 @@ def as_stated(action: str, target: Target, units: Units) -> Target | None:
 
 def contradiction(text: str, lever: Lever, value: float, units: Units) -> str:
     """An amount of the habit that the text gives, unless it also gives the target."""
-    given = _amounts(text, lever, units)
+    given, value = _amounts(text, lever, units), _in_the_evening(value) if lever.is_a_time else value
     return "" if not given or any(_same(amount, value) for _, amount in given) else given[0][0][0]
 
 
 def retargeted(text: str, lever: Lever, old: float, new: float, units: Units) -> str:
     """The text with the new target wherever it gave the old one, or at its end if it gave no amount."""
+    if lever.is_a_time:
+        old = _in_the_evening(old)
     if _same(old, new):
         return text
     if not (given := _amounts(text, lever, units)):
@@ -97,9 +99,13 @@ def _amounts(text: str, lever: Lever, units: Units) -> list[tuple[re.Match[str],
 
 
 def _time(match: re.Match[str]) -> float:
-    """From noon to noon, as a bedtime's target is."""
     hour = int(match[1]) % 12 + 12 * (match[3].lower() == "p") if match[3] else int(match[1])
-    return (60 * hour + int(match[2] or 0) - 720) % 1440 + 720
+    return _in_the_evening(60 * hour + int(match[2] or 0))
+
+
+def _in_the_evening(minutes: float) -> float:
+    """From noon to noon, as a bedtime's target is."""
+    return (minutes - 720) % 1440 + 720
 
 
 def _number(match: re.Match[str]) -> float:

@@ -145,6 +145,7 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
         last={entry.metric: entry.at for entry in so_far.entries},
         as_of=so_far.as_of,
         rostered=schedule.rostered(day) is not None,
+        zone=member.zone,
     )
 
 

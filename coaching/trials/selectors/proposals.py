@@ -22,6 +22,7 @@ from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.targets import Target, safe_target
 from insights.catalogue.topics import topic_of
 from insights.facts import is_rule
+from insights.methods.time_in_bed import shift_nights, suits
 from insights.methods.trials.effect import count
 from insights.methods.trials.experiment import FEWEST_NIGHTS, HISTORY, Layout, detectable
 from insights.methods.trials.follow_up import FORTNIGHT
@@ -83,6 +84,11 @@ def design(member: Member, coach: User, lever: Lever, outcome: str) -> Experimen
     stretch = Stretch(member, last - timedelta(HISTORY - 1), last)
     if topic_of(lever.habit).key == "alcohol" and _drinks_heavily(stretch):
         raise Refused("At this level of drinking, stopping and starting needs a doctor's advice.")
+    if lever.adds_time_in_bed and not suits(stretch.table, lever.habit):
+        raise Refused(
+            f"{member.name}'s nights show lying awake, shifts or 9 hours of sleep, "
+            "so more time in bed is the wrong thing to try."
+        )
     target, usual = _target(member, lever, outcome, stretch)
     layout, nights = Layout.with_washout(washout(lever)), stretch.by_one_device(outcome, stretch.between())
     sizes = {days: detectable(nights, stretch.weekend, layout, days) for days in layout.lengths()}
@@ -110,12 +116,13 @@ def _drinks_heavily(stretch: Stretch) -> bool:
 def _target(member: Member, lever: Lever, outcome: str, stretch: Stretch) -> tuple[Target, float | None]:
     """The member's own better days, within the safe range, and their usual level."""
     levels = stretch.levels(lever)
-    levels = levels[np.isfinite(levels)]
+    levels = levels[np.isfinite(levels) & ~(lever.adds_time_in_bed & shift_nights(stretch.table))]
     if len(levels) < FORTNIGHT:
         return _general_target(member, lever, outcome), None
     usual = float(levels.mean())
     better = levels[lever.healthy * (levels - usual) > 0]
-    target = safe_target(lever, float(np.median(better)) if better.size else usual, usual, outcome)
+    value = float(np.median(better)) if better.size and not lever.spaces_out else usual
+    target = safe_target(lever, value, usual, outcome)
     if (lever.healthy * (levels - target.value) >= 0).mean() > ALREADY:
         raise Refused(
             f"{member.name}'s days hardly differ from their better ones, so there would be little to compare."

@@ -12,7 +12,8 @@ from devices.daytable import Flags, Floats, day_table
 from devices.selectors import counted_days, rows_of
 from insights.catalogue.contexts import WEEKEND_NIGHTS
 from insights.catalogue.levers import Lever
-from insights.catalogue.outcomes import BETTER
+from insights.catalogue.outcomes import BETTER, OUTCOMES
+from insights.methods.rules.streams import outcome_stream
 from insights.methods.trials.adherence import Adherence, adherence, levels, on_target
 
 
@@ -22,9 +23,11 @@ def pauses_during(member: Member, first: date, last: date) -> QuerySet[Pause]:
 
 def data_is_in(member: Member, outcomes: list[str], last: date, today: date, wait: int) -> bool:
     """The last night is over, and it has synced or has had `wait` days to."""
-    later = counted_days(member).filter(date__gte=last)
+    ends = {name: last + timedelta(OUTCOMES[name].next_day) for name in outcomes}
+    days = counted_days(member)
     return today > last and (
-        (today - last).days > wait or all(later.filter(values__has_key=name).exists() for name in outcomes)
+        (today - last).days > wait
+        or all(days.filter(date__gte=end, values__has_key=name).exists() for name, end in ends.items())
     )
 
 
@@ -33,7 +36,9 @@ class Stretch:
 
     def __init__(self, member: Member, first: date, last: date) -> None:
         dates = [first + timedelta(n) for n in range((last - first).days + 1)]
-        rows = {row.date: row for row in rows_of(counted_days(member).filter(date__range=(first, last)))}
+        after = last + timedelta(1)
+        rows = {row.date: row for row in rows_of(counted_days(member).filter(date__range=(first, after)))}
+        self._day_after = rows[after].values if after in rows else {}
         self.table = day_table(
             dates,
             [rows[day].values if day in rows else {} for day in dates],
@@ -49,13 +54,20 @@ class Stretch:
         return (self.table.dates >= np.datetime64(first)) & (self.table.dates <= np.datetime64(last))
 
     def nights(self, outcome: str) -> Floats:
-        """With better as positive."""
-        return np.where(self.paused, np.nan, BETTER[outcome] * self.table.columns.get(outcome, np.nan))
+        """With better as positive. A feeling is on the row of the day that led to it."""
+        values = outcome_stream(self.table, outcome)
+        if OUTCOMES[outcome].next_day:
+            values[-1:] = self._day_after.get(outcome, np.nan)
+        return np.where(self.paused, np.nan, BETTER[outcome] * values)
 
     def by_one_device(self, outcome: str, days: Flags) -> Floats:
         """Only from the source that recorded most of `days`, since a new device is a new level."""
         nights, sources = self.nights(outcome), self.table.sources.get(outcome)
-        if sources is None or not (used := sources[days & np.isfinite(nights)]).size:
+        if (
+            sources is None
+            or OUTCOMES[outcome].felt
+            or not (used := sources[days & np.isfinite(nights)]).size
+        ):
             return nights
         return np.where(sources == np.bincount(used).argmax(), nights, np.nan)
 

@@ -100,16 +100,8 @@ def _draft(
     }
     read = [context["metric"] for context in split] + [other.hypothesis.outcome for other in others]
     metrics = tuple(in_order([lever.habit, *design.confounders, *design.outcomes, *read]))
-    return Draft(
-        pair.key,
-        pair.key,
-        lever.key,
-        metrics,
-        0,
-        0,
-        _facts(estimate, particulars(table, estimate, nights)),
-        evidence,
-    )
+    facts = _facts(estimate, particulars(table, estimate))
+    return Draft(pair.key, pair.key, lever.key, metrics, 0, 0, facts, evidence)
 
 
 def _from_one_morning(table: DayTable, pair: Hypothesis) -> bool:

@@ -69,13 +69,19 @@ def _estimates(table: DayTable, design: Design, hypotheses: Sequence[Hypothesis]
             yield from _test(table, design, pairs, [exposures[pair.lever.key] for pair in pairs])
 
 
-def adjusted_nights(table: DayTable, estimate: EffectEstimate) -> Floats:
-    """The outcome with all else evened out. Its means on the two sides differ by the effect."""
+def adjusted_nights(table: DayTable, estimate: EffectEstimate, as_a_slope: bool = False) -> Floats:
+    """The outcome with all else evened out. Its means on the two sides differ by the effect.
+
+    To read a slope from it, ask for that, or some of the slope is evened out too.
+    """
     outcome, design, exposure = estimate.hypothesis.outcome, estimate.design, estimate.exposure
     known = ~np.isnan(design.outcomes[outcome])
     adjusted = np.zeros(len(table))
     adjusted[known] = winsorize(outcome_stream(table, outcome)[known])
-    unexplained = adjusted - estimate.effect * _sides(estimate.more, estimate.less)
+    dose, used = _sides(estimate.more, estimate.less), estimate.more | estimate.less
+    if as_a_slope:
+        dose = used * (exposure.stream - exposure.stream[used].mean()) / estimate.step
+    unexplained = adjusted - estimate.effect * dose
     background = design.fits[outcome].explained(unexplained, exposure.inseparable)
     adjusted = np.where(known, adjusted - background + background[known].mean(), np.nan)
     return adjusted.clip(metric(outcome).low, metric(outcome).high)

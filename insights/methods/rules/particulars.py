@@ -1,6 +1,8 @@
 """What a card says beyond its effect: where more sleep stops helping, whether a late night is made up,
 and how long a hard day lasts."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
@@ -8,7 +10,7 @@ from insights.catalogue.contexts import WEEKEND_NIGHTS, WORK
 from insights.catalogue.outcomes import ASLEEP
 from insights.facts import LateNights, Particulars
 from insights.methods.rules import calendar
-from insights.methods.rules.effects import EffectEstimate
+from insights.methods.rules.effects import EffectEstimate, adjusted_nights
 from insights.methods.rules.streams import later, or_zero, standardised
 
 # These values were chosen by judgement.
@@ -18,42 +20,54 @@ MADE_UP = 0.25  # of a late hour: whoever loses less than this makes it up
 LONGEST_TRACE = 3  # days
 
 
-def particulars(table: DayTable, estimate: EffectEstimate, nights: Floats) -> Particulars:
-    """`nights` is the outcome with all else evened out."""
+def particulars(table: DayTable, estimate: EffectEstimate) -> Particulars:
     pair, used = estimate.hypothesis, estimate.more | estimate.less
     habit = np.where(used, estimate.exposure.stream, np.nan)
     if pair.lever.key == "sleep":
+        nights = adjusted_nights(table, estimate, as_a_slope=True)
         found: Particulars = {"at_least": float(habit[estimate.more].min())}
         if enough := _enough(habit[used], pair.direction * nights[used]):
             found["enough"] = enough
         return found
     if pair.lever.key == "bedtime" and pair.outcome == ASLEEP:
-        return {"late_nights": _late_nights(habit, nights, _free_nights(table))}
+        free = _free_nights(table)
+        late = _late_nights(habit, adjusted_nights(table, estimate, as_a_slope=True), free)
+        if late.get("made_up"):
+            late["weekdays"] = [day for day in range(7) if free[table.weekdays == day].mean() < 0.5]
+        return {"late_nights": late}
     if pair.lever.key == "training_load":
         return {"lasts": _lasts(table, estimate)}
     return {}
 
 
-def _regress(outcome: Floats, *columns: Floats) -> tuple[Floats, Floats]:
-    """Slopes and their covariance, beside a constant."""
+class Line(NamedTuple):
+    slopes: Floats  # with the constant last
+    covariance: Floats
+    unexplained: float  # the sum of squares
+
+
+def _regress(outcome: Floats, *columns: Floats) -> Line:
     design = np.column_stack([*columns, np.ones(len(outcome))])
     inverse = np.linalg.pinv(design.T @ design)
     slopes = inverse @ (design.T @ outcome)
     rest = outcome - design @ slopes
-    return slopes, inverse * (rest @ rest + 1e-9) / max(len(outcome) - design.shape[1], 1)
+    squares = float(rest @ rest) + 1e-9
+    return Line(slopes, inverse * squares / max(len(outcome) - design.shape[1], 1), squares)
 
 
 def _enough(sleep: Floats, gain: Floats) -> float | None:
     """The half hour, from 7 hours on, past which the slope is clearly under half of what it was below."""
-    best, surest = None, CLEAR + 0.5  # since several are tried
-    for knot in range(420, 541, 30):
-        if min((sleep < knot).sum(), (sleep > knot).sum()) >= 2 * FEWEST:
-            slopes, covariance = _regress(gain, np.minimum(sleep - knot, 0), np.maximum(sleep - knot, 0))
-            fall = np.array([0.5, -1, 0])
-            z = fall @ slopes / np.sqrt(fall @ covariance @ fall + 1e-18)
-            if z > surest and slopes[0] > 0 and slopes[1] < CLEAR * np.sqrt(covariance[1, 1]):
-                best, surest = float(knot), z
-    return best
+    knots = [
+        knot for knot in range(420, 541, 30) if min((sleep < knot).sum(), (sleep > knot).sum()) >= FEWEST
+    ]
+    fits = {knot: _regress(gain, np.minimum(sleep - knot, 0), np.maximum(sleep - knot, 0)) for knot in knots}
+    if not fits:
+        return None
+    knot = min(fits, key=lambda knot: fits[knot].unexplained)
+    (slopes, covariance, _), fall = fits[knot], np.array([0.5, -1, 0])
+    z = fall @ slopes / np.sqrt(fall @ covariance @ fall + 1e-18)
+    levels_off = slopes[0] > 0 and slopes[1] < CLEAR * np.sqrt(covariance[1, 1])
+    return float(knot) if levels_off and z > CLEAR + 0.5 else None  # a higher bar, since several were tried
 
 
 def _free_nights(table: DayTable) -> Flags:
@@ -74,7 +88,7 @@ def _late_nights(bedtime: Floats, asleep: Floats, free: Flags) -> LateNights:
     """Minutes of sleep lost for each hour later to bed: on all nights, or on each kind if they differ."""
 
     def loss(rows: Flags) -> tuple[float, float]:
-        slopes, covariance = _regress(asleep[rows], bedtime[rows] - bedtime[rows].mean())
+        slopes, covariance, _ = _regress(asleep[rows], bedtime[rows] - bedtime[rows].mean())
         return -60 * float(slopes[0]), 60 * float(np.sqrt(covariance[0, 0]))
 
     known = ~np.isnan(bedtime)
@@ -98,7 +112,7 @@ def _lasts(table: DayTable, estimate: EffectEstimate) -> int:
         rows = ~np.isnan(outcome + load)
         if rows.sum() < 4 * FEWEST:
             return days - 1
-        slopes, covariance = _regress(outcome[rows], *(each[rows] for each in (load, *since, *background)))
+        slopes, covariance, _ = _regress(outcome[rows], *(each[rows] for each in (load, *since, *background)))
         if pair.direction * slopes[0] <= CLEAR * np.sqrt(covariance[0, 0]):
             return days - 1
     return LONGEST_TRACE

@@ -70,7 +70,8 @@ def pmdata():
 def test_real_people_show_alcohol_in_their_heart_rate_until_their_days_are_rotated(pmdata):
     real = [rule[1:] for rule in offline.claims(offline.mine(pmdata))]
     assert real.count(("tag:alcohol", "resting_hr", 1)) >= 2
-    assert sum(len(offline.claims(offline.mine(offline.placebo(pmdata, seed)))) for seed in range(3)) <= 4
+    turned = [offline.claims(offline.mine(offline.placebo(pmdata, seed))) for seed in range(3)]
+    assert sum(len(offline.across_placebo(claims)) for claims in turned) <= 4
 
 
 def test_the_forecast_that_the_product_uses_beats_the_others_on_real_people(pmdata):

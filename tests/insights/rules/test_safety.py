@@ -10,8 +10,10 @@ from insights.catalogue.tags import form_of_tag, objection
 from insights.telling.rules import tell
 from tests.insights.rules.members import rules_of, table_of, workouts
 
-MORE_IS_HEALTHY = {"exercise_minutes", "steps", "meal_to_bed_minutes", "tag:worked_out"}
+MORE_IS_HEALTHY = {"exercise_minutes", "steps", "meal_to_bed_minutes", "tag:worked_out", "sleep_minutes"}
+LESS_IS_BETTER = {"sleep_latency_minutes", "soreness"}
 USUAL = {"steps": 8000, "stress": 3, "bedroom_temp_c": 20, "alcohol_drinks": 2, "bedtime": 1380}
+USUAL |= {"sleep_minutes": 420}
 
 
 def planted(lever, sign):
@@ -20,10 +22,14 @@ def planted(lever, sign):
     more = np.repeat(random.random(60) < 0.4, 3) if "week" in lever.key else random.random(180) < 0.4
     habit = more if lever.habit.startswith("tag:") else USUAL.get(lever.habit, 50) * (0.95 + 0.1 * more)
     dose = np.convolve(more, [0] + [0.5] * 7)[:180] if "week" in lever.key else more
-    if lever.habit == "bedtime":
+    if lever.key == "steady_bedtime":
         habit = 1380 + more * random.choice([-90, 90], 180)
     outcome = lever.outcomes[0]
-    helps = (1 if lever.habit in MORE_IS_HEALTHY else -1) * (-1 if "latency" in outcome else 1)
+    helps = (1 if lever.habit in MORE_IS_HEALTHY else -1) * (-1 if outcome in LESS_IS_BETTER else 1)
+    if outcome in ("energy", "soreness"):
+        return table_of(
+            **{lever.habit: habit, outcome: random.normal(3 + sign * helps * np.roll(dose, 1), 0.3)}
+        )
     return table_of(**{lever.habit: habit, outcome: 50 + 10 * sign * helps * dose + random.normal(0, 2, 180)})
 
 
@@ -37,7 +43,7 @@ def test_an_effect_is_told_in_the_safe_direction_and_never_in_the_other(lever):
     assert key not in rules_of(planted(lever, -1))
 
 
-def test_no_lever_moves_time_in_bed_or_time_awake():
+def test_nobody_is_sent_to_bed_earlier_in_order_to_fall_asleep_sooner():
     assert not {lever.habit for lever in LEVERS} & {"in_bed_minutes", "wake_time", "time_awake_minutes"}
     random = np.random.default_rng(0)
     bedtime = 1380 + random.normal(0, 40, 200)
@@ -100,7 +106,7 @@ def test_a_lead_switches_off_a_lever_or_one_pair(key):
 
 def test_the_catalogue_names_real_metrics_and_never_adjusts_a_lever_for_itself():
     pairs = {pair.key: pair for pair in hypotheses({})}
-    assert all(metric(pair.outcome).night and metric(pair.lever.habit) for pair in pairs.values())
+    assert all(metric(pair.outcome) and metric(pair.lever.habit) for pair in pairs.values())
     confounders = pairs["caffeine:sleep_minutes"].confounders
     assert {"bedtime", "time_awake_minutes", "stress"} <= set(confounders)
     assert not {"caffeine_mg", "late_caffeine_mg", "tag:caffeine"} & set(confounders)

@@ -1,0 +1,144 @@
+"""Each member is made with a known answer. The first day is a Monday."""
+
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+
+from benchmarks.rules.offline import mine
+from devices.units import Units
+from insights.catalogue.levers import LEVERS_BY_KEY
+from insights.catalogue.targets import rule_target
+from insights.methods.plan.moves import move_for
+from insights.methods.plan.situation import Situation
+from insights.methods.trials.adherence import on_target
+from insights.telling.plan import step_words
+from insights.telling.rules import tell
+from tests.insights.rules.members import rules_of, table_of
+
+DAYS = 210
+FREE = np.isin(np.arange(DAYS) % 7, (4, 5))
+NOISE = np.random.default_rng(0).normal(size=(4, DAYS))
+SLEEP = 430 + 55 * NOISE[0]
+BEDTIME = 1390 + 50 * NOISE[0]
+
+
+def felt(push):
+    """On the date after the one that brings it about."""
+    return np.round(3 + np.roll(push, 1) + 0.4 * NOISE[1]).clip(1, 5)
+
+
+def told(key, **days):
+    rule = rules_of(table_of(**days))[key]
+    return tell(rule.facts, rule.evidence, Units(), {})
+
+
+def test_a_feeling_goes_with_the_night_before_it_and_not_the_night_after():
+    energy = felt((SLEEP - 430) / 80)
+    account = told("sleep:energy", sleep_minutes=SLEEP, energy=energy)
+    assert "of sleep or more" in account.sentence and "add little" not in account.sentence
+    assert "one morning" not in account.why_sure
+    assert not rules_of(table_of(sleep_minutes=SLEEP, energy=np.roll(energy, -1)))
+
+
+def test_sleep_and_energy_from_one_form_give_a_rule_that_says_so():
+    recalled = np.round(SLEEP / 30) * 30
+    account = told("sleep:energy", sleep_minutes=recalled, energy=felt((recalled - 430) / 80))
+    assert "one morning's answers" in account.why_sure
+
+
+def test_where_more_sleep_stops_helping_is_told_and_is_the_target():
+    account = told("sleep:energy", sleep_minutes=SLEEP + 20, energy=felt(np.minimum(SLEEP - 430, 0) / 40))
+    assert "Beyond about 7 h 30 min, more seems to add little." in account.sentence
+    assert "7 h 30 min of sleep" in account.action
+
+
+def test_nobody_is_advised_over_nine_hours():
+    rule = rules_of(table_of(sleep_minutes=SLEEP + 100, energy=felt((SLEEP - 430) / 60)))["sleep:energy"]
+    assert rule_target(rule.facts).high == rule_target(rule.facts).value == 540
+    assert not rules_of(table_of(bedtime=BEDTIME, sleep_minutes=1940 - BEDTIME + 20 * NOISE[1]))
+
+
+@pytest.mark.parametrize("sign", [{"sleep_efficiency_pct": 78}, {"sleep_latency_minutes": 50}])
+def test_someone_who_lies_awake_is_never_advised_more_time_in_bed(sign):
+    asleep = 1800 - BEDTIME + 20 * NOISE[2]
+    days = {"bedtime": BEDTIME, "sleep_minutes": asleep, "energy": felt((asleep - 410) / 80)}
+    assert {"sleep:energy", "bedtime:sleep_minutes"} <= rules_of(table_of(**days)).keys()
+    assert not rules_of(table_of(**days, **{name: level + NOISE[3] for name, level in sign.items()}))
+
+
+def test_short_nights_followed_by_more_steps_are_no_advice():
+    assert not rules_of(table_of(sleep_minutes=SLEEP, steps=np.roll(20_000 - 25 * SLEEP, 1)))
+
+
+def test_the_card_says_on_which_nights_a_late_bedtime_is_made_up():
+    asleep = 420 + 60 * FREE - 0.55 * (BEDTIME - 1390) * ~FREE + 8 * NOISE[1]
+    account = told("bedtime:sleep_minutes", bedtime=BEDTIME, sleep_minutes=asleep)
+    lost = int(account.sentence.removeprefix("On work nights, you sleep about ").split()[0])
+    assert lost == pytest.approx(33, abs=2)
+    assert account.sentence.endswith("On free nights, you make it up by waking later.")
+    assert account.action.startswith("On work nights, start winding down in time to be in bed by 22:")
+    always = told("bedtime:sleep_minutes", bedtime=BEDTIME, sleep_minutes=1800 - BEDTIME + 8 * NOISE[1])
+    assert "You make up little of it by waking later" in always.sentence
+
+
+@pytest.mark.parametrize("share", [0.06, 0.25, 0.5])
+@pytest.mark.parametrize("hours", [4, 9])
+def test_irregular_shifts_that_only_the_clock_shows_give_no_rule(share, hours):
+    random, tables = np.random.default_rng(1), {}
+    for member in range(20):
+        shift = np.repeat(random.random(60) < share, 2)
+        tables[str(member)] = table_of(
+            bedtime=random.normal(1380 + 60 * hours * shift, 25),
+            caffeine_mg=90 * (random.integers(0, 3, 120) + 2 * shift),
+            sleep_minutes=random.normal(440 - 100 * shift, 35),
+            energy=random.normal(3.3 - np.roll(shift, 1), 0.6).round().clip(1, 5),
+        )
+    assert sum(map(len, mine(tables).values())) <= 2
+
+
+def test_someone_who_sleeps_by_day_is_not_sent_to_bed_before_their_shift_ends():
+    assert not rules_of(table_of(bedtime=BEDTIME - 900, sleep_minutes=1800 - BEDTIME + 20 * NOISE[1]))
+
+
+@pytest.mark.parametrize(("second", "words"), [(0, "not clearly after that"), (0.8, "on the second morning")])
+def test_a_hard_day_is_told_with_how_long_it_lasts_and_asks_for_an_easy_day_after(second, words):
+    hard = NOISE[2] > 0
+    load = np.where(hard, 700, 200) + 10 * np.round(3 * NOISE[3])
+    account = told(
+        "training_load:soreness", training_load=load, soreness=felt(hard + second * np.roll(hard, 1))
+    )
+    assert words in account.sentence
+    assert "make the next day an easy one" in account.action and "Keep your hard days" in account.action
+
+
+def test_only_the_day_after_a_hard_one_counts_for_or_against_an_athlete():
+    kept = on_target(
+        table_of(training_load=[700, 200, 700, 700, 0, 0]), LEVERS_BY_KEY["training_load"], 400, {}
+    )
+    np.testing.assert_array_equal(kept, [np.nan, 1, np.nan, 0, 1, np.nan])
+
+
+def test_a_bedtime_after_midnight_is_later_than_one_before_it():
+    kept = on_target(table_of(bedtime=[-30, 10, 40]), LEVERS_BY_KEY["bedtime"], 1440 + 15, {})
+    assert kept.tolist() == [1, 1, 0]
+
+
+def step(key, target, rostered=False, **week):
+    now, bed = datetime(2025, 1, 13, 12, tzinfo=UTC), datetime(2025, 1, 13, 23, 30, tzinfo=UTC)
+    days = table_of(**{name: [level] * 7 + [np.nan] for name, level in week.items()})
+    move = move_for(LEVERS_BY_KEY[key], target, Situation(now, bed, days, {}, {}, {}, rostered))
+    return move and step_words(LEVERS_BY_KEY[key], move, now, UTC, Units())
+
+
+def test_the_plan_has_a_step_for_each_and_none_where_it_would_be_wrong():
+    assert (
+        step("sleep", 450, sleep_minutes=420)
+        == "Start winding down at 22:30, to leave room for 7 h 30 min of sleep"
+    )
+    assert "bed at 22:50" in step("bedtime", 1370, sleep_minutes=420)
+    assert "keep today's training easy" in step("training_load", 400, training_load=700)
+    assert not step("training_load", 400, training_load=200)
+    for key, target in (("sleep", 450), ("bedtime", 1370)):
+        assert not step(key, target, rostered=True, sleep_minutes=420)
+        assert not step(key, target, sleep_latency_minutes=60)
