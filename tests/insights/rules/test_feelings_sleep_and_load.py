@@ -48,7 +48,7 @@ def test_sleep_and_energy_from_one_form_give_a_rule_that_says_so():
 
 
 def test_where_more_sleep_stops_helping_is_told_and_is_the_target():
-    account = told("sleep:energy", sleep_minutes=SLEEP + 20, energy=felt(np.minimum(SLEEP - 430, 0) / 40))
+    account = told("sleep:energy", sleep_minutes=SLEEP + 20, energy=felt(1 + np.minimum(SLEEP - 430, 0) / 50))
     assert "Beyond about 7 h 30 min, more seems to add little." in account.sentence
     assert "7 h 30 min of sleep" in account.action
 
