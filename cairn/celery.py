@@ -15,6 +15,7 @@ SWEEP_SECONDS = {
     "accounts.tasks.send_password_resets": 30,
     "devices.tasks.read_uploads": 5,
     "devices.tasks.catch_up_days": 60,
+    "devices.tasks.finish_days": 600,
     "devices.tasks.clear_abandoned_uploads": 3600,
     "devices.tasks.sync_connections": 15,
     "devices.tasks.tag_shifts": 600,

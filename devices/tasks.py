@@ -15,6 +15,11 @@ def catch_up_days() -> None:
 
 
 @shared_task
+def finish_days() -> None:
+    days.finish_days()
+
+
+@shared_task
 def clear_abandoned_uploads() -> None:
     uploads.clear_abandoned_uploads()
 

@@ -20,7 +20,7 @@ from devices.models.connections import Connection
 from devices.reading.guard import Guard
 from devices.reading.packing import Packer
 from devices.reading.report import Report
-from devices.records import DAILY, SERIES, WORKOUT, Record, to_record
+from devices.records import DAILY, SERIES, SLEEP, WORKOUT, Record, sleep_of, to_record
 from devices.selectors import Span
 from devices.services.days import note_change, rebuild_days, rebuild_span, widened
 from devices.services.imports import insert_events
@@ -71,11 +71,19 @@ def add_pushed(connection: Connection, records: Sequence[Record]) -> int:
 def replace_synced(
     connection: Connection, records: Sequence[Record], *, device: str, span: Span, whole: bool
 ) -> None:
-    """If the records are the vendor's `whole` account of these dates, any others were deleted there."""
+    """If the records are the vendor's `whole` account of these dates, any others were deleted there.
+
+    Those from before the member last connected may be another account's, and only give way to a new version.
+    """
+
+    def is_deleted(old: Record) -> bool:
+        if not (whole and span[0] <= old.date <= span[1]):
+            return False
+        return old.date > (connection.kept_until or date.min) or any(_same_sleep(old, new) for new in records)
 
     def with_new(stored: dict[str, Record]) -> Iterable[Record]:
         connection.write()  # raises if the member has disconnected meanwhile
-        kept = {key: old for key, old in stored.items() if not (whole and span[0] <= old.date <= span[1])}
+        kept = {key: old for key, old in stored.items() if not is_deleted(old)}
         return (kept | {record.key: record for record in records}).values()
 
     _change(connection, Q(date__range=widened(span, 1), key__endswith=f"|{device}"), with_new)
@@ -84,6 +92,13 @@ def replace_synced(
 def delete_data(connection: Connection) -> None:
     connection.stretches.all().delete()
     _change(connection, Q(), lambda stored: ())
+
+
+def _same_sleep(old: Record, new: Record) -> bool:
+    if not old.key.startswith(SLEEP) or not new.key.startswith(SLEEP) or abs(old.date - new.date).days > 1:
+        return False
+    first, second = sleep_of(old), sleep_of(new)
+    return first.start < second.end and second.start < first.end
 
 
 def _change(connection: Connection, among: Q, wanted: Wanted) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from accounts.leases import LeaseLost, enqueue_on_commit
@@ -73,7 +74,9 @@ def connect(*, member: Member, vendor: Vendor, code: str) -> None:
     """Withings' code lives for 30 seconds, so this cannot wait for a worker."""
     grant, now = _sealed(oauth.exchange(vendor, code)), timezone.now()
     with transaction.atomic():
-        Connection.objects.filter(pk=connection_to(member, vendor.source).pk).update(
+        connection = connection_to(member, vendor.source)
+        Connection.objects.filter(pk=connection.pk).update(
+            kept_until=connection.batch.events.aggregate(last=Max("date"))["last"],
             state=Connection.State.ON,
             grant=grant,
             error="",

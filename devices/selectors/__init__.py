@@ -14,6 +14,7 @@ from devices.daytable import DayTable, day_table
 from devices.metrics import metric
 from devices.models import Day, Event, Exclusion, Import, Ledger
 from devices.records import Record
+from devices.selectors.finished import last_finished
 from devices.sources import SOURCES
 from devices.units import Units
 
@@ -36,19 +37,24 @@ def counted_days(member: Member) -> QuerySet[Day]:
     return Day.objects.filter(member=member).exclude(date__in=excluded)
 
 
+def finished_days(member: Member) -> QuerySet[Day]:
+    """Those that findings and averages may use."""
+    return counted_days(member).filter(date__lte=last_finished(member))
+
+
 def rows_of(days: QuerySet[Day], kinds: Kind = EVERYTHING) -> list[DayRow]:
     """Days in date order, with only these kinds of data. A day with none of them is left out."""
     return _rows(_as_text(days.order_by("date")), kinds)
 
 
 def latest_date(member: Member) -> date | None:
-    latest: date | None = counted_days(member).aggregate(latest=Max("date"))["latest"]
+    latest: date | None = finished_days(member).aggregate(latest=Max("date"))["latest"]
     return latest
 
 
 def recent_table(member: Member, *, kinds: Kind, days: int = 365) -> DayTable:
     """The window ends at the member's latest data, not today, so an old export reads like a new one."""
-    latest = list(_as_text(counted_days(member).order_by("-date"))[:days])
+    latest = list(_as_text(finished_days(member).order_by("-date"))[:days])
     return table_of(_rows((row for row in latest[::-1] if (latest[0][0] - row[0]).days < days), kinds))
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import orjson
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from accounts.kinds import Kind
 from accounts.models import Member
@@ -16,6 +16,7 @@ from devices.merging import REACH, MergedDay, merge
 from devices.models import Day, Exclusion, Ledger, Minutes
 from devices.reading.source import CarriedChoices
 from devices.selectors import Span, rows_of, stored_records
+from devices.selectors.finished import last_finished
 
 MERGE_VERSION = 1  # raise it when the same events give other days, and every member's are rebuilt
 TURN_SECONDS = 10  # then other work gets the worker, and the next sweep carries on
@@ -74,7 +75,10 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
         as_read = Ledger.objects.filter(
             pk=ledger.pk, events_version=ledger.events_version, days_version=ledger.days_version
         )
-        if as_read.update(days_version=ledger.events_version) and (gone or new):
+        finished = (
+            last_finished(ledger.member) if gone or new or not ledger.finished_until else F("finished_until")
+        )
+        if as_read.update(days_version=ledger.events_version, finished_until=finished) and (gone or new):
             for dates in bulk.batches(gone):
                 days.filter(date__in=dates).delete()
                 minutes.filter(date__in=dates).delete()
@@ -98,6 +102,20 @@ def _catch_up(member: Member) -> None:
             merge_version=MERGE_VERSION, events_version=F("events_version") + 1
         )
     rebuild_days(member)
+
+
+def finish_days() -> None:
+    """A day counts from midnight, so its member is owed mining then even if nothing more arrives."""
+    later = Day.objects.filter(member=OuterRef("pk"), date__gt=OuterRef("ledger__finished_until"))
+    sweep(Member.objects.filter(Exists(later)).select_related("ledger"), _finish)
+
+
+def _finish(member: Member) -> None:
+    if member.ledger.finished_until != (last := last_finished(member)):
+        with transaction.atomic():
+            lock_member(member.pk)
+            Ledger.objects.filter(member=member).update(finished_until=last)
+            mark_changed(Member.objects.filter(pk=member.pk))
 
 
 def reorder_sources(*, member: Member, kind: Kind, sources: Sequence[str]) -> None:

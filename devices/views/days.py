@@ -12,7 +12,8 @@ from accounts.access import as_member, as_user, open_member
 from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.selectors import kinds_shown
-from devices.forms import SPANS, CorrectionForm, PeriodForm
+from devices.correction_form import CorrectionForm
+from devices.forms import SPANS, PeriodForm
 from devices.metrics import in_order, metric
 from devices.models import Day, Import
 from devices.selectors import rows_of, units_of
@@ -76,11 +77,13 @@ def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = froz
     listed, kinds = _open_to(as_user(request), member)
     rows = rows_of(listed.filter(date=day), kinds)
     _, values, sources = rows[0] if rows else (day, {}, {})
-    form = CorrectionForm(request.POST or None, recorded=values, units=units)
+    visible = {name: value for name, value in values.items() if name not in hidden}
+    form = CorrectionForm(request.POST or None, recorded=visible, sources=sources, units=units)
     if form.is_valid():
         correct_day(member=member, day=day, values=form.values())
         messages.success(request, "Your correction is saved.")
         return redirect("day", member.pk, day)
+    why = listed.filter(date=day).values_list("notes", flat=True).first() or {}
     parts: dict[str, dict[str, str]] = {"The night": {}, "The day": {}}
     for name in sorted(in_order(values.keys() - hidden), key=lambda name: metric(name).kind is Kind.ROOM):
         parts["The night" if metric(name).night else "The day"][name] = sources[name]
@@ -94,6 +97,7 @@ def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = froz
         "earlier": listed.filter(date__lt=day).aggregate(date=Max("date"))["date"],
         "later": listed.filter(date__gt=day, date__lte=today).aggregate(date=Min("date"))["date"],
         "form": form,
+        "unknown": {name: why[name] for name in in_order(why.keys() - hidden) if metric(name).needs in kinds},
         "excluded": own and member.exclusions.filter(date=day).exists(),
         "corrections": member.imports.filter(state=Import.State.DONE, outcome__correction=day.isoformat()),
     }

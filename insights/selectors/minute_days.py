@@ -4,7 +4,6 @@ from datetime import date, timedelta
 from statistics import mode
 
 import numpy as np
-from django.utils import timezone
 
 from accounts.models import Member
 from devices.daytable import Floats
@@ -15,9 +14,8 @@ from insights.methods.routines.days import WornDays, worn_days
 
 def recent_steps(member: Member, days: int) -> tuple[date, Floats] | None:
     """The first date and the steps, up to their latest data. Today is left out, since it is not over."""
-    if not (latest := latest_date(member)):
+    if not (last := latest_date(member)):
         return None
-    last = min(latest, timezone.localdate(timezone=member.zone) - timedelta(1))
     first = last - timedelta(days - 1)
     steps = minute_steps(member, (first, last))
     return None if np.isnan(steps[:, 0]).all() else (first, steps)

@@ -15,6 +15,7 @@ from coaching.caseload.selectors.summaries import TREND_DAYS, TRENDED, VERSION, 
 from devices import bulk
 from devices.daytable import DayTable
 from devices.selectors import counted_days, rows_of, table_of
+from devices.selectors.finished import last_finished
 from devices.sources import OWN, RECALLED
 from insights.methods.normal_range import Departure, departures
 from insights.methods.poor_sleep import Pattern, lasting_poor_sleep
@@ -38,7 +39,8 @@ def _refresh(member: Member) -> None:
     days = counted_days(member)
     recent = days.filter(date__in=days.order_by("-date").values("date")[:DAYS])
     rows = rows_of(recent, member.analysed_kinds)
-    table = table_of(rows)
+    finished = last_finished(member)
+    table = table_of([row for row in rows if row.date <= finished])
     pattern = lasting_poor_sleep(table)
     episodes: Episodes = member.summary.episodes if hasattr(member, "summary") else {}
     dated = [(str(row.date), row) for row in rows]

@@ -200,3 +200,15 @@ def test_the_check_against_the_spec_notices_a_wrong_reply(vendor):
     wrong = json.loads(json.dumps(answer.body).replace('"8000"', "8000").replace("8000", "[]"))
     with pytest.raises((AssertionError, jsonschema.ValidationError)):
         vendor.check(request, Reply(wrong))
+
+
+@on()
+def test_connecting_another_account_keeps_the_days_of_the_first(vendor):
+    vendor.nights = [NIGHT, (berlin("02-10 23:00"), berlin("02-11 07:00"), 450)]
+    vendor.steps = {"2026-03-02": 8000}
+    member = synced(vendor)
+    vendor.nights, vendor.steps = [(berlin("03-05 00:30"), berlin("03-05 06:00"), 300)], {"2026-03-05": 6000}
+    synced(vendor).refresh_from_db()
+    vendor.sync_now()
+    assert values(member, "sleep_minutes") == {"2026-02-10": 450, "2026-03-04": 300}
+    assert values(member, "steps") == {"2026-03-02": 8000, "2026-03-05": 6000}
