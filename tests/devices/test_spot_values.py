@@ -15,8 +15,14 @@ from devices.reading.source import Context
 from devices.sources import SOURCES
 from tests.reference import reference
 
-ROW = re.compile(r"^\| (\w+/\w) \| (\S+) \| (\d{4}-\d\d-\d\d) \| (\w+) \| (\S+) \|", re.MULTILINE)
-TOLERANCE = {"weight_kg": 0.1, "hrv_ms": 0.5, "bedroom_temp_c": 0.5, "bedroom_humidity_pct": 1.5}
+ROW = re.compile(r"^\| (\w+/\w) \| (\S+) \| (\d{4}-\d\d-\d\d) \| ([\w:]+) \| (\S+) \|", re.MULTILINE)
+TOLERANCE = {
+    "alcohol_drinks": 0.01,
+    "weight_kg": 0.1,
+    "hrv_ms": 0.5,
+    "bedroom_temp_c": 0.5,
+    "bedroom_humidity_pct": 1.5,
+}
 
 
 def spots():
@@ -24,12 +30,14 @@ def spots():
         return [("", "UTC", "", "", "")]  # one case, which skips and says why
     rows = [row for page in reference("exports").glob("*.md") for row in ROW.findall(page.read_text())]
     assert rows, "the reference data has no table of spot values"
-    return rows
+    more = ROW.findall(reference("more_exports", "FORMATS.md").read_text())
+    return rows + [row for row in more if row[0].partition("/")[0] in SOURCES]
 
 
 @cache
 def merged(folder, timezone):
-    records = harvest([reference("exports", folder)], Context(ZoneInfo(timezone)))
+    path = next(path for kept in ("exports", "more_exports") if (path := reference(kept, folder)).exists())
+    records = harvest([path], Context(ZoneInfo(timezone)))
     return merge(records[""], order={})
 
 

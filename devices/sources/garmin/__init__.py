@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from devices.events import Event, Workout, none_recorded
 from devices.reading.source import Context, File, Source
-from devices.sources.garmin import account, connect, fit
+from devices.sources.garmin import account, connect, fit, sleep_list
 
 
 def claims(file: File) -> bool:
-    return fit.claims(file) or account.claims(file) or connect.claims(file)
+    return fit.claims(file) or account.claims(file) or connect.claims(file) or sleep_list.claims(file)
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
@@ -25,13 +25,15 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event]:
             yield from fit.read(file, context, known)
         elif connect.claims(file):
             yield from connect.read(file, context)
+    yield from sleep_list.read([file for file in files if sleep_list.claims(file)], context)
 
 
 SOURCE = Source(
     name="garmin",
     label="Garmin",
     how_to="At garmin.com/account/datamanagement, choose Export Your Data, and upload the zip that Garmin "
-    "emails you. For workouts alone, use Export CSV in Garmin Connect's list of activities, or FIT files.",
+    "emails you. Or use Export CSV in Garmin Connect: in the list of activities, and under Sleep for "
+    "7 days or 4 weeks. FIT files work too.",
     rank=35,
     metrics=frozenset(
         {"steps", "floors", "exercise_minutes", "late_exercise_minutes", "resting_hr"}

@@ -1,7 +1,7 @@
 """Health Auto Export, an iPhone app that posts what Apple Health holds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from devices.events import Event, Workout
 from devices.reading.entries import JsonObject, each, is_json_with
@@ -9,6 +9,7 @@ from devices.reading.pushes import PhoneApp, list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, Source
 from devices.sources import apple_health
+from devices.sources.health_auto_export import table
 from devices.sources.health_auto_export.points import local_time
 from devices.sources.health_auto_export.quantities import TYPES, read_quantities
 from devices.sources.health_auto_export.sleep import Complete, read_sleep
@@ -17,6 +18,10 @@ _OPENING = re.compile(rb'\{\s*"data"\s*:\s*\{')
 
 
 def claims(file: File) -> bool:
+    return _is_json(file) or table.claims(file)
+
+
+def _is_json(file: File) -> bool:
     holds_lists = is_json_with(file, "metrics") or is_json_with(file, "workouts")
     return holds_lists and bool(_OPENING.search(file.head[:100]))
 
@@ -47,6 +52,11 @@ def read(
     yield from each("workouts", list_in(data, "workouts"), workout, context.report)
 
 
+def read_files(files: Sequence[File], context: Context) -> Iterator[Event]:
+    for file in files:
+        yield from APP.read_files([file], context) if _is_json(file) else table.read(file, context)
+
+
 APP = PhoneApp(
     source="health_auto_export",
     phone="iPhone",
@@ -59,10 +69,10 @@ APP = PhoneApp(
 SOURCE = Source(
     name=APP.source,
     label="Health Auto Export",
-    how_to="Export as JSON, grouped by minute, and upload the file. "
+    how_to="Export as JSON, grouped by minute, and upload the file. Its CSV works too, but has no bedtimes. "
     "The app can also send your data by itself: see Live connections.",
     rank=apple_health.SOURCE.rank - 1,  # an export stops in the middle of its last day, and this goes on
     metrics=apple_health.SOURCE.metrics,
     claims=claims,
-    read=APP.read_files,
+    read=read_files,
 )
