@@ -1,3 +1,7 @@
+from datetime import datetime, timedelta
+
+import pytest
+
 from devices.reading.report import Report
 from tests.devices.uploads import days_in
 
@@ -151,3 +155,16 @@ def test_a_zero_written_as_text_is_still_no_time_to_fall_asleep(tmp_path):
     log |= {"startTime": "2026-03-04T23:00:00.000", "endTime": "2026-03-05T06:00:00.000"}
     night = days_in(tmp_path, {"sleep-2026-03-05.json": [log]})["03-04"]
     assert night["sleep_minutes"] == 400 and "sleep_latency_minutes" not in night
+
+
+@pytest.mark.parametrize("hours", [-8, -5, 1, 9])
+@pytest.mark.parametrize("is_utc", [True, False])
+def test_when_a_sleep_was_saved_tells_whether_its_times_are_truly_utc(tmp_path, hours, is_utc):
+    bed = datetime(2026, 3, 4, 23, 16)
+    written = bed - timedelta(hours=hours * is_utc)
+    stamps = [
+        f"{at}+0000" for at in (written, written + timedelta(hours=7), bed + timedelta(hours=7.2 - hours))
+    ]
+    row = f"1,420,391,{hours:+03}:00,{stamps[0]},{hours:+03}:00,{stamps[1]},{stamps[2]}\n"
+    days = days_in(tmp_path, {"UserSleeps_2026-03-04.csv": f"{SLEEPS.strip()},sleep_last_updated\n{row}"})
+    assert (days["03-04"]["bedtime"], days["03-04"]["wake_time"]) == (23 * 60 + 16, 6 * 60 + 16)

@@ -113,3 +113,9 @@ def test_weekly_averages_give_no_nights_and_say_so(tmp_path):
     text = "\ufeffDate,Avg Duration,Avg Bedtime,Avg Wake Time\nOct 1-7,7h 40min,12:12 AM,8:09 AM\n"
     with pytest.raises(Unreadable, match="weekly averages"):
         days_in(tmp_path, {"Sleep.csv": text})
+
+
+def test_two_workouts_that_start_in_one_minute_are_two_but_a_repeated_row_is_one(tmp_path):
+    run, yoga = "Running,2026-03-04 07:02,00:30:00\n", "Yoga,2026-03-04 07:02,00:20:00\n"
+    days = days_in(tmp_path, {"Activities.csv": "Activity Type,Date,Time\n" + run + yoga + run})
+    assert days["03-04"]["exercise_minutes"] == 50
