@@ -72,7 +72,7 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
         )
         likely = low, high
     diary = None if "sleep_minutes" in measured else saved.diary if saved else _usual_diary(member, day)
-    chosen, shift = settings_of(member), Schedule(member).shifts.get(day)
+    chosen = settings_of(member)
     wanted = {*chosen.measures, *(saved.measures if saved else ())}
     return Questions(
         day=day,
@@ -85,7 +85,7 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
         habits=_habits(member, day, saved, recorded),
         measures=[measure for name, measure in MEASURES.items() if name in wanted],
         spellings=chosen.spellings,
-        after_night_shift=bool(shift and shift.is_night),
+        after_night_shift=Schedule(member).at_night.get(day, False),
     )
 
 

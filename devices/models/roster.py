@@ -20,7 +20,9 @@ class Shift(models.Model):
 
     class Meta:
         ordering = ["date"]
-        constraints = [models.UniqueConstraint(fields=["member", "date"], name="one_shift")]
+        constraints = [
+            models.UniqueConstraint(fields=["member", "date", "starts"], name="one_shift_at_a_time")
+        ]
 
     @property
     def start(self) -> dt.datetime:
@@ -34,6 +36,9 @@ class Shift(models.Model):
     def is_night(self) -> bool:
         midnight = dt.datetime.combine(self.date + dt.timedelta(1), dt.time())
         return min(self.end, midnight.replace(hour=5)) - max(self.start, midnight) >= NIGHT_WORK
+
+    def overlaps(self, other: "Shift") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 def days_into_the_night(starts: dt.time) -> dt.timedelta:

@@ -37,7 +37,7 @@ class Schedule:
 
     def rostered(self, day: date) -> Interval | None:
         """None where the roster leaves the usual sleep alone."""
-        worked, following = self.shifts.get(day), self.shifts.get(day + ONE_DAY)
+        worked, following = self._last_shifts.get(day), self._first_shifts.get(day + ONE_DAY)
         if not (worked or following):
             return None
         if worked and worked.bedtime is not None and worked.wake_time is not None:
@@ -75,8 +75,23 @@ class Schedule:
         return last if now < last[1] else self.sleep(day)
 
     @cached_property
-    def shifts(self) -> dict[date, Shift]:
-        return {shift.date: shift for shift in Shift.objects.filter(member=self._member)}
+    def all_shifts(self) -> list[Shift]:
+        """In order. A waking day can hold two, such as a day shift and one from midnight."""
+        return sorted(Shift.objects.filter(member=self._member), key=lambda shift: shift.start)
+
+    @cached_property
+    def at_night(self) -> dict[date, bool]:
+        """For each day of work, whether it has a night shift."""
+        nights = {shift.date for shift in self.all_shifts if shift.is_night}
+        return {day: day in nights for day in self._last_shifts}
+
+    @cached_property
+    def _first_shifts(self) -> dict[date, Shift]:
+        return {shift.date: shift for shift in reversed(self.all_shifts)}
+
+    @cached_property
+    def _last_shifts(self) -> dict[date, Shift]:
+        return {shift.date: shift for shift in self.all_shifts}
 
     @cached_property
     def _usual(self) -> tuple[timedelta, timedelta]:
@@ -84,7 +99,7 @@ class Schedule:
         nights = counted_days(self._member).filter(
             date__lt=self._before, values__has_keys=["bedtime", "wake_time"]
         )
-        nights = nights.exclude(date__in=[day for day, shift in self.shifts.items() if shift.is_night])
+        nights = nights.exclude(date__in=[day for day, at_night in self.at_night.items() if at_night])
         latest = nights.order_by("-date").values_list("values__bedtime", "values__wake_time")[:USUAL_NIGHTS]
         times = np.array(list(latest) or [(DEFAULT_BEDTIME, DEFAULT_WAKE_TIME)], dtype=float)
         bed, wake = (round(float(np.median(unwrap_clock(clocks)))) for clocks in times.T)

@@ -41,8 +41,8 @@ def today_so_far(member: Member, now: datetime) -> SoFar:
     schedule = Schedule(member)
     day = schedule.waking_date(now)
     values: dict[str, float] = member.days.filter(date=day).values_list("values", flat=True).first() or {}
-    if shift := schedule.shifts.get(day):  # Days are tagged only once they have other data
-        values.setdefault(NIGHT_SHIFT, int(shift.is_night))
+    if day in schedule.at_night:  # Days are tagged only once they have other data
+        values.setdefault(NIGHT_SHIFT, int(schedule.at_night[day]))
     logged = Entry.objects.filter(member=member, date__range=(day - LOOK_BACK, day), at__lte=now)
     entries = [Moment(e.metric, e.at.astimezone(member.zone), e.amount, OWN) for e in logged if e.date == day]
     as_of = {entry.metric: entry.at for entry in logged}

@@ -3,14 +3,17 @@ from collections.abc import Iterable
 from datetime import date, time, timedelta
 
 from django.db import transaction
+from django.utils.formats import date_format
 
 from accounts.models import Member
+from accounts.refusal import Refused
 from accounts.services.members import lock_member
 from accounts.sweeps import sweep
 from devices.events import Daily
 from devices.metrics import NIGHT_SHIFT
 from devices.models.roster import Shift, days_into_the_night
 from devices.records import to_record
+from devices.selectors.schedule import Schedule
 from devices.services import journal
 from devices.sources import OWN
 
@@ -27,12 +30,19 @@ def add_shifts(
     ends: time,
     bedtime: time | None = None,
     wake_time: time | None = None,
+    replace: bool = False,
 ) -> None:
-    """A shift that starts on each of these calendar dates, in place of any that its day had."""
+    """A shift that starts on each of these calendar dates. Adding one again only sets its sleep times."""
     lock_member(member.pk)
     times = {"starts": starts, "ends": ends, "bedtime": bedtime, "wake_time": wake_time}
-    for day in dates:
-        Shift.objects.update_or_create(member=member, date=day - days_into_the_night(starts), defaults=times)
+    new = [Shift(member=member, date=day - days_into_the_night(starts), **times) for day in dates]
+    overlapped = [old for old in Schedule(member).all_shifts if any(map(old.overlaps, new))]
+    spans = {(shift.start, shift.end) for shift in new}
+    if (lost := [old for old in overlapped if (old.start, old.end) not in spans]) and not replace:
+        more = f", and {len(lost) - 1} more" if len(lost) > 1 else ""
+        raise Refused(f"That overlaps your shift of {date_format(lost[0].start, 'l j F')}{more}.")
+    member.shifts.filter(pk__in=[old.pk for old in overlapped]).delete()
+    Shift.objects.bulk_create(new)
     tag_shifts(member)
 
 
@@ -54,7 +64,7 @@ def remove_shifts_from(*, member: Member, first: date) -> None:
 def tag_shifts(member: Member) -> None:
     """Tag only the dates that have other data: a roster alone must not pass for a recorded day."""
     lock_member(member.pk)
-    at_night = {shift.date: shift.is_night for shift in member.shifts.all()}
+    at_night = Schedule(member).at_night
     worked, records = sorted(at_night), []
     days = member.days.filter(date__range=(worked[0], worked[-1])) if worked else member.days.none()
     for day, values in days.values_list("date", "values"):

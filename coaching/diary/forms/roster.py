@@ -22,6 +22,7 @@ class ShiftsForm(forms.Form):
     )
     bedtime = clock_field("Go to bed afterwards", required=False)
     wake_time = clock_field("Wake up", required=False)
+    replace = forms.BooleanField(label="Replace the shifts that it overlaps", required=False)
 
     def clean(self) -> None:
         if self.errors:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_member
+from accounts.refusal import Refused
 from coaching.diary.forms.roster import ShiftsForm
 from devices.selectors.schedule import Schedule
 from devices.services.roster import add_shifts, remove_shift, remove_shifts_from
@@ -19,15 +20,23 @@ def roster(request: HttpRequest) -> HttpResponse:
         remove_shifts_from(member=member, first=today)
         return redirect("roster")
     form = ShiftsForm(request.POST or None, initial={"first": today, "last": today})
+    overlaps = False
     if form.is_valid():
-        times = {name: form.cleaned_data[name] for name in ("starts", "ends", "bedtime", "wake_time")}
-        add_shifts(member=member, dates=form.dates(), **times)
-        return redirect("roster")
+        given = {
+            name: form.cleaned_data[name] for name in ("starts", "ends", "bedtime", "wake_time", "replace")
+        }
+        try:
+            add_shifts(member=member, dates=form.dates(), **given)
+            return redirect("roster")
+        except Refused as reason:
+            form.add_error(None, str(reason))
+            overlaps = True
     schedule = Schedule(member)
-    shifts = [
-        (shift, *schedule.sleep(shift.date)) for shift in member.shifts.filter(date__gte=today - LISTED_BACK)
-    ]
-    return render(request, "coaching/diary/roster.html", {"member": member, "form": form, "shifts": shifts})
+    listed = [shift for shift in schedule.all_shifts if shift.date >= today - LISTED_BACK]
+    last_of_day = {shift.date: shift for shift in listed}
+    shifts = [(shift, shift == last_of_day[shift.date] and schedule.sleep(shift.date)) for shift in listed]
+    context = {"member": member, "form": form, "shifts": shifts, "overlaps": overlaps}
+    return render(request, "coaching/diary/roster.html", context)
 
 
 @require_POST

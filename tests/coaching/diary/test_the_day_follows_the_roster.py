@@ -74,6 +74,26 @@ def test_a_mistaken_roster_goes_in_one_tap_and_leaves_the_past(mia):
     assert [shift.date for shift in mia.shifts.all()] == [DAY]
 
 
+def test_a_shift_from_midnight_leaves_the_day_befores(mia):
+    work(mia, 6, 14, 0)
+    work(mia, 0, 8, 1)
+    schedule = Schedule(mia)
+    assert [shift.start.hour for shift in schedule.all_shifts] == [6, 0]
+    assert schedule.sleep(DAY - timedelta(1))[1] == at("04:30")
+    assert schedule.sleep(DAY)[0] == at("09:30", 1) and schedule.at_night == {DAY: True}
+
+
+def test_a_shift_that_overlaps_another_replaces_it_only_when_asked(mia):
+    work(mia, 22, 6, 0)
+    work(mia, 22, 6, 0)
+    early = {"first": DAY + timedelta(1), "last": DAY + timedelta(2), "starts": "05:00", "ends": "13:00"}
+    early["weekdays"] = list(range(7))
+    assert "overlaps your shift of Tuesday 9 June" in signed_in(mia).post("/me/roster/", early).text
+    assert [shift.starts.hour for shift in mia.shifts.all()] == [22]
+    signed_in(mia).post("/me/roster/", early | {"replace": "on"})
+    assert [shift.starts.hour for shift in mia.shifts.all()] == [5, 5]
+
+
 def test_a_coffee_at_work_belongs_to_the_sleep_after_the_shift(mia, clock):
     work(mia, 22, 6, 0)
     log(mia, "caffeine_mg", at("05:00", 1), 95)
