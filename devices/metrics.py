@@ -129,7 +129,8 @@ def tag_name(words: str) -> str:
 def metric(name: str) -> Metric:
     """Look up a listed metric or a tag. Raises KeyError for any other name."""
     if is_tag(name):
-        label = name.removeprefix(TAG_PREFIX).replace("_", " ").capitalize()
+        words = re.sub(r"_(s(?=_)|(?<=n_)t(?![^_]))", r"'\1", name)  # as in Mum's visit, or can't sleep
+        label = words.removeprefix(TAG_PREFIX).replace("_", " ").capitalize()
         return Metric(name, label, Unit.YES_NO, 0, 1, Kind.HABITS)
     return METRICS[name]
 

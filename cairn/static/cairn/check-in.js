@@ -30,7 +30,7 @@
       sessionStorage.setItem(draftOf(url), JSON.stringify({ ...draft(), [target.name]: value }));
     });
   }
-  document.body.addEventListener("stored", ({ detail }) => sessionStorage.removeItem(draftOf(detail.url)));
+  for (const name of ["stored", "discarded"]) document.body.addEventListener(name, ({ detail }) => sessionStorage.removeItem(draftOf(detail.url)));
 
   // A phone says when it is looked at again. A laptop that wakes from sleep does not, but its timers go on.
   const RESUME_EVERY = 5 * 60_000; // ms

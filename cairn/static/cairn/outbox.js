@@ -13,6 +13,7 @@ const outbox = (() => {
 
   if (!isOfflinePage && localStorage.getItem("owner") !== signedIn) {
     localStorage.removeItem("offline forms");
+    for (const key of Object.keys(sessionStorage)) if (key.startsWith("check-in ")) sessionStorage.removeItem(key);
     signedIn ? localStorage.setItem("owner", signedIn) : localStorage.removeItem("owner");
   }
   const owner = localStorage.getItem("owner");
@@ -60,7 +61,7 @@ const outbox = (() => {
     return notice(
       element("span", {}, words),
       isCheckIn ? element("a", { href: item.url }, "Open it") : button("Try again", () => update(item, { held: "", tries: 0 })),
-      button("Discard", () => localStorage.removeItem(item.key)),
+      button("Discard", () => (localStorage.removeItem(item.key), tell("discarded", item))),
     );
   }
 
@@ -143,7 +144,7 @@ const outbox = (() => {
     const body = new URLSearchParams(new FormData(form, event.submitter));
     body.delete("csrfmiddlewaretoken"); // it would be stale after the next sign-in
     const tap = { what: body.toString(), at: event.timeStamp };
-    if (kind === "entry" && tap.what === lastTap?.what && tap.at - lastTap.at < DOUBLE_TAP) return;
+    if (tap.what === lastTap?.what && tap.at - lastTap.at < DOUBLE_TAP) return;
     lastTap = tap;
     body.set("uid", newId());
     body.set("at", new Date().toISOString());
@@ -172,7 +173,10 @@ const outbox = (() => {
   // htmx starts listening on this event, which follows the deferred scripts.
   addEventListener("DOMContentLoaded", () => {
     const today = document.querySelector("[data-today]")?.dataset.today;
-    if (today) keepOfflineForms(today);
+    if (today) {
+      keepOfflineForms(today);
+      document.body.addEventListener("logged", () => keepOfflineForms(today)); // it may have been a new tag
+    }
     isOfflinePage ? showWhatWaits() : setTimeout(reveal, today ? LONGEST_BLANK : 0);
     send((stored) => {
       if (today && stored.length && document.documentElement.classList.contains("sending")) return location.reload();

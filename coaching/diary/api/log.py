@@ -57,7 +57,9 @@ class Entries(Endpoint):
         metric = tap.cleaned_data["what"]
         amount = _possible(metric, given.get("amount", habit_of(metric).tap))
         at = given.get("at") or timezone.now()
-        log.add_entry(member=member, uid=given["uid"], metric=metric, at=at, amount=amount)
+        log.add_entry(
+            member=member, uid=given["uid"], metric=metric, at=at, amount=amount, spelling=tap.spelling
+        )
         if not (entry := member.entries.get(uid=given["uid"])).date:
             raise Refused("This entry has been deleted.")
         return Response(EntrySerializer(entry).data, status=201)

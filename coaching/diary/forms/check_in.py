@@ -34,7 +34,7 @@ class CheckInForm(forms.Form):
     )
     awakenings = forms.IntegerField(label="Times you woke", min_value=0, max_value=100, required=False)
     awake_minutes = forms.IntegerField(
-        label="Minutes awake after that", min_value=0, max_value=960, required=False
+        label="Minutes awake those times", min_value=0, max_value=960, required=False
     )
     complete = forms.BooleanField(required=False)
     note = forms.CharField(

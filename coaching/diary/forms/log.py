@@ -28,8 +28,8 @@ class TapForm(forms.Form):
         name = by_label.get(what.casefold()) or tag_name(what.removeprefix(TAG_PREFIX))
         if name == TAG_PREFIX:
             raise forms.ValidationError("Give the tag a name.")
-        if is_tag(name) and not is_tag(what):
-            self.spelling = " ".join(what.split())
+        if is_tag(name) and what != name:
+            self.spelling = " ".join(what.removeprefix(TAG_PREFIX).split())
         return name
 
 

@@ -31,7 +31,7 @@ def today(request: HttpRequest) -> HttpResponse:
     asking = not done and has_slept(member, night, now)
     stage = f"{day}-{night}-{'done' if done else 'asking' if asking else 'asleep'}"
     if request.headers.get("HX-Target") == "live":
-        if request.GET.get("stage", stage) != stage:  # an installed app stays open overnight
+        if request.GET.get("stage") != stage:  # an installed app stays open overnight
             return HttpResponseClientRefresh()
         return render(request, "coaching/today/live.html", {"member": member, "day": day})
     slept = night if done or asking else night - ONE_DAY

@@ -202,3 +202,15 @@ def test_logging_a_drink_keeps_what_was_typed_and_the_page_asks_what_it_must(mia
     save(page)
     expect(page.get_by_text("Checked in")).to_be_visible()
     assert values(mia).items() >= {"in_bed_minutes": 1050, "caffeine_mg": 285, "alcohol_drinks": 1}.items()
+
+
+def test_a_long_tag_and_large_text_fit_the_phone(mia, phone, live_server):
+    signed_in(mia).post("/me/log/", {"uid": uuid4(), "what": "W" * 60, "at": at("15:00").isoformat()})
+    page = phone()
+    for path in ("/me/check-in/", f"/members/{mia.pk}/days/", f"/me/check-in/{DAY}/", "/me/"):
+        page.goto(live_server.url + path)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390, path
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    for tab in page.get_by_role("navigation", name="Main").get_by_role("link").all():
+        box = tab.bounding_box()
+        assert box["x"] + box["width"] <= 390 and tab.evaluate("(tab) => tab.scrollWidth <= tab.clientWidth")
