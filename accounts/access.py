@@ -4,16 +4,17 @@ from collections.abc import Iterable
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from accounts.models import Access, Member, User
-from accounts.selectors import coached_by, visible_to
+from accounts.selectors import AnyModel, coached_by, visible_to
 
 # What a coach did to a member's data, which the log tells apart from a look.
-UPLOADED, UNDID = "uploaded a file", "undid an import"
-ACTS = (UPLOADED, UNDID)
+SENT_FILE, UNDID_IMPORT = "uploaded a file", "undid an import"
+ACTS = (SENT_FILE, UNDID_IMPORT)
 
 
 def member_of(user: AbstractBaseUser | AnonymousUser) -> Member | None:
@@ -56,6 +57,13 @@ def open_coached(request: HttpRequest, member_id: int, what: str) -> Member:
     member = get_object_or_404(coached_by(as_coach(request)), pk=member_id)
     log_access(viewer=as_user(request), members=[member], what=what)
     return member
+
+
+def open_row(request: HttpRequest, rows: QuerySet[AnyModel], pk: int, what: str) -> AnyModel:
+    """One of these rows, each of which has a `member`. A look at someone else's is logged."""
+    row = get_object_or_404(rows, pk=pk)
+    log_access(viewer=as_user(request), members=[row.member], what=what)  # type: ignore[attr-defined]
+    return row
 
 
 def log_access(*, viewer: User, members: Iterable[Member], what: str) -> None:

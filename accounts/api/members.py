@@ -1,8 +1,12 @@
+from collections.abc import Sequence
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.access import log_access
 from accounts.api.endpoint import Endpoint, Shape
 from accounts.models import Member
 
@@ -25,4 +29,9 @@ class Members(Endpoint):
     def get(self, request: Request) -> Response:
         """Oneself, and the members whom one coaches."""
         members = self.caller.members().filter(**self.query(MemberFilter))
-        return self.page(members, lambda page: MemberSerializer(page, many=True).data)
+        return self.page(members, self._show)
+
+    def _show(self, page: Sequence[Member]) -> Any:
+        if self.caller.coach:
+            log_access(viewer=self.caller.coach, members=page, what="profile")
+        return MemberSerializer(page, many=True).data

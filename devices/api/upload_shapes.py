@@ -25,6 +25,9 @@ class SkippedSerializer(Shape):
 
 class OutcomeSerializer(Shape):
     error = serializers.CharField(required=False, help_text="Why it `failed`.")
+    withheld = serializers.BooleanField(
+        required=False, help_text="The member does not share all that it may hold, so the coach gets no more."
+    )
 
     question = serializers.CharField(
         required=False, help_text="`columns`, or one that has `options`, such as `night_date` or `same_day`."

@@ -13,17 +13,18 @@ from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.access import log_access
+from accounts.access import SENT_FILE, UNDID_IMPORT, log_access
 from accounts.api.endpoint import Endpoint, Shape
 from accounts.api.limits import TooLarge
 from accounts.models import Member
 from accounts.refusal import Refused
-from accounts.selectors import uploadable_by
+from accounts.selectors import kinds_shown, uploadable_by
 from devices.api.upload_shapes import AnswerSerializer, UploadSerializer
 from devices.models import Import
 from devices.reading.archive import GB, MAX_UPLOAD_BYTES
 from devices.reading.report import MOST_COLUMNS
 from devices.selectors import imports_of
+from devices.selectors.imports import import_within, require_in_sight
 from devices.services import imports, uploads
 from devices.uploads.mapping import ColumnsForm
 from devices.uploads.receiving import IntoFolder
@@ -59,16 +60,21 @@ class UploadEndpoint(Endpoint):
         rows = Import.objects.filter(member=member, listed=True) if member else Import.objects.none()
         if coach:
             rows |= imports_of(coach).filter(member__in=self.caller.members())
-        return rows.defer("repeats")
+        return rows.select_related("member__consent").defer("repeats")
 
     def upload(self, pk: int) -> Import:
         batch = get_object_or_404(self.uploads(), pk=pk)
         self.log(batch.member)
-        return batch
+        return self.shown(batch)
 
-    def log(self, member: Member) -> None:
+    def shown(self, batch: Import) -> Import:
+        if self.caller.is_member(batch.member_id):
+            return batch
+        return import_within(batch, kinds_shown(member=batch.member, to=self.caller.as_coach()))
+
+    def log(self, member: Member, what: str = "uploads") -> None:
         if self.caller.coach:
-            log_access(viewer=self.caller.coach, members=[member], what="uploads")
+            log_access(viewer=self.caller.coach, members=[member], what=what)
 
 
 class Uploads(UploadEndpoint):
@@ -80,9 +86,9 @@ class Uploads(UploadEndpoint):
     )
     def get(self, request: Request, member_id: int) -> Response:
         """Newest first. A coach gets only those that they sent."""
-        self.log(member := self._member(member_id))
+        member = self._member(member_id)
         rows = self.uploads().filter(member=member, **self.query(UploadFilter))
-        return self.page(rows, lambda page: UploadSerializer(page, many=True).data)
+        return self.page(rows, lambda page: UploadSerializer(list(map(self.shown, page)), many=True).data)
 
     @extend_schema(
         operation_id="send_upload", request={LeftUnread.media_type: FILES}, responses={202: UploadSerializer}
@@ -107,12 +113,14 @@ class Uploads(UploadEndpoint):
         finally:
             if not member.imports.filter(folder=files.folder.name).exists():
                 files.discard()
-        return Response(UploadSerializer(batch).data, status=202)
+        self.log(member, SENT_FILE)
+        return Response(UploadSerializer(self.upload(batch.pk)).data, status=202)
 
     def _member(self, member_id: int) -> Member:
         member = get_object_or_404(self.caller.members(), pk=member_id)
         if not (self.caller.is_member(member_id) or uploadable_by(self.caller.as_coach()).contains(member)):
             raise Http404
+        self.log(member)
         return member
 
 
@@ -130,6 +138,7 @@ class UploadAnswer(UploadEndpoint):
         batch, given = self.upload(pk), self.body(AnswerSerializer)
         if batch.state != Import.State.ASKING:
             raise Refused("This upload is not waiting for an answer.")
+        require_in_sight(batch)
         if batch.outcome["question"] == "columns":
             chosen = given.get("columns", batch.answers.get("columns", {}))
             columns = _mapping(chosen, batch.outcome["columns"])
@@ -149,7 +158,9 @@ class Undo(UploadEndpoint):
         if batch.state == Import.State.ASKING:
             uploads.cancel(batch)
         else:
+            require_in_sight(batch)
             imports.undo(batch)
+        self.log(batch.member, UNDID_IMPORT)
         return Response(UploadSerializer(self.upload(pk)).data)
 
 

@@ -38,6 +38,7 @@ class Context:
     member: str = ""  # the handle of the one person whose import this is; others' rows are never read
     by_coach: bool = False  # the member did not send it
     choices: CarriedChoices = field(default_factory=CarriedChoices)  # filled in by reading, like the report
+    owners: dict[str, set[str]] = field(default_factory=dict)  # likewise: the addresses given for each handle
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,14 +4,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.access import as_user
+from accounts.access import SENT_FILE, UNDID_IMPORT, as_user, log_access, open_row
 from accounts.models import Member
-from accounts.selectors import uploadable_by
+from accounts.selectors import kinds_shown, uploadable_by
 from devices.metrics import in_order
 from devices.models import Import
 from devices.reading.archive import GB, MAX_UPLOAD_BYTES
 from devices.selectors import imports_of, units_of
+from devices.selectors.imports import import_within, require_in_sight
 from devices.services import imports, uploads
 from devices.sources import UPLOADED
 from devices.uploads.mapping import ColumnsForm
@@ -21,6 +23,7 @@ from devices.uploads.receiving import IntoFolder
 @csrf_exempt  # checked in `_receive`: the check reads the body, so the file handler has to be in place first
 def upload(request: HttpRequest, member_id: int) -> HttpResponse:
     member = get_object_or_404(uploadable_by(as_user(request)), pk=member_id)
+    log_access(viewer=as_user(request), members=[member], what="uploads")
     if request.method != "POST":
         return _upload_page(request, member)
     if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_UPLOAD_BYTES:
@@ -46,23 +49,31 @@ def _receive(request: HttpRequest, member: Member, files: IntoFolder) -> HttpRes
     batch = uploads.queue_upload(
         member=member, by=as_user(request), folder=files.folder.name, names=files.names
     )
+    log_access(viewer=as_user(request), members=[member], what=SENT_FILE)
     return redirect("import", batch.pk)
 
 
 def _upload_page(request: HttpRequest, member: Member, error: str = "", status: int = 200) -> HttpResponse:
+    user = as_user(request)
+    earlier, kinds = imports_of(user).filter(member=member)[:100], kinds_shown(member=member, to=user)
     context = {
         "member": member,
         "error": error,
         "most_bytes": MAX_UPLOAD_BYTES,
         "most_gb": MAX_UPLOAD_BYTES // GB,
         "sources": UPLOADED,
-        "imports": imports_of(as_user(request)).filter(member=member)[:100],
+        "imports": [import_within(batch, kinds) for batch in earlier],
     }
     return render(request, "devices/upload.html", context, status=status)
 
 
 def import_page(request: HttpRequest, pk: int) -> HttpResponse:
-    batch = get_object_or_404(imports_of(as_user(request)), pk=pk)
+    batch = _open(request, pk)
+    polled = request.headers.get("HX-Target") == "import"
+    if batch.outcome.get("withheld"):
+        if polled:
+            return HttpResponseClientRefresh()
+        return render(request, "devices/import_withheld.html", {"batch": batch})
     question = batch.outcome.get("question") if batch.state == Import.State.ASKING else None
     form = None
     if question == "columns":
@@ -86,19 +97,26 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
         "units": units_of(batch.member),
         "previewed": in_order(name for _, values in batch.outcome.get("preview", []) for name in values),
     }
-    polled = request.headers.get("HX-Target") == "import"
     return render(request, "devices/import_state.html" if polled else "devices/import.html", context)
 
 
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
-    batch = get_object_or_404(imports_of(as_user(request)), pk=pk)
+    batch = _open(request, pk)
     what_is_left = ""
     if batch.state == Import.State.ASKING:
         uploads.cancel(batch)
     else:
+        require_in_sight(batch)
         what_is_left = imports.undo(batch)
+    log_access(viewer=as_user(request), members=[batch.member], what=UNDID_IMPORT)
     messages.success(request, f"“{batch.name}” is undone. {what_is_left}".strip())
     if day := batch.outcome.get("correction"):
         return redirect("day", batch.member_id, day)
     return redirect("upload", batch.member_id)
+
+
+def _open(request: HttpRequest, pk: int) -> Import:
+    user = as_user(request)
+    batch = open_row(request, imports_of(user), pk, "uploads")
+    return import_within(batch, kinds_shown(member=batch.member, to=user))

@@ -1,9 +1,9 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from accounts.access import as_coach, open_coached
+from accounts.access import as_coach, open_coached, open_row
 from accounts.selectors import kinds_shown
 from coaching.review.selectors.habit_map import habit_map
 from coaching.review.selectors.triage import rejections
@@ -19,7 +19,7 @@ def findings(request: HttpRequest, member_id: int) -> HttpResponse:
 @require_POST
 def undo_rejection(request: HttpRequest, pk: int) -> HttpResponse:
     coach = as_coach(request)
-    review = get_object_or_404(rejections(coach), pk=pk)
+    review = open_row(request, rejections(coach), pk, "findings")
     decisions.undo_rejection(review=review, coach=coach)
     messages.success(request, "Undone. Findings on that topic can come to your queue again.")
     return redirect("member_findings", review.member_id)

@@ -11,6 +11,8 @@ from accounts.commands import PracticeCommand
 from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.services.members import check_handle, check_timezone
+from accounts.services.owners import checked_address, name_owner
+from devices.models import Import
 from devices.reading.harvest import harvest
 from devices.reading.report import MOST_COLUMNS, Ambiguous, Answers, Report, Unreadable, remarks
 from devices.reading.source import Context
@@ -30,6 +32,11 @@ class Command(PracticeCommand):
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
         parser.add_argument(
             "--member", metavar="NAME", help="whose data it is, unless the file has a member column"
+        )
+        parser.add_argument(
+            "--email",
+            metavar="ADDRESS",
+            help="of the owner of --member: the only address that a lead can invite to this history",
         )
         parser.add_argument("--create", action="store_true", help="add members who do not exist yet")
         parser.add_argument(
@@ -64,6 +71,9 @@ class Command(PracticeCommand):
         zone = options["timezone"]
         if zone:
             check_timezone(zone)
+        if options["email"] is not None and not member:
+            raise CommandError("--email needs --member. For many people, give the table an email column.")
+        email = None if options["email"] is None else checked_address(options["email"])
         if member and not Member.objects.filter(handle=member).exists():
             member = tidy_handle(member)
         concerned = Member.objects.filter(handle=member) if member else Member.objects.all()
@@ -102,15 +112,29 @@ class Command(PracticeCommand):
         # The report quotes rows, so a member gets it only if nobody else's were read.
         notes = remarks(context.report) if target else {}
         name = ", ".join(path.resolve().name for path in paths)
+        refusals = []
         for handle, owner in (owners if create else self._existing(owners)).items():
-            with transaction.atomic():
-                if not owner.pk:
-                    owner.save()
-                ledger_of(owner)
-                batch = begin_import(member=owner, name=name)
+            address = email or self._address(owner, context.owners.get(handle, set()))
+            try:
+                batch = _begin(owner, address, name)
+            except Refused as refusal:
+                refusals.append(f"Nothing was imported for {owner.handle}: {refusal}")
+                continue
             adopt_choices(member=owner, choices=context.choices)
             store(batch, by_handle[handle], notes)
             self.stdout.write(f"{owner.handle}: {_summary(batch.outcome)}")
+        if refusals:
+            raise CommandError("\n".join(refusals))
+
+    def _address(self, owner: Member, given: set[str]) -> str | None:
+        """A doubtful one names no owner, and costs no data."""
+        try:
+            if len(given) > 1:
+                raise Refused(f"The table gives {len(given)} email addresses.")
+            return checked_address(min(given)) if given else None
+        except Refused as refusal:
+            self.stderr.write(f"{owner.handle}: {refusal} Name the owner with set_owner.")
+            return None
 
     def _existing(self, owners: dict[str, Member]) -> dict[str, Member]:
         missing = [member.handle for member in owners.values() if not member.pk]
@@ -135,6 +159,16 @@ class Command(PracticeCommand):
             )
         for note in report.notes:
             self.stderr.write(note)
+
+
+@transaction.atomic
+def _begin(owner: Member, email: str | None, name: str) -> Import:
+    if not owner.pk:
+        owner.save()
+    if email:
+        name_owner(member=owner, email=email)
+    ledger_of(owner)
+    return begin_import(member=owner, name=name)
 
 
 def _valid(handles: Collection[str], report: Report) -> list[str]:

@@ -8,7 +8,7 @@ from devices.metrics import METRICS, TAG_PREFIX, Unit, is_tag, metric, tag_name
 from devices.reading.header import column_key
 from devices.reading.measures import header_unit, header_words, unit_words
 
-DATE, TIME, MEMBER, IGNORED = "date", "time", "member", "ignored"
+DATE, TIME, MEMBER, EMAIL, IGNORED = "date", "time", "member", "email", "ignored"
 
 # Names for a column of dates that say which end of the night they give.
 EVENING_KEYS = ("nightof", "eveningof", "eveningdate")
@@ -21,6 +21,7 @@ ROLES = {
     **dict.fromkeys(("date", "datum", "fecha", "data", "dato", "day", *EVENING_KEYS, *MORNING_KEYS), DATE),
     **dict.fromkeys(("time", "datetime", *map(column_key, _SENT.split(","))), TIME),
     "member": MEMBER,
+    **dict.fromkeys(("owneremail", "email", "emailaddress"), EMAIL),
     "bedtimeestimate": IGNORED,  # Cairn's own guess, which must not come back as a measurement
 }
 

@@ -11,8 +11,9 @@ from devices.reading.coded import Coded, Indices, coded
 from devices.reading.source import Context
 from devices.reading.table import Table
 from devices.sources.spreadsheet.columns import assign
-from devices.sources.spreadsheet.names import DATE, MEMBER, TIME
+from devices.sources.spreadsheet.names import DATE, EMAIL, MEMBER, TIME
 from devices.sources.spreadsheet.nights import DatedRows, dates_by_metric
+from devices.sources.spreadsheet.owners import note_owners
 from devices.sources.spreadsheet.people import NAMELESS, handles_in
 from devices.sources.spreadsheet.same_day import rule_for
 from devices.sources.spreadsheet.timing import describes_a_night, full_times, row_times
@@ -36,7 +37,7 @@ class Sheet:
 def sheets_of(table: Table, context: Context) -> list[Sheet]:
     """Two, where a row's night belongs to another date than the rest of it."""
     columns, naming = assign(table, context)
-    roles = {role: columns.pop(role) for role in (DATE, TIME, MEMBER) if role in columns}
+    roles = {role: columns.pop(role) for role in (DATE, TIME, MEMBER, EMAIL) if role in columns}
     if not roles.keys() & {DATE, TIME}:  # a night's own times may give its date
         clocks = (columns[name] for name in ("bedtime", "wake_time") if name in columns)
         if dated := [index for index in clocks if full_times(table.at(index))]:
@@ -56,6 +57,8 @@ def sheets_of(table: Table, context: Context) -> list[Sheet]:
         kept = kept[~nameless]
     units = {name: unit_of(name, table.at(column)) for name, column in columns.items()}  # a row may give them
     table, members = table.only(kept), members.only(kept)
+    if EMAIL in roles:
+        note_owners(members, table.at(roles[EMAIL]), context)
     cells = {name: table.at(column) for name, column in columns.items()}
     values = metric_columns(cells, units, context.report)
     dating = [table.at(roles[role]) for role in (DATE, TIME) if role in roles]

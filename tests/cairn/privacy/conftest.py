@@ -23,6 +23,8 @@ from tests.practice import LAST_DAY, give_days, patterned_days
 from tests.routes import all_routes
 
 TELLING = {
+    "bedtime": 1260,
+    "wake_time": 540,
     "sleep_minutes": 683,
     "steps": 23457,
     "hrv_ms": 287.3,

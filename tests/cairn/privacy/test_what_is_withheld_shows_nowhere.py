@@ -1,6 +1,7 @@
 """Every route, as the coach and as the lead, looking for what they may not see."""
 
 import re
+from itertools import product
 
 from django.db import transaction
 from django.urls import reverse
@@ -11,8 +12,10 @@ from coaching.caseload.services.summaries import refresh_summaries
 from insights.selectors import finding_text
 from insights.services.mining import mine_practice
 from tests.cairn.privacy.conftest import AS_SHOWN, WORDS, history
+from tests.cairn.test_routes import text_of, visit
 from tests.insights.routines.made_up import give_minutes, minutes
 from tests.practice import LAST_DAY, give_days, share, signed_in
+from tests.routes import COACH
 
 NONCES = re.compile(r"[A-Za-z0-9]{64}|[0-9a-f-]{36}")
 
@@ -53,6 +56,22 @@ def test_a_withdrawn_kind_is_gone_from_every_route_before_any_worker_has_run(ful
         assert showing(shared, AS_SHOWN[kind])
         share(full.member, kinds=EVERYTHING & ~kind)
         assert not showing(pages(coach, walk), secrets), kind
+
+
+def test_with_no_kind_shared_nothing_that_a_coach_sends_brings_any_back_or_removes_any(full):
+    member, full.sessions = full.member, {COACH: signed_in(full.coach).session.session_key}
+    secrets = [secret for kind in Kind for secret in made_from(member, kind)]
+    secrets += ["Time asleep", "weight_kg"]
+    share(member, kinds=Kind(0))
+    answers = {}
+    for number, (route, method) in enumerate(product(full.routes, ("get", "post"))):
+        if COACH in route.allowed and route.name != "api_schema":
+            response, writes = visit(full, COACH, route, method)
+            answers[route.name, method, number] = text_of(response)
+            assert not [sql for sql in writes if '"devices_event"' in sql], route.name
+    assert not showing(answers, secrets)
+    dated = showing(answers, [str(LAST_DAY), "28 Jun"])
+    assert {name for name, _, _ in dated} == {"day"}  # its address gives the date
 
 
 def test_other_values_in_a_withheld_kind_change_nothing_that_the_coach_sees(full):

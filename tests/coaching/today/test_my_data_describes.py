@@ -39,12 +39,12 @@ def test_sleep_after_night_shifts_has_its_own_usual_times(mia):
     assert usual == [("Bedtime", "23:00"), ("Bedtime after a night shift", "07:30")]
 
 
-def test_hidden_scores_are_on_none_of_the_members_pages(mia, monkeypatch):
+def test_hidden_scores_are_on_none_of_the_members_pages(mia):
     give_days(mia, {DAY: {"sleep_quality_pct": 63, "sleep_minutes": 400}})
     client, days = signed_in(mia), f"/members/{mia.pk}/days/"
     pages = ("/me/data/", days, f"{days}{DAY}/")
     assert all("63%" in client.get(page).text for page in pages)
-    monkeypatch.setattr("coaching.today.selectors.my_week.scores_hidden", lambda member: True)
+    hide_scores(member=mia, by=mia.user, hidden=True)
     assert not [page for page in pages if "63%" in client.get(page).text]
 
 
