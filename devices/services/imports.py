@@ -144,6 +144,7 @@ def _coverage(days: Mapping[date, MergedDay]) -> dict[str, Any]:
         "days": len(days),
         "nights": sum(not NIGHT_METRICS.isdisjoint(day.values) for day in days.values()),
         "naps": sum(bool(day.values.get("nap_minutes")) for day in days.values()),
+        "left_out": sum(bool(day.notes) for day in days.values()),
         "first": min(days).isoformat() if days else None,
         "last": max(days).isoformat() if days else None,
         "metrics": in_order(set().union(*(day.values for day in days.values()))),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo
 
@@ -13,6 +13,7 @@ from devices.metrics import Combine, Unit, is_tag, metric
 from devices.reading.harvest import harvest
 from devices.reading.source import Context
 from devices.sources import SOURCES
+from tests.devices.merging.test_every_night_is_possible import assert_possible
 from tests.reference import reference
 
 ROW = re.compile(r"^\| (\w+/\w) \| (\S+) \| (\d{4}-\d\d-\d\d) \| ([\w:]+) \| (\S+) \|", re.MULTILINE)
@@ -62,3 +63,11 @@ def test_a_real_export_is_read_by_its_own_source_which_gives_only_what_it_declar
     assert {name for _, name in given} == {source.name}
     read = {name for name, _ in given if not is_tag(name) and metric(name).combine is not Combine.DERIVED}
     assert read <= source.metrics
+
+
+@pytest.mark.parametrize(("folder", "timezone"), sorted({spot[:2] for spot in spots()}))
+def test_a_real_export_has_no_impossible_night(folder, timezone):
+    for day, found in merged(folder, timezone).items():
+        noon = datetime.combine(day, time(12), ZoneInfo(timezone))
+        shift = (noon.utcoffset() - (noon + timedelta(1)).utcoffset()).total_seconds() / 60
+        assert_possible(found.values, max(shift, 0), lie_in=0)

@@ -12,13 +12,13 @@ STAGED = {"deep_minutes": 90, "rem_minutes": 100, "awake_minutes": 49}
 NIGHT = sleep("04 22:30", "05 07:19", 480, in_bed_minutes=529, sleep_efficiency_pct=91, **STAGED)
 
 
-def assert_possible(night):
+def assert_possible(night, shift=0, lie_in=60):
     """The rules, written apart from the code that keeps them."""
     asleep, in_bed = night.get("sleep_minutes"), night.get("in_bed_minutes")
     stages = night.get("deep_minutes", 0) + night.get("rem_minutes", 0)
     if "bedtime" in night and "wake_time" in night:
-        span = (night["wake_time"] - night["bedtime"]) % 1440
-        assert (asleep or 0) <= span + 2 and (in_bed or 0) <= span + 62
+        span = (night["wake_time"] - night["bedtime"]) % 1440 + shift
+        assert (asleep or 0) <= span + 2 and (in_bed or 0) <= span + 2 + lie_in
     if asleep is not None:
         assert stages <= asleep + 2
     if asleep is not None and in_bed:
