@@ -1,14 +1,15 @@
 """A member's time zones by date, as one `tzinfo`: a time in the past is on the clock that they had then."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 STILL_IN_BED = timedelta(minutes=30)  # some tell of a night shortly before it ends
 
-FormerZones = Sequence[Sequence[str]]  # oldest first: a zone's name, and when they left it, as ISO text
+# Oldest first, as ISO text: a zone's name, when they left it, and their last night in it, if known.
+FormerZones = Sequence[Sequence[str]]
 
 
 class Move(NamedTuple):
@@ -16,6 +17,12 @@ class Move(NamedTuple):
     left: ZoneInfo
     old_clock: datetime  # what each clock showed at that moment
     new_clock: datetime
+    last_night: date
+
+    def came_after(self, start: datetime, end: datetime) -> bool:
+        """Whether these clock times were over by then. Far west, the same times come round again."""
+        known = start < self.new_clock or (start - timedelta(hours=12)).date() <= self.last_night
+        return known and end - STILL_IN_BED <= self.old_clock
 
 
 class ZonesByDate(ZoneInfo):
@@ -53,10 +60,11 @@ def zones_by_date(present: str, former: FormerZones) -> ZoneInfo:
         return ZoneInfo(present)
     zones = ZonesByDate.no_cache(present)
     zones.present, zones.former, zones.moves = ZoneInfo(present), former, []
-    for (name, until), (following, _) in pairwise([*former, (present, "")]):
+    for (name, until, *night), (following, *_) in pairwise([*former, [present]]):
         at, left = datetime.fromisoformat(until), ZoneInfo(name)
         old_clock, new_clock = (at.astimezone(z).replace(tzinfo=None) for z in (left, ZoneInfo(following)))
-        zones.moves.append(Move(at, left, old_clock, new_clock))
+        last_night = date.fromisoformat(night[0]) if night else date.min
+        zones.moves.append(Move(at, left, old_clock, new_clock, last_night))
     return zones
 
 
@@ -67,6 +75,6 @@ def on_one_clock(start: datetime, end: datetime) -> tuple[datetime, datetime]:
     """
     if not isinstance(zones := end.tzinfo, ZonesByDate) or start.tzinfo is not zones:
         return start, end
-    ended = end.replace(tzinfo=None) - STILL_IN_BED
-    zone = next((move.left for move in zones.moves if ended <= move.old_clock), zones.present)
+    clocks = start.replace(tzinfo=None), end.replace(tzinfo=None)
+    zone = next((move.left for move in zones.moves if move.came_after(*clocks)), zones.present)
     return start.replace(tzinfo=zone), end.replace(tzinfo=zone)

@@ -27,7 +27,9 @@ def move_to_zone(*, member: Member, zone: str, since: date | None = None) -> Non
         former = [stay for stay in current.former_zones if datetime.fromisoformat(stay[1]) < at]
         left = [*current.former_zones, [current.timezone]][len(former)][0]
         if left != zone:
-            former.append([left, at.astimezone(UTC).isoformat()])
+            nights = current.days.filter(values__has_key="wake_time").order_by("-date")
+            last_night = [] if since else [night.date.isoformat() for night in nights[:1]]
+            former.append([left, at.astimezone(UTC).isoformat(), *last_night])
     if len(former) > MOST_MOVES:
         raise Refused(f"Cairn keeps at most {MOST_MOVES:,} changes of time zone.")
     member.timezone, member.former_zones = zone, former

@@ -30,6 +30,6 @@ def zones(request: HttpRequest) -> HttpResponse:
 
 def _stays(member: Member) -> list[tuple[str, datetime | None]]:
     """Each zone and when it began, the latest first."""
-    names = [*(name for name, _ in member.former_zones), member.timezone]
-    starts = [None, *(datetime.fromisoformat(until) for _, until in member.former_zones)]
+    names = [*(name for name, *_ in member.former_zones), member.timezone]
+    starts = [None, *(datetime.fromisoformat(until) for _, until, *_ in member.former_zones)]
     return list(zip(map(zone_label, names), starts, strict=True))[::-1]

@@ -84,7 +84,8 @@ def _laid_over(older: list[Point], newer: list[Point]) -> list[Point]:
     for point in older:
         following = bisect_right(ends, point.at)
         overlapping = starts[following : bisect_right(starts, point.at + max(point.seconds, 1) - 1)]
-        grown = overlapping == [point.at] and point.seconds > points[point.at].seconds
+        longer = overlapping == [point.at] and point.seconds > points[point.at].seconds
+        grown = longer and point.value >= points[point.at].value
         # A day's total only grows, so a lower one is of a part of the day, whatever its times say.
         fuller = (
             overlapping == [point.at]

@@ -11,9 +11,9 @@ from devices.clocks import ONE_DAY
 from devices.events import MEAL
 from devices.merging.readings import SAME_DRINK
 from devices.metrics import NIGHT_SHIFT, Combine, is_tag, metric
-from devices.models import Event, Import
 from devices.models.entries import Entry
 from devices.records import Record
+from devices.selectors import counted_events
 from devices.selectors.schedule import Schedule
 from devices.sources import OWN
 
@@ -60,9 +60,7 @@ def today_so_far(member: Member, now: datetime) -> SoFar:
 
 def _recorded(member: Member, day: date, now: datetime) -> Iterator[tuple[Moment, bool]]:
     """What the stored events say up to now, and whether each is something done at that moment."""
-    events = Event.objects.filter(
-        member=member, batch__state=Import.State.DONE, date__range=(day - LOOK_BACK, day + ONE_DAY)
-    )
+    events = counted_events(member).filter(date__range=(day - LOOK_BACK, day + ONE_DAY))
     newest_first = events.order_by("-pk").values_list("source", "key", "date", "data", "batch__created_at")
     seen = set()
     for source, key, on, data, arrived in newest_first:

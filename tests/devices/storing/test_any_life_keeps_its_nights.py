@@ -26,7 +26,7 @@ from tests.devices.connections.phones import ANDROID, Phone
 from tests.devices.uploads import saved, zipped
 from tests.practice import join
 
-LIVES = int(os.environ.get("CAIRN_TEST_LIVES", 5))
+LIVES = int(os.environ.get("CAIRN_TEST_LIVES", 3))
 ZONES = ["Europe/Berlin", "America/Chicago", "Asia/Kolkata", "Asia/Tokyo", "America/Los_Angeles"]
 STARTS = [date(2026, 3, 3), date(2026, 3, 24), date(2026, 10, 20)]  # each runs into a change of the clocks
 DAYS, STEPS_A_DAY, ROUNDING = 9, 3, 2
@@ -212,7 +212,7 @@ def assert_possible(values, lived):
             assert values["sleep_efficiency_pct"] == pytest.approx(100 * asleep / in_bed, abs=1), values
 
 
-@pytest.mark.parametrize("seed", range(LIVES))
+@pytest.mark.parametrize("seed", sorted({*range(LIVES), 21, 51}))  # those two fly far west
 def test_no_night_is_impossible_and_no_date_moves(db, tmp_path, time_machine, seed):
     life, first = Life(seed, tmp_path, time_machine), STARTS[seed % len(STARTS)]
     for number in range(DAYS):

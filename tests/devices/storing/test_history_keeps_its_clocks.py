@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from accounts.models import Member
 from accounts.services.zones import ALWAYS, choose_zone, move_to_zone
 from coaching.diary.services.log import add_entry
+from devices.selectors.schedule import night_on
 from devices.services.imports import undo
 from tests.coaching.diary.conftest import check_in
 from tests.devices.connections.phones import ANDROID, IPHONE, Phone, metric, values
@@ -120,6 +121,15 @@ def test_the_first_night_abroad_has_its_true_length(mia, time_machine, zone, fol
     time_machine.move_to(checked_in)
     check_in(mia, date(2026, 3, 5), bedtime="23:00", wake_time="07:00")
     assert values(mia, "in_bed_minutes") == {"2026-03-05": 480}
+
+
+def test_a_night_that_is_in_stays_though_its_hours_come_round_again_far_west(mia, time_machine):
+    move_to_zone(member=mia, zone=TOKYO, since=ALWAYS)
+    time_machine.move_to("2026-03-06 08:00 +0900")
+    check_in(mia, date(2026, 3, 5), bedtime="23:00", wake_time="07:00")
+    move_to_zone(member=mia, zone=CHICAGO)  # where it is 17:00 on the 5th
+    bed, _ = night_on(date(2026, 3, 5), time(23), time(7), mia.zone)
+    assert bed.isoformat() == "2026-03-05T23:00:00+09:00"
 
 
 def test_a_wrong_zone_that_is_put_right_before_any_data_holds_for_every_date(mia):
