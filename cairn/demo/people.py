@@ -56,6 +56,9 @@ def add_people(password_hash: str) -> People:
         )
         import_days(member, days)
         members.append(member)
+    # A history whose owner the lead has yet to invite.
+    waiting = Member.objects.create(handle="p07", name="p07", owner_email="pat@demo.example")
+    import_days(waiting, made_up_days(1, 10, timezone.localdate() - timedelta(1), seed=2)[0])
     return People(lead, coaches, members)
 
 

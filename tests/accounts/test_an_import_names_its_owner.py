@@ -54,8 +54,9 @@ def test_the_option_names_an_owner_whom_a_later_import_keeps_and_cannot_replace(
     assert owners() == {"ann": "ann@example.org"}
 
 
-def test_no_history_goes_to_someone_who_got_its_handle_first(practice, run):
+def test_no_history_goes_to_someone_who_got_its_handle_first(practice, run, capsys):
     invite(by=practice.lead, role="member", name="Ann", email="lena2@example.org")
-    with pytest.raises(CommandError, match=r"for ann: .*lena2@.*\n.*for mia: .*mia@"):
-        run(MANY + "mia,other@example.org,2026-06-01,1000\n")
+    run(MANY + "mia,other@example.org,2026-06-01,1000\n")
+    warnings = capsys.readouterr().err
+    assert "ann is meant for lena2@" in warnings and "mia belongs to the login mia@" in warnings
     assert set(Member.objects.exclude(days=None).values_list("handle", flat=True)) == {"bob", "cat", "dan"}

@@ -112,8 +112,8 @@ class Command(PracticeCommand):
         # The report quotes rows, so a member gets it only if nobody else's were read.
         notes = remarks(context.report) if target else {}
         name = ", ".join(path.resolve().name for path in paths)
-        refusals = []
-        for handle, owner in (owners if create else self._existing(owners)).items():
+        owners, refusals = owners if create else self._existing(owners), []
+        for handle, owner in owners.items():
             address = email or self._address(owner, context.owners.get(handle, set()))
             try:
                 batch = _begin(owner, address, name)
@@ -123,8 +123,10 @@ class Command(PracticeCommand):
             adopt_choices(member=owner, choices=context.choices)
             store(batch, by_handle[handle], notes)
             self.stdout.write(f"{owner.handle}: {_summary(batch.outcome)}")
-        if refusals:
+        if len(refusals) == len(owners):
             raise CommandError("\n".join(refusals))
+        for reason in refusals:
+            self.stderr.write(reason)
 
     def _address(self, owner: Member, given: set[str]) -> str | None:
         """A doubtful one names no owner, and costs no data."""
