@@ -11,18 +11,18 @@ const FILES = [
 ];
 // Only where the app opens. Any other page, such as a download, may take as long as it needs.
 const [HOME, TODAY] = ["{% url 'home' %}", "{% url 'today' %}"];
-const PATIENCE = 6000; // ms
+const [PATIENCE, PATIENCE_WHEN_ASKED] = [6000, 60_000]; // ms
 const keep = async () => (await caches.open("offline")).addAll([OFFLINE, ...FILES]);
 let refreshed = false;
-let patientUntil = 0; // "Try again" waits however slow the link is, also after a redirect
+let patientUntil = 0; // "Try again" waits longer, for a slow link, also after a redirect
 
 self.addEventListener("install", (event) => event.waitUntil(keep().then(() => self.skipWaiting())));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 async function page(request, url) {
-  if (url.search === "?wait") patientUntil = Date.now() + 60_000;
-  const hurried = [HOME, TODAY].includes(url.pathname) && Date.now() > patientUntil;
-  const tooLate = new Promise((resolve) => hurried && setTimeout(resolve, PATIENCE));
+  if (url.search === "?wait") patientUntil = Date.now() + PATIENCE_WHEN_ASKED;
+  const patience = Math.max(PATIENCE, patientUntil - Date.now());
+  const tooLate = new Promise((resolve) => [HOME, TODAY].includes(url.pathname) && setTimeout(resolve, patience));
   const response = await Promise.race([fetch(request).catch(() => null), tooLate]);
   // While Cairn is down, the proxy in front of it answers with a 502 or a 504.
   if (!response || [502, 504].includes(response.status)) return (await caches.match(OFFLINE)) ?? response ?? fetch(request);
