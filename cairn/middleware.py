@@ -10,6 +10,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.access import member_of
+from accounts.endings import WouldEnd
 from accounts.refusal import Refused
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -48,6 +49,14 @@ class ShowRefusals(MiddlewareMixin):
     """A service's refusal that no form has taken becomes a page that says why."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, WouldEnd):
+            again = [
+                (name, value)
+                for name, values in request.POST.lists()
+                for value in values
+                if name not in ("csrfmiddlewaretoken", "confirmed")
+            ]
+            return render(request, "would_end.html", {"ending": exception, "again": again})
         if isinstance(exception, Refused):
             return render(request, "refused.html", {"reason": exception}, status=409)
         return None

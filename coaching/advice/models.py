@@ -6,10 +6,11 @@ from django.utils.dates import WEEKDAYS
 from django.utils.text import get_text_list
 
 from accounts.models import Member, User
+from devices.metrics import is_tag
 from devices.selectors import units_of
-from insights.catalogue.levers import lever_of
+from insights.catalogue.levers import LEVERS_BY_KEY, lever_of
 from insights.catalogue.topics import topic_of
-from insights.facts import Facts
+from insights.facts import Facts, is_insight
 from insights.telling.targets import aim
 
 TEXT_LENGTH = 2000
@@ -108,6 +109,19 @@ class Recommendation(models.Model):
     def facts(self) -> Facts | None:
         """None where it rests on no finding."""
         return cast(Facts | None, self.basis.get("facts"))
+
+    @property
+    def is_for_the_plan(self) -> bool:
+        """Advice from an insight is, only if it can be acted on today."""
+        facts = self.facts
+        return not is_insight(facts) or (self.target is not None and facts["kind"] != "context")
+
+    @property
+    def is_ticked(self) -> bool:
+        """The coach's own advice, which the member ticks off each day. Its step is the coach's words."""
+        return (
+            not self.entry and self.direction > 0 and is_tag(self.lever) and self.lever not in LEVERS_BY_KEY
+        )
 
     @property
     def words(self) -> str:

@@ -3,16 +3,21 @@ from typing import Any
 from django import forms
 
 from accounts.models import User
-from coaching.advice.forms.sending import SendingForm
+from coaching.advice.forms.sending import AdviceDraft, SendingForm
 from coaching.advice.services.sending import When
 from coaching.review.models import Review
 from coaching.review.selectors.cards import Card
+from coaching.review.selectors.drafts import drafted_advice
 from coaching.review.services.decisions import approve, reject, snooze, undo
 from devices.units import Units
 
 _WORDS = ("version", "text", "action")
 _NEEDS = {"approve": _WORDS, "schedule": _WORDS, "reject": ("reason",), "snooze": (), "undo": ()}
 DECISIONS = list(_NEEDS)
+
+
+def draft_of(card: Card) -> AdviceDraft:
+    return AdviceDraft(drafted_advice(card), card.target)
 
 
 class ReviewForm(SendingForm):
@@ -41,6 +46,6 @@ class ReviewForm(SendingForm):
                 when = When.GOOD_HOUR
             case _:
                 when = When.SOON if given["undoable"] else When.AT_ONCE
-        sending = self.sending(when, card.target, card.text.action, units)
+        sending = self.sending(when, draft_of(card), units)
         words = {name: given[name] for name in _WORDS}
         return approve(finding=card.finding, coach=coach, sending=sending, **words).review

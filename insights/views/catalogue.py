@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import as_lead
+from accounts.endings import asking_before_ending
 from devices.units import Units
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.entries import ENTRIES
@@ -63,7 +64,8 @@ def entry(request: HttpRequest, key: str) -> HttpResponse:
     else:
         form = OwnTagsForm(posted, choices=choices)
     if form.is_valid():
-        validate(lead=lead, entry=key, choices=form.decided())
+        with asking_before_ending(request, None, back=request.path):
+            validate(lead=lead, entry=key, choices=form.decided())
         messages.success(request, "Saved, with your name. Findings follow within a few minutes.")
         return redirect("catalogue_entry", key)
     record = Validation.objects.filter(key=key).select_related("by").order_by("-pk")[:20]

@@ -5,6 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import as_coach, open_coached
+from accounts.endings import asking_before_ending
+from accounts.refusal import Refused
 from accounts.selectors import kinds_shown
 from devices.metrics import is_tag
 from devices.selectors import recent_table
@@ -21,7 +23,13 @@ def habits(request: HttpRequest, member_id: int) -> HttpResponse:
     own_tags = [name for name in table.columns if is_tag(name) and name not in LEVERS_BY_KEY]
     tag, healthy = request.POST.get("tag"), request.POST.get("healthy", "")
     if tag in own_tags and healthy in ("-1", "0", "1"):
-        set_tag_lever(member=member, coach=coach, tag=tag, healthy=int(healthy))
+        if healthy == "1" and "harmless" not in request.POST:  # no list of words can know every such name
+            raise Refused(
+                "Cairn never advises more alcohol, caffeine, nicotine, drugs or medicine. "
+                "To make more of a tag the healthy way, tick that it is none of these."
+            )
+        with asking_before_ending(request, member, back=request.path):
+            set_tag_lever(member=member, coach=coach, tag=tag, healthy=int(healthy))
         messages.success(request, "Saved. Any rule that follows from it will come to your queue.")
         return redirect("habits", member.pk)
     chosen = dict(member.tag_levers.values_list("tag", "healthy"))

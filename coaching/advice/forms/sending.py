@@ -1,21 +1,41 @@
-"""What every form that sends a recommendation shares: the words, and a target in the member's units."""
+"""What every form that sends a recommendation shares: the words, and a topic, target and days as fields."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
+from datetime import datetime, time
 from typing import Any
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.utils import timezone
+from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
 
 from accounts.refusal import Refused
-from coaching.advice.models import TEXT_LENGTH
-from coaching.advice.services.sending import NamesRuledOutTopic, Sending
+from coaching.advice.models import EVERY_DAY, TEXT_LENGTH, Recommendation
+from coaching.advice.selectors.plan_preview import plan_preview, planned_bedtime
+from coaching.advice.selectors.restrictions import closed_topics
+from coaching.advice.selectors.wording import doubts_about, hints_about
+from coaching.advice.services.sending import AS_DRAFTED, Sending, When, WordsInDoubt, apply_choices
 from devices.metrics import Unit, metric
+from devices.selectors import units_of
+from devices.selectors.schedule import Schedule
 from devices.units import Units
 from insights.catalogue.targets import Target
-from insights.catalogue.topics import topic_of
+from insights.catalogue.topics import TOPICS, topic_of
 from insights.telling.targets import aim
+
+EXAMPLE_BEDTIME = time(23)
+
+
+@dataclass(frozen=True)
+class AdviceDraft:
+    """What a form starts from."""
+
+    advice: Recommendation  # not saved
+    target: Target | None
+    needs_value: bool = False  # the target is only a safe range
 
 
 @dataclass(frozen=True)
@@ -46,6 +66,9 @@ class SendingForm(forms.Form):
     action = forms.CharField(required=False, max_length=TEXT_LENGTH)
     target = forms.FloatField(required=False, error_messages={"invalid": "The target must be a number."})
     no_target = forms.BooleanField(required=False)
+    topic = forms.CharField(required=False)
+    weekdays = forms.TypedMultipleChoiceField(required=False, coerce=int, choices=WEEKDAYS)
+    days_stated = forms.BooleanField(required=False)  # since a page with no box ticked sends no `weekdays`
     words_checked = forms.BooleanField(required=False)
 
     @contextmanager
@@ -54,27 +77,98 @@ class SendingForm(forms.Form):
         try:
             yield
         except Refused as refusal:
-            code = "ruled_out" if isinstance(refusal, NamesRuledOutTopic) else None
+            code = "in_doubt" if isinstance(refusal, WordsInDoubt) else None
             self.add_error(None, forms.ValidationError(str(refusal), code))
 
     def objections(self) -> dict[str, Any]:
         """For the page: every error, and whether the coach may overrule it."""
         errors = [error for errors in self.errors.values() for error in errors]
-        return {"errors": errors, "check_words": self.has_error(NON_FIELD_ERRORS, "ruled_out")}
+        return {"errors": errors, "check_words": self.has_error(NON_FIELD_ERRORS, "in_doubt")}
 
     def require(self, *names: str) -> None:
         for name in names:
             if not self.cleaned_data.get(name) and name not in self.errors:
                 self.add_error(name, f"The {name} cannot be empty.")
 
-    def sending(self, when: str, draft: Target | None, drafted_action: str, units: Units) -> Sending:
+    def sending(self, when: str, draft: AdviceDraft, units: Units) -> Sending:
+        """What is not stated stays as drafted."""
         given: dict[str, Any] = self.cleaned_data
-        if not draft or given["no_target"]:
-            return Sending(when, measured=False, words_checked=given["words_checked"])
-        if given["target"] not in (None, float(TargetInput.of(draft, units).value)):
-            factor, offset, _ = units.scale(draft.lever.habit)
-            target = round((given["target"] - offset) / factor, 2)
-            return Sending(when, target, words_checked=given["words_checked"])
-        # Words that have left the subject must not carry its target into the member's plan.
-        on_topic = given["action"] == drafted_action or topic_of(draft.lever.habit).named_in(given["action"])
-        return Sending(when, measured=on_topic, words_checked=given["words_checked"])
+        if given["topic"] not in ("", draft.advice.topic, *TOPICS):
+            raise Refused("Choose a topic from the list.")
+        if not given["weekdays"] and (given["days_stated"] or "weekdays" in self.data):
+            raise Refused("Choose at least one day.")
+        return Sending(
+            when,
+            target=self._stated_target(draft, units),
+            measured=not given["no_target"],
+            words_checked=given["words_checked"],
+            topic=given["topic"] if "topic" in self.data else None,
+            weekdays=tuple(given["weekdays"]) or None,
+        )
+
+    def target_for(self, draft: AdviceDraft, sending: Sending) -> Target | None:
+        """A range has no drafted figure for the words to follow, so they are left as they were written."""
+        if draft.target and draft.needs_value and sending.target is not None:
+            return replace(draft.target, value=sending.target)
+        return draft.target
+
+    def preview(self, draft: AdviceDraft) -> dict[str, Any]:
+        """What sending this would do, by the same steps that send it."""
+        advice, member = copy(draft.advice), draft.advice.member
+        faults = [error for name in ("target", "weekdays") for error in self.errors.get(name, ())]
+        if faults:
+            return {"warnings": faults}
+        action = self.cleaned_data.get("action", "")
+        try:
+            sending = self.sending(When.SOON, draft, units_of(member))
+            advice.action, advice.text = action, self.cleaned_data.get("text", "")
+            apply_choices(advice, self.target_for(draft, sending), sending)
+        except Refused as refusal:
+            return {"warnings": [str(refusal)]}
+        schedule = Schedule(member)
+        return {
+            "plan": plan_preview(advice, planned_bedtime(schedule, schedule.waking_date(timezone.now()))),
+            "new_words": advice.action if advice.action != action else "",
+            "warnings": doubts_about(advice, closed_topics(member))
+            + hints_about(advice, draft.advice.action),
+        }
+
+    def stated(self, draft: AdviceDraft) -> dict[str, Any]:
+        """For `stated.html`: the fields as typed, or else as drafted."""
+        advice, data = draft.advice, self.data
+        days = self["weekdays"].value() if "days_stated" in data else [str(day) for day in advice.weekdays]
+        target = draft.target and TargetInput.of(draft.target, units_of(advice.member))
+        topics = [*TOPICS.values(), *([topic_of(advice.topic)] if advice.topic else [])]
+        return {
+            "target": target,
+            "needs_value": draft.needs_value,
+            "value": data.get("target", "" if draft.needs_value or not target else target.value),
+            "no_target": self["no_target"].value(),
+            "topics": dict.fromkeys(topics),
+            "topic": data.get("topic", advice.topic),
+            "days": [(day, WEEKDAYS_ABBR[day], str(day) in days) for day in EVERY_DAY],
+            "preview": self.preview(draft) if self.is_bound else _first_preview(draft),
+        }
+
+    def _stated_target(self, draft: AdviceDraft, units: Units) -> float | None:
+        """In the habit's stored unit. None keeps the draft's."""
+        value: float | None = self.cleaned_data["target"]
+        if not draft.target or self.cleaned_data["no_target"]:
+            return None
+        shown = TargetInput.of(draft.target, units)
+        if draft.needs_value and not shown.adjustable:
+            return None
+        if draft.needs_value and value is None:
+            raise Refused(f"Give a target from {shown.low} to {shown.high} {shown.symbol}.")
+        if value is None or (value == float(shown.value) and not draft.needs_value):
+            return None
+        factor, offset, _ = units.scale(draft.target.lever.habit)
+        return round((value - offset) / factor, 2)
+
+
+def _first_preview(draft: AdviceDraft) -> dict[str, Any]:
+    """It makes no query, since a queue has many. The page asks for the member's own times once it is seen."""
+    advice = copy(draft.advice)
+    apply_choices(advice, draft.target, AS_DRAFTED)
+    bed = datetime.combine(timezone.localdate(), EXAMPLE_BEDTIME, advice.member.zone)
+    return {"plan": plan_preview(advice, bed)}

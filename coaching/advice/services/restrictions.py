@@ -5,20 +5,24 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Member, User
-from coaching.advice.selectors.restrictions import closed_topics, covered_by, named_by
+from coaching.advice.models import State
+from coaching.advice.selectors.restrictions import closed_topics, covered_by
+from coaching.advice.selectors.state import with_state
 from coaching.advice.services.sending import lock_and_require_coach
+from insights.catalogue.topics import topic_of
 
 
 @transaction.atomic
 def rule_out(*, member: Member, coach: User, topic: str, reason: str = "") -> None:
-    """Advice on it that is out already, or about to go, is withdrawn. Where a coach gave their own advice no
-    topic, its words decide."""
+    """Advice that is filed under it, or has a target on it, is withdrawn. Its words decide nothing."""
     lock_and_require_coach(member, coach)
     closed = covered_by([topic]) - closed_topics(member)
     member.restrictions.update_or_create(topic=topic, defaults={"coach": coach, "reason": reason})
-    out = member.recommendations.filter(withdrawn_at=None)
-    unfiled = [advice.pk for advice in out.filter(topic="") if named_by(advice.words, closed)]
-    out.filter(Q(topic__in=closed) | Q(pk__in=unfiled)).update(withdrawn_at=timezone.now())
+    habits = [name for key in closed for name in topic_of(key).metrics]
+    on_it = with_state(member.recommendations.filter(Q(topic__in=closed) | Q(habit__in=habits)))
+    # What is switched off could come back. Whatever else is over stays in the record as it is.
+    out = [each.pk for each in on_it if not each.state.is_over or each.state is State.SWITCHED_OFF]
+    member.recommendations.filter(pk__in=out).update(withdrawn_at=timezone.now())
 
 
 @transaction.atomic

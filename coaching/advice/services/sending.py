@@ -14,16 +14,17 @@ from accounts.refusal import Refused
 from accounts.selectors import coached_by
 from accounts.services.members import lock_member
 from coaching.advice.models import Recommendation
-from coaching.advice.selectors.restrictions import closed_topics, named_by
+from coaching.advice.selectors.restrictions import closed_topics
 from coaching.advice.selectors.sent import in_force
+from coaching.advice.selectors.wording import doubts_about
 from coaching.notices.quiet_hours import next_good_hour
 from coaching.notices.services.notify import notify
 from devices.selectors import units_of
 from insights.catalogue.guidelines import Guideline
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import Target
-from insights.catalogue.topics import topic_of
-from insights.telling.targets import aim, contradiction, retargeted
+from insights.catalogue.topics import TOPICS, topic_of
+from insights.telling.targets import retargeted
 
 UNDO_WINDOW = timedelta(seconds=10)
 
@@ -34,8 +35,8 @@ class When(TextChoices):
     GOOD_HOUR = "good_hour"
 
 
-class NamesRuledOutTopic(Refused):
-    """Only the coach can tell "go for a run" from "do not run yet"."""
+class WordsInDoubt(Refused):
+    """The coach may overrule it: only they can tell "go for a run" from "do not run yet"."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ class Sending:
     when: str = When.AT_ONCE
     target: float | None = None  # in the habit's stored unit; None keeps the draft's
     measured: bool = True  # whether the recommendation has a target at all
-    words_checked: bool = False  # the words name a ruled-out topic, but do not advise it
+    words_checked: bool = False  # they stand by words that Cairn has doubts about
+    topic: str | None = None  # None keeps the draft's, as for the days
+    weekdays: tuple[int, ...] | None = None
 
 
 AS_DRAFTED = Sending()
@@ -61,12 +64,13 @@ def write_own(
     action: str,
     topic: str = "",
     guideline: Guideline | None = None,
+    target: Target | None = None,
     sending: Sending = AS_DRAFTED,
 ) -> Recommendation:
     """Advice that rests on no finding. From a guideline, its title says that it is general."""
     lock_and_require_coach(member, coach)
     if guideline:
-        title, topic = f"General advice: {title}", guideline.topic
+        title, topic, target = f"General advice: {title}", guideline.topic, target or guideline.target
     if in_force(coach).filter(member=member, title=title, text=text, action=action).exists():
         raise Refused(f"{member.name} has this recommendation already.")
     recommendation = Recommendation(
@@ -79,18 +83,38 @@ def write_own(
         action=action,
         kinds=0,
     )
-    return send(recommendation, guideline.target if guideline else None, sending)
+    return send(recommendation, target, sending)
 
 
 def send(recommendation: Recommendation, draft: Target | None, sending: Sending) -> Recommendation:
     """Every recommendation is saved here, by a caller who holds the member."""
-    _keep_to_restrictions(recommendation, sending)
-    if draft and sending.measured:
-        _set_target(recommendation, draft, draft.value if sending.target is None else sending.target)
+    closed, drafted_topic = closed_topics(recommendation.member), recommendation.topic
+    apply_choices(recommendation, draft, sending)
+    # A finding stays on its own topic, whatever the advice is filed under.
+    topics = {recommendation.topic, drafted_topic if recommendation.facts else ""}
+    if recommendation.habit:
+        topics.add(topic_of(recommendation.habit).key)
+    if ruled_out := topics & closed:
+        label = topic_of(min(ruled_out)).label
+        raise Refused(f"“{label}” is something never to advise {recommendation.member.name} on.")
+    if not sending.words_checked and (doubts := doubts_about(recommendation, closed)):
+        raise WordsInDoubt(f"{' '.join(doubts)} Change what is wrong, or confirm that you mean it.")
     recommendation.released_at = _release_time(recommendation.member, sending.when)
     recommendation.save()
     announce(recommendation)
     return recommendation
+
+
+def apply_choices(recommendation: Recommendation, draft: Target | None, sending: Sending) -> None:
+    """The topic, days and target are as the coach states them, whatever the words say. Nothing is saved."""
+    if sending.topic is not None:
+        recommendation.topic = sending.topic
+    if sending.weekdays is not None:
+        recommendation.weekdays = sorted(set(sending.weekdays))
+    if draft and sending.measured:
+        _set_target(recommendation, draft, draft.value if sending.target is None else sending.target)
+        if not recommendation.topic and (habit := topic_of(draft.lever.habit).key) in TOPICS:
+            recommendation.topic = habit
 
 
 def withdraw(*, recommendation: Recommendation, coach: User) -> None:
@@ -118,30 +142,14 @@ def _mark(recommendation: Recommendation, coach: User, moment: str) -> None:
     recommendation.refresh_from_db()
 
 
-def _keep_to_restrictions(recommendation: Recommendation, sending: Sending) -> None:
-    closed, name = closed_topics(recommendation.member), recommendation.member.name
-    if recommendation.topic in closed:
-        raise Refused(f"“{topic_of(recommendation.topic).label}” is something never to advise {name} on.")
-    if (named := named_by(recommendation.words, closed)) and not sending.words_checked:
-        raise NamesRuledOutTopic(
-            f"These words touch on “{named.label}”, which is something never to advise {name} on. "
-            "Change them, or confirm that they do not advise it."
-        )
-
-
 def _set_target(recommendation: Recommendation, draft: Target, value: float) -> None:
     lever, units = draft.lever, units_of(recommendation.member)
     low, high = (draft.low, draft.high) if draft.adjustable else (draft.value, draft.value)
     if not low <= value <= high:
         ends = " to ".join(lever_amount(lever, end, units) for end in (low, high))
         raise Refused(f"A safe target for this runs from {ends}." if low < high else "This target is fixed.")
-    action = retargeted(recommendation.action, lever, draft.value, value, units)
-    if draft.adjustable and (other := contradiction(action, lever, value, units)):
-        raise Refused(
-            f"Your words say {other}, but the target is {aim(lever, value, units)}. "
-            "Make them agree, or send it without a target."
-        )
-    recommendation.action, recommendation.target, recommendation.outcome = action, value, draft.outcome
+    recommendation.action = retargeted(recommendation.action, lever, draft.value, value, units)
+    recommendation.target, recommendation.outcome = value, draft.outcome
     recommendation.lever, recommendation.habit = lever.key, lever.habit
     recommendation.direction = lever.healthy
 

@@ -3,21 +3,21 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_coach, open_coached
+from accounts.endings import asking_before_ending
 from accounts.refusal import Refused
 from coaching.advice.forms.own_advice import OwnAdviceForm
 from coaching.advice.forms.restrictions import RestrictionForm
-from coaching.advice.forms.sending import TargetInput
 from coaching.advice.selectors.cautions import OpenAdvice
 from coaching.advice.selectors.restrictions import closed_topics
 from coaching.advice.selectors.sent import sent_by_coaches
 from coaching.advice.services.restrictions import allow_again, rule_out
 from coaching.advice.services.sending import keep, withdraw
-from devices.selectors import units_of
+from coaching.advice.views.preview import preview
 from insights.catalogue.guidelines import GUIDELINES
-from insights.catalogue.topics import TOPICS
 
 
 def write(request: HttpRequest, member_id: int) -> HttpResponse:
@@ -25,24 +25,27 @@ def write(request: HttpRequest, member_id: int) -> HttpResponse:
     guideline = GUIDELINES.get(key := request.GET.get("from", ""))
     if key and not guideline:
         raise Http404
-    form = OwnAdviceForm(request.POST or None)
-    if form.is_valid():
+    form = OwnAdviceForm(request.POST or None, member, coach, guideline)
+    if "preview" in request.GET:
+        return preview(request, form, form.draft)
+    if "redraw" not in request.GET and form.is_valid():  # a redraw follows the choice of a habit
         with form.keeping_refusal():
-            sent = form.save(member, coach, guideline)
+            sent = form.save()
             aim = f"Its target is {sent.aim}." if sent.aim else "It has no target."
             messages.success(request, f"Your recommendation is on its way to {member.name}. {aim}")
             return redirect("member_advice", member.pk)
-    closed, target = closed_topics(member), guideline and guideline.target
+    closed = closed_topics(member)
     context = {
         "member": member,
         "guideline": guideline,
         "guidelines": [each for each in GUIDELINES.values() if each.topic not in closed],
-        "topics": [topic for topic in TOPICS.values() if topic.key not in closed],
+        "levers": form.levers.values(),
+        "lever": form.levers.get(request.POST.get("habit", "")),
         "restrictions": member.restrictions.all(),
         "row": {
             "typed": {name: getattr(guideline, name, "") for name in ("title", "text", "action")}
             | request.POST.dict(),
-            "target": target and TargetInput.of(target, units_of(member)),
+            "stated": form.stated(form.draft),
             "cautions": OpenAdvice(coach, [member]).cautions(member, guideline.topic if guideline else ""),
             **form.objections(),
         },
@@ -76,7 +79,8 @@ def restrictions(request: HttpRequest, member_id: int) -> HttpResponse:
     if topic := request.POST.get("allow"):
         allow_again(member=member, coach=coach, topic=topic)
     elif (form := RestrictionForm(member, request.POST)).is_valid():
-        rule_out(member=member, coach=coach, **form.cleaned_data)
+        with asking_before_ending(request, member, back=reverse("member_advice", args=[member.pk])):
+            rule_out(member=member, coach=coach, **form.cleaned_data)
     else:
         raise Refused("Choose a topic from the list, and keep the reason to 200 characters.")
     return redirect("member_advice", member.pk)

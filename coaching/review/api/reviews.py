@@ -42,8 +42,15 @@ class DecisionSerializer(Shape):
     action = serializers.CharField(required=False, allow_blank=True, help_text="To approve: what to do.")
     target = serializers.FloatField(required=False, allow_null=True, help_text="In the habit's metric unit.")
     no_target = serializers.BooleanField(required=False)
+    topic = serializers.CharField(required=False, allow_blank=True, help_text="If not the finding's own.")
+    weekdays = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=6),
+        required=False,
+        help_text="Monday is 0. Without them, it is for the days that were drafted.",
+    )
     words_checked = serializers.BooleanField(
-        required=False, help_text="The words name a topic that is ruled out, but do not advise it."
+        required=False,
+        help_text="Send words that name a ruled-out topic, or another amount.",
     )
     undoable = serializers.BooleanField(required=False, help_text="Hold an approval back for ten seconds.")
     reason = serializers.ChoiceField(Review.Reason.choices, required=False, help_text="To reject.")

@@ -129,7 +129,7 @@ def _held_back(entry: TriagedFinding, reviews: list[Decided], closed: frozenset[
     settled = [review for review in reviews if review.decision != Review.Decision.SNOOZED]
     if own := next((review for review in settled if review.finding == entry.pk), None):
         return QueueState(own.decision)
-    if entry.gist.topic in closed:
+    if {entry.gist.topic, entry.topic} & closed:
         return QueueState.RULED_OUT
     lately = entry.family in FAMILIES and FAMILIES[entry.family].kind == "period"
     if any(not (lately and r.old and r.decision == Review.Decision.APPROVED) for r in settled):

@@ -6,10 +6,10 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.refusal import Refused
 from coaching.advice.models import Recommendation
-from coaching.advice.selectors.weekdays import drafted_weekdays
 from coaching.advice.services.sending import AS_DRAFTED, Sending, lock_and_require_coach, send
 from coaching.review.models import Review
 from coaching.review.selectors.cards import Card, cards
+from coaching.review.selectors.drafts import drafted_advice
 from coaching.review.selectors.triage import WEEK
 from insights.models import Finding
 from insights.selectors import findings_for
@@ -23,21 +23,9 @@ def approve(
     card = _undecided(finding, coach)
     if not card.is_as_read(version):
         raise Refused("New data has changed this finding since you opened it. Please read it again.")
-    recommendation = Recommendation(
-        member=card.finding.member,
-        coach=coach,
-        review=_decide(card, coach, decision=Review.Decision.APPROVED),
-        entry=card.finding.entry,
-        family=card.finding.family,
-        topic=card.gist.topic,
-        weekdays=list(drafted_weekdays(card.finding, card.target)),
-        title=card.text.title,
-        text=text,
-        action=action,
-        chart=card.chart,
-        kinds=card.finding.kinds,
-        basis={"facts": card.finding.facts, "evidence": card.finding.evidence},
-    )
+    recommendation = drafted_advice(card)
+    recommendation.coach, recommendation.text, recommendation.action = coach, text, action
+    recommendation.review = _decide(card, coach, decision=Review.Decision.APPROVED)
     return send(recommendation, card.target, sending)
 
 

@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from accounts.access import as_coach, log_access
 from accounts.models import User
-from coaching.advice.forms.sending import TargetInput
 from coaching.advice.selectors.cautions import OpenAdvice
 from coaching.advice.selectors.sent import faded, sent_by_coaches
+from coaching.advice.selectors.state import with_state
 from coaching.advice.services.sending import UNDO_WINDOW
-from coaching.review.forms import ReviewForm
+from coaching.advice.views.preview import preview
+from coaching.review.forms import ReviewForm, draft_of
 from coaching.review.models import Review
 from coaching.review.selectors.cards import Card, cards
 from coaching.review.selectors.queue import caseload_findings, in_review_order
@@ -22,6 +23,7 @@ from devices.selectors import units_of
 from insights.selectors import acceptance, findings_for
 
 PAGE = 20
+_EDITS = ("text", "action", "target", "no_target", "topic", "days_stated")
 
 
 def queue(request: HttpRequest) -> HttpResponse:
@@ -52,12 +54,14 @@ def finding(request: HttpRequest, pk: int) -> HttpResponse:
     if not (shown := cards([pk])):
         raise Http404
     (card,), form = shown, ReviewForm(request.POST or None)
+    if "preview" in request.GET:
+        return preview(request, form, draft_of(card))
     if form.is_valid():
         with form.keeping_refusal():
             form.save(card, coach, units_of(member))
     entries = triage_one(coach, member)
     (row,) = _rows(coach, shown, entries)
-    sent = sent_by_coaches(coach).filter(review__finding=pk).first()
+    sent = next(iter(with_state(sent_by_coaches(coach).filter(review__finding=pk))), None)
     row |= {
         **form.objections(),
         "review": Review.objects.filter(finding=pk).exclude(until__lte=timezone.now()).first(),
@@ -65,6 +69,7 @@ def finding(request: HttpRequest, pk: int) -> HttpResponse:
         "sent_soon": sent and sent.pending and sent.released_at <= timezone.now() + UNDO_WINDOW,
         "undo_seconds": UNDO_WINDOW.seconds,
         "typed": _typed(form, card),
+        "stated": (form if "action" in form.data else ReviewForm()).stated(draft_of(card)),
     }
     if "HX-Request" in request.headers:
         # The member's other cards hear of it, and bring their warnings up to date.
@@ -84,7 +89,7 @@ def _rows(coach: User, shown: list[Card], entries: list[TriagedFinding]) -> list
         {
             "card": card,
             "typed": {"text": card.text.sentence, "action": card.text.action},
-            "target": card.target and TargetInput.of(card.target, units_of(card.finding.member)),
+            "stated": ReviewForm().stated(draft_of(card)),
             "cautions": advice.cautions(card.finding.member, card.gist.topic),
             "alike": alike[card.finding.member_id, card.gist] - 1,
             "ruled_out": states.get(card.finding.pk) == QueueState.RULED_OUT,
@@ -96,7 +101,7 @@ def _rows(coach: User, shown: list[Card], entries: list[TriagedFinding]) -> list
 
 def _typed(form: ReviewForm, card: Card) -> dict[str, Any]:
     """A coach's edits outlive a refusal and an undo. The sentence gives way to one with newer numbers."""
-    typed = {name: form.data[name] for name in ("text", "action", "target", "no_target") if name in form.data}
+    typed = {name: form.data[name] for name in _EDITS if name in form.data}
     if form.data.get("version") != card.finding.version:
         typed.pop("text", None)
     return {"text": card.text.sentence, "action": card.text.action} | typed

@@ -94,11 +94,18 @@ def room_to_change(part: Followed) -> Target:
 def change(*, part: Followed, coach: User, action: str, sending: Sending) -> Recommendation:
     """New words or a new target take the old advice's place, and get a follow-up of their own."""
     decide(part=part, coach=coach, decision=Followed.Decision.CHANGED)
-    old = part.recommendation
-    new = Recommendation(member=old.member, coach=coach, action=action, kinds=part.follow_up.kinds)
-    for name in ("guideline", "entry", "family", "topic", "weekdays", "title", "text", "chart", "basis"):
-        setattr(new, name, getattr(old, name))
+    new = successor_of(part)
+    new.coach, new.action = coach, action
     return send(new, room_to_change(part), sending)
+
+
+def successor_of(part: Followed) -> Recommendation:
+    """A copy of its advice, with no target yet and not saved."""
+    old = part.recommendation
+    kept = ("guideline", "entry", "family", "topic", "weekdays", "title", "text", "action", "chart", "basis")
+    return Recommendation(
+        member=old.member, kinds=part.follow_up.kinds, **{name: getattr(old, name) for name in kept}
+    )
 
 
 def _lock_judged(follow_up: FollowUp, coach: User) -> None:

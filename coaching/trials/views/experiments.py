@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_coach, as_member, as_user, log_access, open_coached
+from accounts.endings import asking_before_ending
 from accounts.refusal import Refused
 from accounts.selectors import of_coach
 from coaching.advice.gate import shared_experiments
@@ -94,7 +95,8 @@ def _act(request: HttpRequest, experiment: Experiment, *, own: bool, coaching: b
         case "stop":
             experiments.stop(experiment=experiment, coach=None if own else as_coach(request))
         case "share" if coaching:
-            experiments.share_experiment(experiment=experiment, coach=as_coach(request))
+            with asking_before_ending(request, experiment.member, back=request.path):
+                experiments.share_experiment(experiment=experiment, coach=as_coach(request))
         case "file" if coaching:
             experiments.file_away(experiment=experiment, coach=as_coach(request))
         case _:

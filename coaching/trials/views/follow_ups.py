@@ -5,14 +5,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from accounts.access import as_coach, as_member, as_user, log_access
-from coaching.advice.forms.sending import SendingForm, TargetInput
+from coaching.advice.forms.sending import AdviceDraft, SendingForm
 from coaching.advice.gate import shared_follow_ups
 from coaching.advice.services.sending import When
+from coaching.advice.views.preview import preview
 from coaching.good_nights.selectors import scores_hidden
 from coaching.trials.models import Followed
 from coaching.trials.selectors.current import follow_ups_for
 from coaching.trials.selectors.results import SINCE, follow_up_flags, habits_of, moved
-from coaching.trials.services.follow_ups import change, decide, room_to_change, share_follow_up
+from coaching.trials.services.follow_ups import change, decide, room_to_change, share_follow_up, successor_of
 from devices.selectors import units_of
 from devices.selectors.schedule import waking_date
 
@@ -54,22 +55,22 @@ def change_advice(request: HttpRequest, pk: int) -> HttpResponse:
     part = get_object_or_404(Followed.objects.filter(follow_up__in=follow_ups_for(coach)), pk=pk)
     if not part.follow_up.verdict:
         raise Http404
-    old, room, units = part.recommendation, room_to_change(part), units_of(part.follow_up.member)
+    old = part.recommendation
     log_access(viewer=coach, members=[old.member], what="results")
-    form = SendingForm(request.POST or None)
+    form, draft = SendingForm(request.POST or None), AdviceDraft(successor_of(part), room_to_change(part))
+    if "preview" in request.GET:
+        return preview(request, form, draft)
     if form.is_valid():
         form.require("action")
     if form.is_valid():
         with form.keeping_refusal():
-            sending = form.sending(When.SOON, room, old.action, units)
+            sending = form.sending(When.SOON, draft, units_of(old.member))
             change(part=part, coach=coach, action=form.cleaned_data["action"], sending=sending)
             messages.success(request, f"The changed advice is on its way to {old.member.name}.")
             return redirect("follow_up", part.follow_up_id)
-    target = TargetInput.of(room, units)
     context = {
         "part": part,
-        "target": target,
-        "typed": {"action": old.action, "target": target.value} | request.POST.dict(),
-        **form.objections(),
+        "action": request.POST.get("action", old.action),
+        "row": {"stated": form.stated(draft), **form.objections()},
     }
     return render(request, "coaching/trials/change.html", context)

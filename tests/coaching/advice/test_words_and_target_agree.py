@@ -68,9 +68,14 @@ def test_words_that_give_another_amount_are_refused_and_kept(desk):
     assert "It has no target" in decide(desk, finding, action=words, no_target="on")
 
 
-def test_words_on_another_subject_carry_no_target_and_the_coach_is_told(desk):
-    assert "It has no target" in decide(desk, rule(desk, "exercise"), action="Read a book.", target="40")
-    assert measured()[3] is None
+def test_a_coach_may_stand_by_an_amount_that_cairn_doubts(desk):
+    decide(desk, rule(desk, "exercise"), action="Take a 20-minute walk twice a day.", words_checked="on")
+    assert measured()[3] == 40
+
+
+def test_words_that_no_list_knows_keep_their_target(desk):
+    assert "Its target is" in decide(desk, rule(desk, "exercise"), action="Play padel.", target="40")
+    assert measured()[3] == 40
 
 
 @pytest.mark.parametrize(

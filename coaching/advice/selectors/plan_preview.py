@@ -1,0 +1,42 @@
+"""What advice that is not yet sent would put in the member's plan."""
+
+from datetime import UTC, date, datetime, timedelta
+
+from coaching.advice.models import Recommendation
+from devices.daytable import day_table
+from devices.selectors import units_of
+from devices.selectors.schedule import Schedule
+from insights.catalogue.levers import lever_of
+from insights.methods.plan import Situation
+from insights.methods.plan.moves import move_for
+from insights.telling.plan import clock, step_words
+
+AWAKE = timedelta(hours=16)
+
+
+def planned_bedtime(schedule: Schedule, day: date) -> datetime:
+    bed = schedule.sleep(day)[0].astimezone(UTC)
+    return bed - timedelta(minutes=bed.minute % 5)
+
+
+def plan_preview(advice: Recommendation, bed: datetime) -> str:
+    """As on the morning of a day with nothing logged yet, which ends at `bed`."""
+    followed = "It has no target, so no follow-up."
+    if advice.target is not None:
+        followed = f"The follow-up checks for {advice.aim}."
+    if not advice.is_for_the_plan or not (step := _step(advice, bed.astimezone(UTC))):
+        return f"It puts no step in their plan. {followed}"
+    return f"Their plan will say, {advice.days or 'every day'}: {step} {followed}"
+
+
+def _step(advice: Recommendation, bed: datetime) -> str:
+    if advice.target is None or advice.is_ticked:
+        return f"“{advice.action}”" if advice.action else "your words."
+    lever, zone, units = lever_of(advice.lever, advice.direction), advice.member.zone, units_of(advice.member)
+    week: list[date] = [bed.date() - timedelta(back) for back in range(7, -1, -1)]
+    morning = Situation(bed - AWAKE, bed, day_table(week, [{} for _ in week]), values={}, last={}, as_of={})
+    if not (move := move_for(lever, advice.target, morning)):
+        return ""
+    words = step_words(lever, move, morning.now, zone, units)
+    timed = clock(move.at, zone, units) in words
+    return f"“{words}”, for bed at {clock(bed, zone, units)}." if timed else f"“{words}”."

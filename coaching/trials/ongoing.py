@@ -1,0 +1,28 @@
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.endings import LISTERS, Ongoing
+from accounts.models import Member, User
+from coaching.trials.models import LIVE, Experiment
+from coaching.trials.selectors.current import experiments_for, is_permitted
+
+
+def _experiments(members: QuerySet[Member], reader: User | None) -> Iterator[Ongoing]:
+    live = Experiment.objects.filter(member__in=members, state__in=LIVE).select_related("member")
+    for each in filter(is_permitted, live):
+        readable = reader and experiments_for(reader).filter(pk=each.pk).exists()
+        yield Ongoing("experiment", each.pk, _words(each) if readable else "")
+
+
+def _words(experiment: Experiment) -> str:
+    name = f"The experiment “{experiment.lever.title}”"
+    if not experiment.start:
+        return f"{name}, which you have proposed."
+    day = (timezone.localdate(timezone=experiment.member.zone) - experiment.start).days + 1
+    day = min(max(day, 0), experiment.days)
+    return f"{name}, on day {day} of {experiment.days}. It cannot be started again, and gives no verdict."
+
+
+LISTERS.append(_experiments)
