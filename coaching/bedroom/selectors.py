@@ -4,8 +4,9 @@ from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from accounts.models import Member
+from coaching.advice.selectors.plan_preview import planned_bedtime
 from coaching.bedroom.models import Appliance, Command, OptIn
-from coaching.plan.selectors.tonight import planned_bedtime, tonight
+from coaching.plan.selectors.tonight import tonight
 from devices.connections.sync import still_served
 from devices.selectors.schedule import Schedule
 from insights.methods.plan.moves import READY_THE_ROOM, WIND_DOWN, Do

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.families.family import News
-from insights.catalogue.topics import topic_of
+from insights.catalogue.topics import suggested_topic
 
 
 class Gist(NamedTuple):
@@ -18,4 +18,4 @@ class Gist(NamedTuple):
 @lru_cache(maxsize=4096)
 def gist_of(family: str, subject: str) -> Gist:
     """`subject` is a rule's habit, or an insight's measurement."""
-    return Gist(topic_of(subject).key, family in FAMILIES and FAMILIES[family].news is News.BETTER)
+    return Gist(suggested_topic(subject).key, family in FAMILIES and FAMILIES[family].news is News.BETTER)

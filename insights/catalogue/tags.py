@@ -15,11 +15,14 @@ _UNWELL = _words(r"sick\w*|ill|illness|unwell|fever|flu|covid\w*|injur\w+|surger
 _MEDICINES = _words(r"medic\w+|med|pill|drug|prescri\w+|melatonin|cpap|sleep_aid|painkiller")
 _CONDITIONS = _words(r"period|menstru\w+|pregnan\w+|pain|migraine|headache")
 _CARE = _words(r"therapy|rest|recovery")
-_HARMFUL = _words(
-    r"alcohol\w*|beer|wine|booze|nightcap|caffeine|coffee|energy_drink|smok\w+|cigarette|nicotine|tobacco"
-    r"|vap\w+|cannabis|marijuana|weed|stay[a-z]*_up"
+_HARMS = (
+    r"alcohol\w*|beer|wine|booze|nightcap|liquor|spirit|whiske?y|vodka|gin|rum|cocktail|cider|prosecco"
+    r"|champagne|caffeine|coffee|espresso|latte|cappuccino|cola|energy_drink|smok\w+|cigar(ette)?|nicotine"
+    r"|tobacco|vap\w+|cannabis|marijuana|weed|stay[a-z]*_up"
 )
-_ABSTAINING = _words(r"no|without|free")
+_HARMFUL = _words(_HARMS)
+# Only right beside the harm: "free beer" and "gin, no ice" are not abstaining.
+_ABSTAINING = _words(rf"(no|without)_(late_|evening_)?({_HARMS})|({_HARMS})s?_free")
 _SAYS_ITSELF = {
     "activity": _words(
         r"gym|work(ed)?_?out|exercis\w+|train\w*|sports?|run\w*|walk\w*|hik\w+|steps|sedentary"
@@ -62,7 +65,8 @@ def objection(tag: str, healthy: int) -> str:
         return "Cairn gives no advice on medicines or treatment."
     if _CONDITIONS.search(tag):
         return "That is not a habit that anyone chooses, so Cairn gives no advice on it."
-    if _HARMFUL.search(tag) and (healthy > 0) != bool(_ABSTAINING.search(tag)):
+    abstaining = not _HARMFUL.search(_ABSTAINING.sub("", tag))
+    if _HARMFUL.search(tag) and (healthy > 0) != abstaining:
         return "Cairn never advises more alcohol, caffeine or smoking, or staying up longer."
     return ""
 

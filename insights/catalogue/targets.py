@@ -8,11 +8,12 @@ from devices.metrics import Unit, is_tag, metric
 from insights.catalogue.experiments import HEAVY_DRINKING
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.families.family import News
-from insights.catalogue.levers import LEVERS, HabitReading, Lever, lever_of
+from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, HabitReading, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.drafts import Json
 from insights.facts import InsightFacts, RuleFacts
 
+WEEKLY_EXERCISE, WEEKLY_RISE = 150, 30  # minutes: the guideline for adults, and a small step towards it
 _ROUND_TO = {Unit.MINUTES: 5, Unit.CLOCK: 5, Unit.MG: 5, Unit.COUNT: 100, Unit.CELSIUS: 0.5}
 # An insight sets no target for stress, a mere rating, nor where neither way is better, as for the room.
 _BY_HABIT = {
@@ -57,6 +58,9 @@ def insight_target(facts: InsightFacts, evidence: Json) -> Target | None:
         return None
     wanting = min(sides, key=lambda values: lever.healthy * fmean(values))
     usual = fmean(wanting)
+    if facts["family"] == "little_exercise":  # its guideline is for a week, and so is its target
+        weekly = min(7 * usual + WEEKLY_RISE, WEEKLY_EXERCISE)
+        return safe_target(LEVERS_BY_KEY["week_exercise"], weekly, 7 * usual)
     better = [value for value in wanting if lever.healthy * (value - usual) > 0]
     return safe_target(lever, median(better), usual) if better else None
 

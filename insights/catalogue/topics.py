@@ -34,9 +34,9 @@ _ALL = (
     Topic("caffeine", "Caffeine",
           ("caffeine_mg", "late_caffeine_mg", "tag:caffeine", "tag:late_caffeine", "tag:coffee",
            "tag:drank_coffee"),
-          r"caffein\w+|coffees?|espressos?|decaf|colas?|(?<!herbal )tea|energy drinks?"),
+          r"caffein\w+|coffees?|espressos?|lattes?|cappuccinos?|decaf|colas?|(?<!herbal )tea|energy drinks?"),
     Topic("alcohol", "Alcohol", ("alcohol_drinks", "tag:alcohol"),
-          r"alcohol\w*|beers?|wine|liquor|booze|nightcaps?|drinks|drinking|a drink"),
+          r"alcohol\w*|beers?|wine|liquor|booze|nightcaps?|drinks|drinking|(a|one|\d) drink"),
     Topic("meals", "Meals", ("meal_to_bed_minutes", "tag:late_meal", "tag:ate_late"),
           r"meals?|eat(ing)?|ate|food|dinner|supper|snack\w*|fasting"),
     Topic("screens", "Screens", ("screen_minutes", "tag:screen_in_bed"), r"screens?|tv|phone|tablet|gaming"),
@@ -81,12 +81,18 @@ _AT_ODDS = {
 
 @lru_cache(maxsize=4096)
 def topic_of(name: str) -> Topic:
-    """For a metric or a topic's key. A member's own tag joins the topic that it names, or is its own."""
+    """For a metric or a topic's key. A member's own tag is a topic of its own."""
     if known := TOPICS.get(name) or _BY_METRIC.get(name):
         return known
     label = metric(name).label
-    own = Topic(name, label, (name,), re.escape(label))
-    return next((topic for topic in _ALL if topic.named_in(label)), own)
+    return Topic(name, label, (name,), re.escape(label))
+
+
+@lru_cache(maxsize=4096)
+def suggested_topic(name: str) -> Topic:
+    """As `topic_of`, but a tag joins the topic that it seems to name. It is a guess, so it ends nothing."""
+    own = topic_of(name)
+    return own if own.key in TOPICS else next((topic for topic in _ALL if topic.named_in(own.label)), own)
 
 
 def at_odds(one: str, other: str) -> str:

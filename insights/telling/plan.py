@@ -14,8 +14,8 @@ from insights.methods.plan.moves import Do, Move
 # By topic and what to do. A topic of "" stands for any other.
 _STEPS = {
     ("exercise", Do.DONE): "Today's exercise",
-    ("exercise", Do.ADD): "{amount} more of exercise before {time}",
-    ("exercise", Do.REACH): "{amount} of exercise in all before {time}, if you are not there yet",
+    ("exercise", Do.ADD): "{amount} more of exercise {span}",
+    ("exercise", Do.REACH): "{amount} of exercise in all {span}, if you are not there yet",
     ("steps", Do.DONE): "Today's steps",
     ("steps", Do.ADD): "Another {amount} before {time}",
     ("steps", Do.REACH): "{amount} in all by {time}, if you are not there yet",
@@ -50,14 +50,16 @@ def clock(moment: datetime, zone: ZoneInfo, units: Units) -> str:
 def step_words(lever: Lever, move: Move, now: datetime, zone: ZoneInfo, units: Units) -> str:
     if lever.key == "tag:screen_in_bed":
         return lever.action.removesuffix(".")
-    if lever.key == "tag:worked_out" and move.do is Do.FIT_IN:
-        return "Make room for a workout today"
     topic, time = topic_of(lever.habit), clock(move.at, zone, units)
+    span = f"between {clock(move.after, zone, units)} and {time}" if move.after else f"before {time}"
+    if lever.key == "tag:worked_out" and move.do is Do.FIT_IN:
+        return f"Make room for a workout {span}"
     none_at_all = move.do is Do.KEEP_UNDER and not move.amount
     words = _STEPS.get(("" if none_at_all else topic.key, move.do)) or _STEPS["", move.do]
     return words.format(
         amount=units.amount(lever.habit, move.amount),
         time=time,
+        span=span,
         when="now" if move.at <= now else f"at {time}",
         earliest=clock(move.at - timedelta(minutes=2 * move.amount), zone, units)
         if move.do is Do.GO_TO_BED

@@ -160,7 +160,8 @@ def _bins(title: str, name: str, span: list[int], units: Units) -> str:
 
 def _reading(facts: RuleFacts, other: Json) -> str:
     if other["low"] * other["high"] <= 0:
-        return "Unclear"
+        # A rule also draws on the whole practice, so it can stand where their own nights are unclear.
+        return "Has a rule of its own" if other.get("has_rule") else "Unclear"
     return "Better" if other["effect"] * facts["healthy"] * BETTER[other["outcome"]] > 0 else "Worse"
 
 

@@ -6,7 +6,7 @@ from accounts.refusal import Refused
 from accounts.selectors import kinds_shown
 from coaching.advice.selectors.restrictions import closed_topics
 from devices.metrics import TAG_PREFIX, Unit, is_tag, metric, tag_name
-from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, NOTES, HabitReading, Lever, lever_of
+from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, NOTES, Lever, lever_of
 from insights.catalogue.tags import objection
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import topic_of
@@ -44,9 +44,7 @@ def daily_tick(name: str) -> Target:
     if (tag := tag_name(name)) == TAG_PREFIX:
         raise Refused("Name what they tick, such as “Evening stretch”.")
     if tag in LEVERS_BY_KEY:
-        raise Refused(
-            "Cairn knows that habit already. Choose it from the list, or give the tick another name."
-        )
+        raise Refused("Cairn knows that habit already. Choose it from the list, or use another name.")
     if reason := objection(tag, 1):
         raise Refused(f"A tick cannot have that name. {reason}")
     return Target(lever_of(tag, 1), 1, 1, 1)
@@ -54,6 +52,6 @@ def daily_tick(name: str) -> Target:
 
 def _takes_a_target(lever: Lever) -> bool:
     unit = metric(lever.habit).unit
-    if lever in NOTES or lever.key in _ALSO_AN_AMOUNT or unit is Unit.SCALE:
+    if lever.adds_time_in_bed:  # only a member's own nights can say that it is safe, and how far
         return False
-    return unit is not Unit.CLOCK or lever.reading is HabitReading.OFF_USUAL
+    return lever not in NOTES and lever.key not in _ALSO_AN_AMOUNT and unit is not Unit.SCALE

@@ -26,7 +26,9 @@ def plan_preview(advice: Recommendation, bed: datetime) -> str:
         followed = f"The follow-up checks for {advice.aim}."
     if not advice.is_for_the_plan or not (step := _step(advice, bed.astimezone(UTC))):
         return f"It puts no step in their plan. {followed}"
-    return f"Their plan will say, {advice.days or 'every day'}: {step} {followed}"
+    after_hard_days = advice.lever and lever_of(advice.lever, advice.direction).spaces_out
+    when = advice.days or ("after a hard day" if after_hard_days else "every day")
+    return f"Their plan will say, {when}: {step} {followed}"
 
 
 def _step(advice: Recommendation, bed: datetime) -> str:
@@ -34,7 +36,10 @@ def _step(advice: Recommendation, bed: datetime) -> str:
         return f"“{advice.action}”" if advice.action else "your words."
     lever, zone, units = lever_of(advice.lever, advice.direction), advice.member.zone, units_of(advice.member)
     week: list[date] = [bed.date() - timedelta(back) for back in range(7, -1, -1)]
-    morning = Situation(bed - AWAKE, bed, day_table(week, [{} for _ in week]), values={}, last={}, as_of={})
+    # Advice to space hard days out has a step only after one.
+    lately = {lever.habit: advice.target + 1} if lever.spaces_out else {}
+    days = day_table(week, [lately for _ in week])
+    morning = Situation(bed - AWAKE, bed, days, values={}, last={}, as_of={}, zone=zone)
     if not (move := move_for(lever, advice.target, morning)):
         return ""
     words = step_words(lever, move, morning.now, zone, units)

@@ -18,11 +18,3 @@ def named_by(words: str, topics: Iterable[str]) -> Topic | None:
 
 def closed_topics(member: Member) -> frozenset[str]:
     return covered_by(member.restrictions.values_list("topic", flat=True))
-
-
-def ruled_out(member: Member) -> frozenset[str]:
-    """The names of the habits, the member's own tags among them."""
-    if not (closed := closed_topics(member)):
-        return frozenset()
-    own = (tag for tag in member.tag_levers.values_list("tag", flat=True) if topic_of(tag).key in closed)
-    return frozenset(own).union(*(topic_of(key).metrics for key in closed))

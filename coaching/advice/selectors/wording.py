@@ -40,6 +40,6 @@ def hints_about(advice: Recommendation, drafted_action: str) -> list[str]:
         hints.append(f"Your words mention {day[0]}, but it is set for every day.")
     if not advice.topic and (named := named_by(advice.words, TOPICS)):
         hints.append(f"It has no topic. Is it about “{named.label}”?")
-    if advice.habit and not advice.is_ticked and not topic_of(advice.habit).named_in(advice.action):
+    if drafted_action and advice.habit and not topic_of(advice.habit).named_in(advice.action):
         hints.append("Check that the target still fits your words.")
     return hints

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from accounts.models import Member
 from coaching.advice.gate import open_advice, shared_experiments
 from coaching.advice.models import Recommendation
+from coaching.advice.selectors.plan_preview import planned_bedtime
 from coaching.advice.selectors.restrictions import closed_topics, covered_by
 from coaching.good_nights.selectors import scores_hidden
 from coaching.plan.models import PlanChoices, Skip
@@ -21,7 +22,7 @@ from devices.selectors.so_far import today_so_far
 from insights.catalogue.levers import lever_of
 from insights.catalogue.priorities import weights
 from insights.catalogue.topics import topic_of
-from insights.facts import is_insight, is_rule
+from insights.facts import is_rule
 from insights.methods.plan import Advice, Plan, Situation, Step, make_plan
 from insights.methods.plan.moves import Do, move_for
 from insights.telling.plan import clock, gain_words, step_words
@@ -37,6 +38,7 @@ class StepText:
     gain: str
     due: datetime | None
     tested: bool  # its gain is an experiment's
+    tick: str = ""  # the tag that "Did it" logs
 
 
 @dataclass(frozen=True)
@@ -67,11 +69,6 @@ def plan_choices(member: Member) -> PlanChoices:
     return PlanChoices.objects.filter(member=member).first() or PlanChoices(member=member)
 
 
-def planned_bedtime(schedule: Schedule, day: date) -> datetime:
-    bed = schedule.sleep(day)[0].astimezone(UTC)
-    return bed - timedelta(minutes=bed.minute % 5)
-
-
 def tonight(member: Member, now: datetime) -> Tonight:
     day, today = _situation(member, now)
     choices, units = plan_choices(member), units_of(member)
@@ -85,7 +82,7 @@ def tonight(member: Member, now: datetime) -> Tonight:
     usable = (
         as_tested(_advice(each), results)
         for pk, each in approved.items()
-        if pk not in skipped and _is_for(each, day)
+        if pk not in skipped and each.is_for_the_plan and day.weekday() in each.weekdays
     )
     plan = make_plan(
         (advice for advice in usable if advice.topic not in closed),
@@ -98,9 +95,12 @@ def tonight(member: Member, now: datetime) -> Tonight:
     def line(step: Step) -> StepText:
         recommendation, lever, move = approved[step.advice.id], step.advice.lever, step.move
         text = step_words(lever, move, now, member.zone, units) if lever and move else recommendation.action
+        tick = recommendation.habit if recommendation.is_ticked else ""
+        if tick and not step.done:
+            text = recommendation.action
         gain = gain_words(step.gain, units) if step.gain and with_numbers else ""
         due, tested = move.at if move else None, step.advice.tested
-        return StepText(recommendation.pk, text, recommendation.title, gain, due, tested)
+        return StepText(recommendation.pk, text, recommendation.title, gain, due, tested, tick)
 
     return Tonight(
         date=day,
@@ -146,6 +146,11 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
         as_of=so_far.as_of,
         rostered=schedule.rostered(day) is not None,
         zone=member.zone,
+        shifts=[
+            (shift.start.replace(tzinfo=member.zone), shift.end.replace(tzinfo=member.zone))
+            for shift in schedule.shifts.values()
+            if abs(shift.date - day).days <= 1
+        ],
     )
 
 
@@ -162,11 +167,3 @@ def _advice(recommendation: Recommendation) -> Advice:
     if is_rule(facts := recommendation.facts):
         return replace(advice, facts=facts, evidence=recommendation.basis["evidence"])
     return advice
-
-
-def _is_for(recommendation: Recommendation, day: date) -> bool:
-    """Advice from an insight is in the plan only if it can be acted on today."""
-    facts = recommendation.facts
-    if is_insight(facts) and (recommendation.target is None or facts["kind"] == "context"):
-        return False
-    return day.weekday() in recommendation.weekdays

@@ -44,13 +44,23 @@ def cards(pks: Sequence[int]) -> list[Card]:
     """In the order given, and without any finding that has faded meanwhile."""
     choices = current_choices()
     whole = Finding.objects.filter(standing=True).select_related("member").in_bulk(pks)
-    return [_card(whole[pk], choices) for pk in pks if pk in whole]
+    rules = Finding.objects.filter(
+        standing=True, type=Finding.Type.RULE, member__in={each.member_id for each in whole.values()}
+    )
+    ruled = set(rules.values_list("member", "family"))
+    return [_card(whole[pk], choices, ruled) for pk in pks if pk in whole]
 
 
-def _card(finding: Finding, choices: Choices) -> Card:
+def _card(finding: Finding, choices: Choices, ruled: set[tuple[int, str]]) -> Card:
+    """`ruled` are the standing rules, as (member, "lever:outcome")."""
     facts, units, told = finding.typed_facts, units_of(finding.member), copy(finding)
     if is_rule(facts):
         subject, target = facts["habit"], rule_target(facts)
+        others = [
+            other | {"has_rule": (finding.member_id, f"{facts['lever']}:{other['outcome']}") in ruled}
+            for other in finding.evidence["other_outcomes"]
+        ]
+        told.evidence = finding.evidence | {"other_outcomes": others}
         if target:
             told.facts = facts | {"target": target.value}
     else:

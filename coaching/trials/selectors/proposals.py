@@ -19,8 +19,9 @@ from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.tags import objection
 from insights.catalogue.targets import Target, safe_target
-from insights.catalogue.topics import topic_of
+from insights.catalogue.topics import suggested_topic, topic_of
 from insights.facts import is_rule
 from insights.methods.time_in_bed import shift_nights, suits
 from insights.methods.trials.effect import count
@@ -67,12 +68,15 @@ def permitted(member: Member) -> dict[Lever, list[str]]:
 
 
 def offered(member: Member, coach: User) -> dict[Lever, list[str]]:
-    """Of those, the ones whose data the member shares with this coach."""
+    """Of those, the ones whose data the member shares with this coach, and no tag whose name seems unsafe."""
+    closed = closed_topics(member)
     shared: Kind = kinds_shown(member=member, to=coach)
     return {
         lever: seen
         for lever, outcomes in permitted(member).items()
         if metric(lever.habit).needs in shared
+        and suggested_topic(lever.habit).key not in closed
+        and (lever.key in LEVERS_BY_KEY or not objection(lever.habit, lever.healthy))
         and (seen := [name for name in outcomes if metric(name).needs in shared])
     }
 
@@ -82,7 +86,7 @@ def design(member: Member, coach: User, lever: Lever, outcome: str) -> Experimen
         raise Refused(f"That is not something that can be tested for {member.name}.")
     last = latest_date(member) or date(2000, 1, 1)
     stretch = Stretch(member, last - timedelta(HISTORY - 1), last)
-    if topic_of(lever.habit).key == "alcohol" and _drinks_heavily(stretch):
+    if suggested_topic(lever.habit).key == "alcohol" and _drinks_heavily(stretch):
         raise Refused("At this level of drinking, stopping and starting needs a doctor's advice.")
     if lever.adds_time_in_bed and not suits(stretch.table, lever.habit):
         raise Refused(

@@ -72,7 +72,7 @@ FAMILIES = (
         reason="Adults are advised to exercise 150 minutes a week. The step is small and at an easy pace.",
         wording="{context}, you recorded {value} of exercise a day, or {weekly} a week. "
         "Adults are advised to get 150 minutes a week.",
-        action="On two more days a week, {step}.",
+        action="Add a little exercise that you enjoy, at an easy pace and spread over the week.",
         strictness=0.4,
     ),
     _missed(

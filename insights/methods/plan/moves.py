@@ -48,6 +48,7 @@ class Move:
     at: datetime  # when it is due
     level: float  # where the lever ends the day if the member does it
     amount: float = 0
+    after: datetime | None = None  # where it has to wait for the end of a shift
 
 
 def move_for(lever: Lever, target: float, today: Situation) -> Move | None:
@@ -69,14 +70,20 @@ def _build_up(
     by, done = today.before_bed(stop), today.values.get(name, 0)
     if done >= target:
         return Move(Do.DONE, by, done)
-    possible = today.minutes_until(by) * pace // grain * grain
+    since = today.now
+    if name == "exercise_minutes":  # steps add up at work too
+        if not (free := today.free_time(by)):
+            return None
+        since, by = max(free, key=lambda stretch: stretch[1] - stretch[0])
+    possible = (by - since).total_seconds() / 60 * pace // grain * grain
+    after = since if since > today.now else None
     amount = min(np.ceil((target - done) / grain) * grain, possible, target)
     if possible < 2 * grain:
         return None
     if today.is_fresh(name):
-        return Move(Do.ADD, by, done + amount, amount)
+        return Move(Do.ADD, by, done + amount, amount, after)
     level = min(target, done + amount)
-    return Move(Do.REACH, by, level, level)
+    return Move(Do.REACH, by, level, level, after)
 
 
 _exercise = partial(_build_up, "exercise_minutes", LAST_WORKOUT, 1, 5)
@@ -89,7 +96,8 @@ def _week_of_exercise(target: float, today: Situation) -> Move | None:
 
 
 def _late_exercise(target: float, today: Situation) -> Move | None:
-    return Move(Do.STOP_BY, today.before_bed(LAST_WORKOUT), 0)
+    free = today.free_time(today.before_bed(LAST_WORKOUT))
+    return Move(Do.STOP_BY, free[-1][1], 0) if free else None
 
 
 def _keep_under(name: str, tag: str, target: float, today: Situation) -> Move | None:
@@ -168,6 +176,15 @@ def _easy_day(target: float, today: Situation) -> Move | None:
     return Move(Do.GO_EASY, today.bed, target, target)
 
 
+def _workout(target: float, today: Situation) -> Move | None:
+    if today.values.get("tag:worked_out"):
+        return Move(Do.DONE, today.bed, 1)
+    if not (free := today.free_time(today.before_bed(LAST_WORKOUT))):
+        return None
+    since, by = max(free, key=lambda stretch: stretch[1] - stretch[0])
+    return Move(Do.FIT_IN, by, 1, after=since if since > today.now else None)
+
+
 def _tag(lever: Lever, target: float, today: Situation) -> Move | None:
     if lever.healthy > 0:
         return Move(Do.DONE if today.values.get(lever.habit) else Do.FIT_IN, today.bed, 1)
@@ -194,6 +211,7 @@ _MOVES: dict[str, Callable[[float, Situation], Move | None]] = {
     "bedroom_humidity": _room,
     "naps": _naps,
     "steady_bedtime": _bedtime,
+    "tag:worked_out": _workout,
     "tag:alcohol": _alcohol,
     "tag:caffeine": _caffeine,
     "tag:late_caffeine": _late_caffeine,

@@ -1,6 +1,6 @@
 """What a plan is made from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 
@@ -11,6 +11,7 @@ from insights.facts import EffectFacts
 
 # Chosen by judgement.
 FRESH = timedelta(hours=1)  # an older count may have grown since, without Cairn knowing
+COMMUTE = timedelta(minutes=30)  # on either side of a shift
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,21 @@ class Situation:
     as_of: Mapping[str, datetime]  # when each metric last had data
     rostered: bool = False  # a shift has moved tonight's sleep
     zone: tzinfo = UTC  # the member's, for a target that is a time of day
+    shifts: Sequence[tuple[datetime, datetime]] = ()  # from start to end, in order
 
     def before_bed(self, minutes: float) -> datetime:
         return self.bed - timedelta(minutes=minutes)
 
     def minutes_until(self, moment: datetime) -> float:
         return (moment - self.now).total_seconds() / 60
+
+    def free_time(self, until: datetime) -> list[tuple[datetime, datetime]]:
+        """The stretches from now until then that no shift takes."""
+        free, since = [], self.now
+        for start, end in self.shifts:
+            free.append((since, min(start.astimezone(UTC) - COMMUTE, until)))
+            since = max(since, end.astimezone(UTC) + COMMUTE)
+        return [(first, last) for first, last in (*free, (since, until)) if first < last]
 
     def is_fresh(self, name: str) -> bool:
         return name in self.values and name in self.as_of and self.now - self.as_of[name] <= FRESH

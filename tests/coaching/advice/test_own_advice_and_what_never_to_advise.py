@@ -6,7 +6,7 @@ from accounts.kinds import Kind
 from accounts.refusal import Refused
 from coaching.advice.gate import released_to
 from coaching.advice.models import Recommendation
-from coaching.advice.selectors.restrictions import ruled_out
+from coaching.advice.selectors.restrictions import closed_topics
 from coaching.advice.services.restrictions import rule_out
 from coaching.advice.services.sending import write_own
 from coaching.intake.services import save_intake
@@ -72,14 +72,11 @@ def test_words_on_a_ruled_out_topic_are_stopped_until_the_coach_confirms_them(pr
 
 
 def test_ruling_out_walking_covers_every_form_of_exercise_and_nothing_else(practice):
-    for tag in ("tag:gym", "tag:sauna"):
-        TagLever.objects.create(member=practice.member, tag=tag, healthy=1, by=practice.coach)
+    TagLever.objects.create(member=practice.member, tag="tag:gym", healthy=1, by=practice.coach)
     never(practice, topic="steps")
-    habits = ruled_out(practice.member)
-    assert {"steps", "floors", "exercise_minutes", "late_exercise_minutes", "tag:gym"} <= habits
-    assert not {"tag:sauna", "caffeine_mg"} & habits
-    never(practice, topic="tag:sauna")
-    assert "tag:sauna" in ruled_out(practice.member)
+    assert closed_topics(practice.member) == {"steps", "exercise", "late_exercise"}
+    never(practice, topic="tag:gym")
+    assert "tag:gym" in closed_topics(practice.member)
     assert never(practice, topic="nonsense").status_code == 409
 
 
@@ -91,16 +88,16 @@ def test_a_new_restriction_withdraws_advice_on_it(desk):
         rule_out(member=desk.member, coach=desk.other_coach, topic="alcohol")
 
 
-def test_a_new_restriction_reads_advice_that_has_no_topic_and_flags_advice_on_another(practice):
+def test_a_new_restriction_only_flags_advice_whose_words_touch_on_it(practice):
     never(practice, topic="exercise")
     write(practice, title="Rest", action="Do not run yet.", words_checked="on")
     write(practice, title="Fresh air", action="Walk to work.")
     write(practice, title="Unwind", action="Take a stroll.", topic="stress")
     write(practice, title="Family", action="Call your sister.")
     never(practice, topic="steps")
-    assert Recommendation.objects.exclude(withdrawn_at=None).get().title == "Fresh air"
+    assert not Recommendation.objects.exclude(withdrawn_at=None)
     page = signed_in(practice.coach).get(reverse("member_advice", args=[practice.member.pk])).text
-    assert page.count("touch on “Walking and steps”") == 1
+    assert page.count("touch on “Walking and steps”") == 2
 
 
 def test_a_tag_is_not_offered_to_a_coach_with_whom_habits_are_not_shared(practice):

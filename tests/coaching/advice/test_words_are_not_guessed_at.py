@@ -1,21 +1,25 @@
 """The coach states the topic, target and days, sees the plan first, and is asked before anything ends."""
 
-import re
+from datetime import timedelta
 
 import pytest
 import time_machine
 from django.urls import reverse
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from accounts.kinds import EVERYTHING, Kind
 from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
+from coaching.review.selectors.cards import cards
 from coaching.trials.models import Experiment, FollowUp
 from coaching.trials.services.experiments import agree, propose
-from insights.catalogue.levers import LEVERS_BY_KEY
-from insights.models import Validation
+from insights.catalogue.levers import LEVERS_BY_KEY, lever_of
+from insights.models import TagLever, Validation
+from insights.services.catalogue import accept_catalogue
+from insights.services.mining import mine_practice
 from tests.coaching.review.desk import as_drafted, rule
-from tests.coaching.trials.story import advise, go_to, live, noon, plan, read
+from tests.coaching.trials.story import advise, confirm, go_to, live, noon, plan, read
 from tests.practice import LAST_DAY, give_days, share, signed_in
 from tests.real_parts import sign_in
 
@@ -35,10 +39,6 @@ def write(practice, query="", **form):
 
 def steps(practice):
     return [step.text for step in plan(practice.member).steps]
-
-
-def confirming(client, path, form, asked):
-    return client.post(path, form | {"confirmed": re.search(r'name="confirmed" value="(\w+)"', asked)[1]})
 
 
 def test_no_lattes_keeps_its_target_and_gets_a_follow_up(practice, clock):
@@ -102,9 +102,9 @@ def test_ruling_out_walking_lists_what_is_filed_under_it_and_reads_no_words(prac
     assert open_advice(practice.member).count() == 3 and not practice.member.restrictions.exists()
 
     advise(practice, "weekly_exercise")  # from another tab, while the question is open
-    asked = confirming(coach, path, {"topic": "steps"}, asked).text
+    asked = confirm(coach, path, {"topic": "steps"}, asked).text
     assert "Move through the week" in asked and open_advice(practice.member).count() == 4
-    confirming(coach, path, {"topic": "steps"}, asked)
+    confirm(coach, path, {"topic": "steps"}, asked)
     assert [advice.title for advice in open_advice(practice.member)] == ["A thought"] * 2
 
 
@@ -122,9 +122,21 @@ def test_a_restriction_ends_an_experiment_only_once_the_coach_has_read_that_it_w
     asked = coach.post(path, {"topic": "alcohol"}).text
     go_to(clock, 45)
     assert "on day 45 of 56" in asked and Experiment.objects.get().state == "running"
-    confirming(signed_in(mined.coach), path, {"topic": "alcohol"}, asked)
+    confirm(signed_in(mined.coach), path, {"topic": "alcohol"}, asked)
     go_to(clock, 46)
     assert Experiment.objects.get().state == "stopped"
+
+
+def test_an_experiment_on_a_tag_outlives_a_restriction_that_its_name_only_resembles(mined, clock):
+    TagLever.objects.create(member=mined.member, tag="tag:phone_mum", healthy=1, by=mined.coach)
+    lever = lever_of("tag:phone_mum", 1)
+    give_days(mined.member, {LAST_DAY - timedelta(n): {"sleep_minutes": 420 + n % 7} for n in range(60)})
+    proposal = {"lever": lever, "outcome": "sleep_minutes", "days": 56}
+    agree(experiment=propose(member=mined.member, coach=mined.coach, **proposal))
+    path = reverse("restrictions", args=[mined.member.pk])
+    assert signed_in(mined.coach).post(path, {"topic": "screens"}).status_code == 302
+    go_to(clock, 2)
+    assert Experiment.objects.get().state == "running"
 
 
 def test_the_question_names_nothing_that_is_no_longer_shared(mined, running):
@@ -140,7 +152,7 @@ def test_a_lead_is_told_how_much_a_switch_would_end_and_not_whose(mined, running
     asked = lead.post(path, off).text
     assert "1 recommendation" in asked and "1 experiment" in asked and "Mia" not in asked
     assert not Validation.objects.exists()
-    confirming(lead, path, off, asked)
+    confirm(lead, path, off, asked)
     assert not open_advice(mined.member)
 
 
@@ -162,6 +174,31 @@ def test_the_plans_words_follow_the_fields_in_a_browser(live_server, practice, n
     for day in ("Mon", "Tue", "Wed", "Thu", "Sat", "Sun"):
         page.get_by_label(day, exact=True).uncheck()
     expect(page.locator(".plan-preview")).to_contain_text("on Fridays: “Keep to 1 drink or less tonight”")
-    page.screenshot(path="/tmp/advice_write.png", full_page=True)
     page.get_by_role("button", name="Send now").click()
     expect(page.get_by_text("Its target is at most 1 drink a day, on Fridays.")).to_be_visible()
+
+
+def test_a_member_ticks_off_the_coachs_own_advice_and_it_counts(live_server, practice, new_page, clock):
+    write(practice, action="Ten minutes of stretching, on the mat.", habit="tick", tick="Evening stretch")
+    go_to(clock, 0)
+    page = new_page(390, timezone_id="Europe/Berlin")
+    page.clock.set_system_time(timezone.now())
+    sign_in(page, live_server.url, "mia@example.org")
+    expect(page.locator("#plan")).to_contain_text("Ten minutes of stretching")
+    page.get_by_role("button", name="Did it").click()
+    expect(page.locator("#plan")).to_contain_text("Done “evening stretch”")
+    go_to(clock, 1)
+    assert "on target on 1 of 1" in read(
+        practice.coach, reverse("follow_up", args=[FollowUp.objects.get().pk])
+    )
+
+
+def test_a_draft_about_a_weeks_exercise_has_a_weekly_target(practice):
+    give_days(
+        practice.member, {LAST_DAY - timedelta(n): {"exercise_minutes": 35 * (n % 7 == 0)} for n in range(56)}
+    )
+    accept_catalogue(lead=practice.lead)
+    mine_practice()
+    (card,) = cards([practice.member.findings.get(family="little_exercise").pk])
+    assert card.text.action.endswith("spread over the week. Aim for at least 1 h 5 min of exercise a week.")
+    assert (card.target.lever.key, card.target.value) == ("week_exercise", 65)

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import numpy as np
 import pytest
@@ -74,6 +74,23 @@ def test_advice_about_mondays_is_for_mondays(mined, clock):
     assert "steps in all by 22:00" in steps(mined)[0]
     clock.shift(timedelta(days=1))
     assert steps(mined) == []
+
+
+@pytest.mark.parametrize(
+    ("shift", "hours_on", "when"),
+    [
+        ((9, 17), 0, "between 17:30 and "),  # at work now
+        ((14, 22), 0, "before 13:30"),
+        ((14, 22), 6, None),  # at work, with bed soon after
+        ((22, 6), 6, "before 21:30"),
+        ((22, 6), 16, None),
+    ],
+)
+def test_no_workout_is_asked_for_during_a_shift(practice, clock, shift, hours_on, when):
+    practice.member.shifts.create(date=MONDAY_AT_TEN.date(), starts=time(shift[0]), ends=time(shift[1]))
+    advise(practice, "weekly_exercise")
+    clock.shift(timedelta(hours=hours_on))
+    assert [when in step for step in steps(practice)] == ([True] if when else [])
 
 
 def test_a_coachs_own_words_stay_text(practice):

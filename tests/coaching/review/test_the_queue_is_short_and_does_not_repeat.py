@@ -8,7 +8,7 @@ from coaching.review.services.decisions import reject, snooze, undo
 from coaching.review.services.usefulness import refit_usefulness
 from insights.catalogue.levers import LEVERS
 from insights.catalogue.measurements import MEASUREMENTS
-from insights.catalogue.topics import TOPICS, topic_of
+from insights.catalogue.topics import TOPICS, suggested_topic, topic_of
 from insights.models import Finding
 from tests.coaching.review.desk import add_twins, insight, later, queued, rule, topics
 from tests.practice import signed_in
@@ -76,7 +76,7 @@ def test_a_decision_on_an_insight_holds_for_the_rules_about_its_habit(desk, appr
     ],
 )
 def test_tag_and_amount_forms_of_a_habit_share_a_topic(names):
-    assert len({topic_of(name).key for name in names}) == 1
+    assert len({suggested_topic(name).key for name in names}) == 1
 
 
 def test_everything_in_the_catalogue_has_a_topic_and_an_unknown_tag_is_its_own():

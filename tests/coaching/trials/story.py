@@ -1,5 +1,6 @@
 """A member's weeks, with the clock moved along by hand."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
 
 import numpy as np
@@ -48,3 +49,8 @@ def plan(member):
 
 def read(who, path):
     return " ".join(signed_in(who).get(path).text.split())
+
+
+def confirm(client, path, form, asked):
+    """Go on from `asked`, the page that lists what will end."""
+    return client.post(path, form | {"confirmed": re.search(r'name="confirmed" value="(\w+)"', asked)[1]})

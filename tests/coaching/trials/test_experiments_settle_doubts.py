@@ -12,7 +12,7 @@ from coaching.trials.selectors.proposals import design, offered
 from coaching.trials.services.experiments import agree, propose
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.models import Validation
-from tests.coaching.trials.story import START, advise, go_to, live, noon, plan, read
+from tests.coaching.trials.story import START, advise, confirm, go_to, live, noon, plan, read
 from tests.practice import share, signed_in
 
 ALCOHOL, PULSE = LEVERS_BY_KEY["alcohol"], "resting_hr"
@@ -116,7 +116,12 @@ def test_a_rule_that_fails_its_test_loses_its_promise_or_its_place(mined, clock,
     mined.approve(mined.finding())
     finish(running, clock, bpm_a_drink)
     assert "bpm lower" in plan(mined.member).steps[0].gain
-    do(mined.coach, running, "share")
+    if bpm_a_drink < 0:
+        asked = do(mined.coach, running, "share").text
+        assert "Skip the wine." in asked and plan(mined.member).steps
+        confirm(signed_in(mined.coach), page(running), {"do": "share"}, asked)
+    else:
+        do(mined.coach, running, "share")
     assert [line.gain for line in plan(mined.member).steps] == gains
 
 

@@ -71,9 +71,9 @@ def test_a_coach_adds_a_members_own_tag_but_never_an_unsafe_one(mined):
     }
     give_days(mined.member, tagged)
     client, path = signed_in(mined.coach), reverse("habits", args=[mined.member.pk])
-    assert client.post(path, {"tag": "tag:red_wine", "healthy": 1}).status_code == 409
+    assert client.post(path, {"tag": "tag:red_wine", "healthy": 1, "harmless": "on"}).status_code == 409
     mine_changed()
     assert not findings_for(mined.coach).filter(entry="own_tags")
-    client.post(path, {"tag": "tag:sauna", "healthy": 1})
+    client.post(path, {"tag": "tag:sauna", "healthy": 1, "harmless": "on"})
     mine_changed()
     assert findings_for(mined.coach).filter(entry="own_tags", facts__outcome="sleep_latency_minutes")

@@ -81,7 +81,19 @@ def test_a_harmless_tag_is_not_taken_for_a_word_that_it_begins_with(words):
     assert not objection(tag_name(words), 1) and form_of_tag(tag_name(words))
 
 
-@pytest.mark.parametrize("tag", ["tag:alcohol", "tag:red_wine", "tag:sleeping_pills", "tag:night_shift"])
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "tag:alcohol",
+        "tag:red_wine",
+        "tag:sleeping_pills",
+        "tag:night_shift",
+        "tag:liquor",
+        "tag:espresso",
+        "tag:free_beer",
+        "tag:wine_but_no_coffee",
+    ],
+)
 def test_a_coach_cannot_make_more_of_a_harmful_tag_the_healthy_way(tag):
     assert objection(tag, 1)
     assert not [
