@@ -2,11 +2,11 @@
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from accounts.access import as_coach, open_coached
+from accounts.access import as_coach, open_coached, open_row
 from accounts.endings import asking_before_ending
 from accounts.refusal import Refused
 from coaching.advice.forms.own_advice import OwnAdviceForm
@@ -57,7 +57,7 @@ def write(request: HttpRequest, member_id: int) -> HttpResponse:
 def reconsider(request: HttpRequest, pk: int) -> HttpResponse:
     """Withdraw a recommendation, or keep one whose evidence has faded."""
     coach = as_coach(request)
-    recommendation = get_object_or_404(sent_by_coaches(coach), pk=pk)
+    recommendation = open_row(request, sent_by_coaches(coach), pk, "advice")
     match request.POST.get("decision"):
         case "withdraw":
             withdraw(recommendation=recommendation, coach=coach)

@@ -148,7 +148,7 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
         zone=member.zone,
         shifts=[
             (shift.start.replace(tzinfo=member.zone), shift.end.replace(tzinfo=member.zone))
-            for shift in schedule.shifts.values()
+            for shift in schedule.all_shifts
             if abs(shift.date - day).days <= 1
         ],
     )

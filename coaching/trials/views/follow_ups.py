@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from accounts.access import as_coach, as_member, as_user, log_access
+from accounts.access import as_coach, as_member, as_user, log_access, open_row
 from coaching.advice.forms.sending import AdviceDraft, SendingForm
 from coaching.advice.gate import shared_follow_ups
 from coaching.advice.services.sending import When
@@ -39,7 +39,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 def act(request: HttpRequest, pk: int) -> HttpResponse:
     """Share the result, or continue or retire one of its recommendations."""
     coach = as_coach(request)
-    follow_up = get_object_or_404(follow_ups_for(coach), pk=pk)
+    follow_up = open_row(request, follow_ups_for(coach), pk, "results")
     if "share" in request.POST:
         share_follow_up(follow_up=follow_up, coach=coach)
         messages.success(request, f"{follow_up.member.name} can now read this result.")
