@@ -123,6 +123,11 @@ class Command(PracticeCommand):
             adopt_choices(member=owner, choices=context.choices)
             store(batch, by_handle[handle], notes)
             self.stdout.write(f"{owner.handle}: {_summary(batch.outcome)}")
+            if count := batch.outcome["left_out"]:
+                self.stderr.write(
+                    f"{owner.handle}: on {count:,} day{pluralize(count)}, a value that cannot be true was "
+                    "left out. The day's page says which."
+                )
         if len(refusals) == len(owners):
             raise CommandError("\n".join(refusals))
         for reason in refusals:

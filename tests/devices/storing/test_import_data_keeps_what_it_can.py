@@ -30,3 +30,11 @@ def test_a_column_of_names_can_be_mapped_and_a_nul_in_a_cell_does_no_harm(tmp_pa
     call_command("import_data", *options, saved(tmp_path, "days.csv", rows))
     assert steps() == {"ann": 5}
     assert Import.objects.get().outcome["columns"][0]["samples"] == ["a\ufffdb"]
+
+
+def test_a_value_that_cannot_be_true_is_left_out_aloud(practice, tmp_path, capsys):
+    table = tmp_path / "nights.csv"
+    table.write_text("date,bedtime,wake_time,sleep_minutes\n2026-03-04,01:30,05:30,480\n")
+    call_command("import_data", "--member", practice.member.handle, table)
+    assert "on 1 day, a value that cannot be true was left out" in capsys.readouterr().err
+    assert practice.member.days.get().values == {"bedtime": 90, "wake_time": 330}
