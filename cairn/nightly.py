@@ -8,6 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 from django.utils import timezone
 
+from cairn.sent_forms import prune_sent_forms
 from coaching.notices.services.notify import prune_notices
 from insights.services.mining import refit_practice
 from insights.services.routines import train_routines
@@ -16,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 BEGINS = timedelta(hours=3)  # on the practice's clock
 HOUR = 3600
-JOBS = (train_routines, refit_practice, prune_notices, SessionStore.clear_expired)
+JOBS = (train_routines, refit_practice, prune_notices, prune_sent_forms, SessionStore.clear_expired)
 
 
 @shared_task

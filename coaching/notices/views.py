@@ -17,7 +17,7 @@ from coaching.notices.forms import QuietHoursForm, SubscriptionForm
 from coaching.notices.models import PushSubscription
 from coaching.notices.purposes import PURPOSES, Channel
 from coaching.notices.quiet_hours import QuietHours
-from coaching.notices.services.choices import stop_emails, subscribe
+from coaching.notices.services.choices import save_choices, stop_emails, subscribe
 
 BROWSER = "push"  # a cookie that names this browser's subscription, which outlives any one session
 BROWSER_AGE = timedelta(days=400)  # the longest that browsers allow
@@ -37,7 +37,7 @@ def notifications(request: HttpRequest) -> HttpResponse:
         choices.email_off = sorted(listed.keys() - request.POST.getlist(Channel.EMAIL))
         choices.push_off = sorted(listed.keys() - request.POST.getlist(Channel.PUSH))
     if form.is_valid():
-        form.save()
+        save_choices(choices=form.instance)
         messages.success(request, "Saved.")
         return redirect("notifications")
     rows = [

@@ -57,7 +57,7 @@ def contents(vendor: Vendor, response: requests.Response, *, may_be_empty: bool 
     if status == 429:
         raise _rate_limit(response)
     for words, refusal in vendor.refusals.items():
-        if status in (401, 403) and words in response.content:
+        if status in (400, 401, 403) and words in response.content:
             raise refusal()
     if status == 401:
         raise Unauthorised("did not accept Cairn's token.")

@@ -1,7 +1,7 @@
 """What the connections page says of each source."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db.models import Max
 from django.utils import timezone
@@ -55,12 +55,13 @@ def home_card(member: Member) -> ConnectionCard:
 
 
 def phone_cards(member: Member) -> list[ConnectionCard]:
-    connections, with_token = _connections_of(member), set(member.tokens.values_list("source", flat=True))
+    connections = _connections_of(member)
+    newest_token = dict(member.tokens.order_by("created_at").values_list("source", "created_at"))
     cards = []
     for source, app in APPS.items():
         connection, latest = connections.get(source, (None, None))
-        live = source in with_token
-        state = _phone_state(connection) if live else ("Not connected", "")
+        live = source in newest_token
+        state = _phone_state(connection, newest_token[source]) if live else ("Not connected", "")
         state = PAUSED if live and member.archived_at else state
         cards.append(
             ConnectionCard(source, source_label(source), app.phone, *state, connection, latest, live)
@@ -96,10 +97,11 @@ def _vendor_state(connection: Connection | None, busy: bool) -> tuple[str, str]:
     return "Fetching your history" if backfilling else "Syncing", "good"
 
 
-def _phone_state(connection: Connection | None) -> tuple[str, str]:
-    if connection and connection.error:
+def _phone_state(connection: Connection | None, token_made: datetime) -> tuple[str, str]:
+    """What came before the newest token was made says nothing of whether it works."""
+    if connection and connection.error_at and connection.error_at >= token_made:
         return "Last push refused", "error"
-    if not connection or not connection.synced_at:
+    if not connection or not connection.synced_at or connection.synced_at < token_made:
         return "Waiting for the first push", "warning"
     return (
         ("Gone quiet", "warning") if connection.synced_at + SILENT < timezone.now() else ("Connected", "good")

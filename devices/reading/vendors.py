@@ -41,6 +41,8 @@ class Unauthorised(VendorError):
 class GrantLost(VendorError):
     """Only the member can mend this, by connecting again."""
 
+    advice = "no longer lets Cairn read your data. Connect again to carry on."  # follows the vendor's name
+
 
 class Withheld(VendorError):
     """This kind of data was refused, perhaps because the member unticked it. Others may still come."""
@@ -85,7 +87,7 @@ class Vendor:
     window_days: int  # fetched at a time
     calls_a_minute: int
     shared_limit: bool = False  # the limit is for the practice, not for each member
-    # Words that give a 401 or 403 another meaning than its usual one.
+    # Words that give a 400, 401 or 403 another meaning than its usual one.
     refusals: Mapping[bytes, Callable[[], VendorError]] = field(default_factory=dict)
     sign_in_fields: Mapping[str, str] = field(default_factory=dict)
     token_fields: Mapping[str, Any] = field(default_factory=dict)

@@ -14,7 +14,8 @@ from devices import bulk
 
 ModelClass = type[models.Model]
 AT_ONCE = 200  # rows; the largest, a member's summary, is some tens of kilobytes
-LEFT_OUT = ("auth", "contenttypes", "sessions")  # `migrate` fills the first two, and people sign in again
+# `migrate` fills the first two. People sign in again, and so send no form that they have sent before.
+LEFT_OUT = ("auth", "contenttypes", "sessions", "cairn")
 
 
 def tables_after(loader: MigrationLoader, migrations: Iterable[tuple[str, str]]) -> dict[str, ModelClass]:

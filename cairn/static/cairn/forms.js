@@ -45,6 +45,9 @@ document.addEventListener("submit", (event) => {
 });
 document.addEventListener("submit", ({ target }) => target.querySelector("[data-failure]")?.remove(), true);
 
+// A page that Back takes from memory would send its form as a repeat, and may show what is no longer shared.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 // Offer the browser's own time zone where none is chosen yet.
 const zone = document.querySelector("select[name=timezone]");
 if (zone && !zone.value) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -55,8 +58,9 @@ upload?.addEventListener("submit", (event) => {
   const data = new FormData(upload);
   const bytes = data.getAll("files").reduce((sum, file) => sum + file.size, 0);
   const [bar, status] = [upload.querySelector("progress"), upload.querySelector("[role=status]")];
-  if (!bytes) return;
+  if (!bytes || event.defaultPrevented) return;
   event.preventDefault();
+  if (!bar.hidden) return; // it is on its way
   if (bytes > upload.dataset.mostBytes) return void (status.textContent = "That is larger than an upload can be.");
   const request = new XMLHttpRequest();
   const failed = (why) => ([status.textContent, bar.hidden] = [why || "The upload did not get through. Try again.", true]);

@@ -1,4 +1,5 @@
 from smtplib import SMTPAuthenticationError, SMTPException, SMTPRecipientsRefused
+from ssl import SSLCertVerificationError
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -42,6 +43,8 @@ def send(notice: Notice) -> None:
         raise NotSent("The mail server refused Cairn's user name or password.") from None
     except SMTPException:
         raise NotSent("The mail server did not accept the email.") from None
+    except SSLCertVerificationError:
+        raise NotSent("The mail server's certificate is not trusted, or is for another name.") from None
     except OSError:
         raise NotSent("The mail server could not be reached.") from None
 

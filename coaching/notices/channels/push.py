@@ -65,6 +65,7 @@ def send(notice: Notice, browser: PushSubscription, keep: timedelta) -> None:
                 vapid_private_key=Vapid(_private_key()),
                 vapid_claims={"sub": f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}"},
                 ttl=int(keep.total_seconds()),
+                headers={"Urgency": "high" if purpose.urgent else "normal"},  # high wakes a dozing phone
                 timeout=TIMEOUT,
                 requests_session=session,
             )
@@ -72,7 +73,7 @@ def send(notice: Notice, browser: PushSubscription, keep: timedelta) -> None:
         status = error.response.status_code
         if status in (404, 410):
             raise Gone from None
-        busy = status == 429 or status >= 500
+        busy = status in (406, 429) or status >= 500  # Edge's service says 406 when it throttles
         raise (NotSent if busy else Rejected)(f"The push service answered {status}.") from None
     except requests.TooManyRedirects:
         raise Rejected("The push service pointed to another address.") from None

@@ -1,13 +1,26 @@
 """How, and on which browsers, someone is told."""
 
 from django.db import transaction
+from django.utils import timezone
 
+from accounts.leases import enqueue_on_commit
 from accounts.models import User
 from accounts.refusal import Refused
 from coaching.notices.channels import push
-from coaching.notices.models import NoticeChoices, PushSubscription
+from coaching.notices.models import Delivery, NoticeChoices, PushSubscription
+from coaching.notices.services.notify import SENDER
 
 BROWSERS = 10  # for one person; a new one replaces the oldest
+
+
+@transaction.atomic
+def save_choices(*, choices: NoticeChoices) -> None:
+    """What the old quiet hours held is judged again at once. One that is being sent has had an attempt."""
+    choices.save()
+    now = timezone.now()
+    held = Delivery.objects.filter(state=Delivery.State.WAITING, attempts=0)
+    held.filter(notice__user=choices.user, notice__due_at__lte=now).update(free_at=now)
+    enqueue_on_commit(SENDER)
 
 
 @transaction.atomic

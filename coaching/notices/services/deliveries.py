@@ -21,6 +21,7 @@ ATTEMPTS = 30  # a server may be down for a day
 LONGEST_WAIT = 60  # minutes; the waits double from one
 # Each channel has a turn, so a server that hangs blocks neither the other one nor the worker's other tasks.
 TURN_SECONDS = 10
+LOOK_AGAIN = timedelta(minutes=10)  # while it is quiet, since a roster or a journey can end that sooner
 State = Delivery.State
 
 
@@ -63,11 +64,11 @@ def _send_if_due(delivery: Delivery) -> dict[str, object]:
     quiet = QuietHours.of(notice.user)
     waits = not purpose.urgent and (delivery.channel == Channel.PUSH or choices.email_waits)
     at = quiet.over_at(now) if waits else now
-    too_late = purpose.keeps and at > notice.due_at + purpose.keeps
+    too_late = purpose.keeps and now > notice.due_at + purpose.keeps
     if too_late or not choices.allows(notice.purpose, delivery.channel) or not _still_holds(notice):
         return {"state": State.DROPPED}
     if at > now:
-        return {"free_at": at, "attempts": delivery.attempts - 1}  # waiting is not an attempt
+        return {"free_at": min(at, now + LOOK_AGAIN), "attempts": delivery.attempts - 1}  # not an attempt
     if not delivery.subscription:
         email.send(notice)
         return {"state": State.SENT if settings.EMAIL_IS_SENT else State.FILED, "error": ""}

@@ -33,7 +33,7 @@ class FindingSerializer(Shape):
     member = serializers.IntegerField(source="card.finding.member_id")
     type = serializers.ChoiceField(Finding.Type.values, source="card.finding.type")
     key = serializers.CharField(source="card.finding.key")
-    version = serializers.CharField(source="card.finding.version", help_text="To send with an approval.")
+    version = serializers.CharField(source="card.version", help_text="To send with an approval.")
     state = serializers.ChoiceField(QueueState.choices, source="entry.state")
     rank = serializers.IntegerField(allow_null=True, help_text="Its place among the member's cards, from 1.")
     confidence = serializers.FloatField(source="card.finding.confidence")

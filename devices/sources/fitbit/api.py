@@ -13,6 +13,13 @@ SCOPES = ("sleep", "activity_and_fitness", "health_metrics_and_measurements")
 ReadPoint = Callable[[JsonObject], Iterator[Event]]
 
 
+class NotLinked(GrantLost):
+    advice = (
+        "has no health data under the Google account that you chose. Sign in to its app with that account, "
+        "or choose the account that the app uses. Then connect again."
+    )
+
+
 def _stream(name: str, data_type: str, dated_by: str, read: ReadPoint, page_size: int = 10_000) -> Stream:
     """A type has dashes in the path, underscores in the filter, and capitals in the reply."""
     field = f"{data_type.replace('-', '_')}.{dated_by}"
@@ -134,7 +141,8 @@ VENDOR = Vendor(
     refusals={
         b"SERVICE_DISABLED": lambda: VendorError(
             "is turned off in your practice's Google project. Ask its lead to enable the API."
-        )
+        ),
+        b"ACCOUNT_NOT_LINKED": NotLinked,
     },
     window_days=45,
     calls_a_minute=150,

@@ -46,7 +46,7 @@ def test_a_coach_turns_push_on_and_the_worker_shows_it(live_server, practice, ne
 
     notify(user=practice.coach, purpose="warning", path="/members/", key="a")
     send_deliveries()
-    push = {"registrationId": workers[-1]["registrationId"], "data": json.dumps(*push_service.shown())}
+    push = {"registrationId": workers[-1]["registrationId"], "data": json.dumps(*push_service.shown)}
     shown = "navigator.serviceWorker.ready.then(r => r.getNotifications()).then(all => all.map(n => n.data))"
 
     def deliver():

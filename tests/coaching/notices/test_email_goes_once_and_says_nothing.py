@@ -27,7 +27,7 @@ def _parts(smtp, clock):
     """The server starts before the clock stops."""
 
 
-def tell(user, purpose="connection", key="a", **more):
+def tell(user, purpose="trial", key="a", **more):
     notify(user=user, purpose=purpose, path="/me/", key=key, **more)
     send_deliveries()
 
@@ -97,7 +97,7 @@ def test_only_a_final_refusal_of_the_address_ends_the_retries(practice, smtp, an
 
 
 def test_a_worker_that_dies_after_sending_causes_a_repeat_with_the_same_id(practice, smtp, clock):
-    notice = notify(user=practice.member.user, purpose="connection", path="/me/", key="a")
+    notice = notify(user=practice.member.user, purpose="trial", path="/me/", key="a")
     email.send(Delivery.claim(notice.deliveries.all()).notice)
     send_deliveries()
     assert len(smtp.messages) == 1
@@ -150,7 +150,7 @@ def test_one_click_stops_that_kind_of_email_without_signing_in(practice, smtp):
     path = urlsplit(link).path
 
     assert provider.get(path).status_code == 200
-    assert provider.post(path.replace("connection", "weekly")).status_code == 404
+    assert provider.post(path.replace("trial", "weekly")).status_code == 404
     tell(user, key="after a scanner opened the link")
     assert len(smtp.messages) == 2
 
@@ -172,7 +172,7 @@ def test_the_settings_page_chooses_emails_and_wants_both_quiet_times(practice, s
     client, page = signed_in(practice.member), "/settings/notifications/"
     assert "Give both times" in client.post(page, {"quiet_from": "21:00"}).text
     assert client.post(page, {"email": ["weekly"]}).status_code == 302
-    tell(practice.member.user, "connection")
+    tell(practice.member.user, "trial")
     tell(practice.member.user, "weekly")
     assert [mail["Subject"] for mail in smtp.messages] == ["Your week is ready"]
 

@@ -1,12 +1,7 @@
-import json
 import socket
 from types import SimpleNamespace
 
 import pytest
-from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ec, utils
-from django.utils import timezone
-from django.utils.http import urlsafe_base64_decode as decode
 
 from coaching.advice.services.sending import announce
 from coaching.notices.channels import NotSent
@@ -20,7 +15,7 @@ from tests.practice import signed_in
 SUBSCRIBE = "/settings/notifications/push/"
 
 
-def tell(user, purpose="connection"):
+def tell(user, purpose="trial"):
     notify(user=user, purpose=purpose, path="/me/", key="a")
     send_deliveries()
 
@@ -35,25 +30,27 @@ def test_a_push_is_encrypted_for_the_browser_and_signed_with_the_key_on_the_page
     announce(sent)
     send_deliveries()
 
-    (shown,), ((_, headers, _),) = push_service.shown(), push_service.requests
+    (shown,), ((_, headers, _),) = push_service.shown, push_service.requests
     assert shown["path"] == f"/me/recommendations/{sent.pk}/" and "wine" not in str(shown).lower()
-    fields = dict(
-        part.strip().split("=") for part in headers["Authorization"].removeprefix("vapid").split(",")
-    )
-    signed, _, signature = fields["t"].rpartition(".")
-    r, s = (int.from_bytes(half) for half in (decode(signature)[:32], decode(signature)[32:]))
-    ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), decode(key)).verify(
-        utils.encode_dss_signature(r, s), signed.encode(), ec.ECDSA(hashes.SHA256())
-    )
-    claims = json.loads(decode(signed.split(".")[1]))
-    assert fields["k"] == key and claims["aud"] == push_service.origin
-    assert 0 < claims["exp"] - timezone.now().timestamp() <= 86400
+    assert key == push_service.practice_key and Delivery.objects.get(channel="push").state == "sent"
     assert int(headers["TTL"]) == 10.5 * 3600  # from noon until the quiet begins
+
+
+@pytest.mark.parametrize(("changed", "status"), [("signing key", 403), ("browser's secret", 400)])
+def test_a_push_made_with_another_key_is_refused(practice, push_service, clock, settings, changed, status):
+    push_service.subscribe(practice.member.user)
+    if changed == "signing key":
+        settings.PUSH_SECRET = "another"
+    else:
+        push_service.auth = bytes(16)
+    tell(practice.member.user)
+    delivery = Delivery.objects.get(channel="push")
+    assert not push_service.shown and delivery.state == "failed" and str(status) in delivery.error
 
 
 def test_the_service_cannot_tell_purposes_apart_by_length(practice, push_service, clock):
     push_service.subscribe(practice.member.user)
-    for purpose in ("connection", "weekly"):
+    for purpose in ("trial", "weekly"):
         tell(practice.member.user, purpose)
     first, second = (len(body) for *_, body in push_service.requests)
     assert first == second
@@ -74,7 +71,15 @@ def test_push_waits_for_the_morning_but_a_warning_does_not(practice, push_servic
 
 @pytest.mark.parametrize(
     ("status", "states"),
-    [(404, []), (410, []), (429, ["waiting"]), (503, ["waiting"]), (403, ["failed"]), (307, ["failed"])],
+    [
+        (404, []),
+        (410, []),
+        (406, ["waiting"]),
+        (429, ["waiting"]),
+        (503, ["waiting"]),
+        (403, ["failed"]),
+        (307, ["failed"]),
+    ],
 )
 def test_what_the_service_answers_decides_what_is_kept(practice, push_service, clock, status, states):
     push_service.subscribe(practice.member.user)
@@ -143,7 +148,7 @@ def test_a_shared_browser_shows_only_the_notices_of_whoever_subscribed_last(prac
     notify(user=practice.member.user, purpose="weekly", path="/me/", key="a")
     push_service.subscribe(practice.other_member.user)
     tell(practice.other_member.user)
-    assert [shown["title"] for shown in push_service.shown()] == ["A connection needs your attention"]
+    assert [shown["title"] for shown in push_service.shown] == ["Your coach has shared something"]
 
 
 def test_signing_out_stops_push_on_that_browser_alone_even_from_a_later_session(
@@ -178,7 +183,7 @@ def test_a_channel_that_hangs_holds_the_other_up_for_one_timeout_at_most(
     monkeypatch.setattr(f"coaching.notices.channels.{up}.send", lambda *args: tried.append(up))
     push_service.subscribe(practice.member.user)
     for key in "abcd":
-        notify(user=practice.member.user, purpose="connection", path="/me/", key=key)
+        notify(user=practice.member.user, purpose="trial", path="/me/", key=key)
     for sweeps in (1, 2):
         send_deliveries()
         assert (tried.count(up), tried.count(down)) == (4, sweeps)

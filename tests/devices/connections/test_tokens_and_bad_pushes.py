@@ -110,6 +110,7 @@ def test_the_page_shows_a_token_once_and_then_what_arrived(member):
     phone.send(STEPS)
     page = browser.get("/me/connections/").text
     assert "Last heard from just now" in page and "Newest data: 4" in page and "send JSON" not in page
+    assert "Connected" in page and "Waiting for the first push" in browser.post(steps).text  # a new phone
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,122 @@
+"""A form that is sent again, by a double tap, a reload or a retry, is done once and gets the first answer.
+
+Django masks the CSRF token afresh for each page that it draws, so the token names the page that a form came
+from. The answer may hold a new secret or health data. It is encrypted with a key that is made from the
+form itself, which is stored nowhere.
+"""
+
+import json
+import time
+import zlib
+from base64 import b64decode, b64encode, urlsafe_b64encode
+from datetime import timedelta
+
+from cryptography.fernet import Fernet
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from cairn.middleware import View
+from cairn.models import SentForm
+
+PATIENCE = 25  # seconds that a repeat waits for the first to finish
+PAGE_KEPT = timedelta(minutes=2)  # short, since consent may have changed since it was drawn
+ANSWER_KEPT, FORM_KEPT = timedelta(days=1), timedelta(days=30)
+ALREADY = "Cairn already has this form, so nothing was done twice. Open the page again to see how it stands."
+UNFINISHED = "Cairn has this form, but has not finished with it. Open the page again to see if it was saved."
+
+
+def done_once(view: View) -> View:
+    """It stands outside the session and the CSRF check, both of which the first sending may have renewed."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        if not _is_from_a_page(request):
+            return view(request)
+        fields = json.dumps([request.get_full_path(), sorted(request.POST.lists())])
+        slot = _keyed("slot", request.POST["csrfmiddlewaretoken"] + request.path).hex()
+        digest, cipher = _keyed("digest", fields).hex(), Fernet(urlsafe_b64encode(_keyed("key", fields)))
+        row, gives_up = SentForm.objects.filter(pk=digest), time.monotonic() + PATIENCE
+        while True:
+            if not (sent := row.first()):
+                if _claim(digest, slot):
+                    break
+            elif sent.answer is not None:
+                return _replay(request, sent, cipher) or _say(ALREADY)
+            elif time.monotonic() > gives_up:
+                return _say(UNFINISHED)
+            time.sleep(0.1)
+        response = view(request)
+        if response.status_code >= 400 or response.streaming:
+            row.delete()  # it was not done, so it may be tried again
+        else:
+            row.update(answer=cipher.encrypt(_packed(request, response)).decode())
+        return response
+
+    return respond
+
+
+def prune_sent_forms() -> None:
+    SentForm.objects.filter(at__lt=timezone.now() - FORM_KEPT).delete()
+    SentForm.objects.filter(at__lt=timezone.now() - ANSWER_KEPT).exclude(answer="").update(answer="")
+
+
+def _is_from_a_page(request: HttpRequest) -> bool:
+    """The body of an upload or a phone's push must be left for its own view to read."""
+    return (
+        request.method == "POST"
+        and request.content_type == "application/x-www-form-urlencoded"
+        and settings.CSRF_COOKIE_NAME in request.COOKIES
+        and "csrfmiddlewaretoken" in request.POST
+    )
+
+
+def _keyed(purpose: str, text: str) -> bytes:
+    return salted_hmac(f"sent form {purpose}", text, algorithm="sha256").digest()
+
+
+def _claim(digest: str, slot: str) -> bool:
+    try:
+        with transaction.atomic():
+            SentForm.objects.create(digest=digest, slot=slot)
+    except IntegrityError:
+        return False
+    # Only the latest counts, so that on, off and on again from one page ends as on.
+    SentForm.objects.filter(slot=slot).exclude(pk=digest).exclude(answer=None).delete()
+    return True
+
+
+def _session_of(request: HttpRequest) -> str:
+    return request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+
+
+def _packed(request: HttpRequest, response: HttpResponse) -> bytes:
+    renewed = response.cookies.get(settings.SESSION_COOKIE_NAME)
+    answer = {
+        "sessions": [_session_of(request), *([renewed.value] if renewed else [])],
+        "status": response.status_code,
+        "headers": dict(response.headers),
+        "cookies": [cookie.OutputString() for cookie in response.cookies.values()],
+        "body": b64encode(response.content).decode(),
+    }
+    return zlib.compress(json.dumps(answer).encode())
+
+
+def _replay(request: HttpRequest, sent: SentForm, cipher: Fernet) -> HttpResponse | None:
+    """Not for whoever presses Back after the sender has signed out."""
+    if not sent.answer:
+        return None
+    answer = json.loads(zlib.decompress(cipher.decrypt(sent.answer)))
+    stale = answer["body"] and sent.at + PAGE_KEPT < timezone.now()
+    if stale or _session_of(request) not in answer["sessions"]:
+        return None
+    response = HttpResponse(b64decode(answer["body"]), status=answer["status"], headers=answer["headers"])
+    for cookie in answer["cookies"]:
+        response.cookies.load(cookie)
+    return response
+
+
+def _say(words: str) -> HttpResponse:
+    return HttpResponse(render_to_string("already_sent.html", {"words": words}), status=409)
