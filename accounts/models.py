@@ -80,7 +80,11 @@ class Role(models.TextChoices):
     LEAD = "lead"
 
 
-class Invitation(models.Model):
+class Invitation(Leased):
+    class Outbox(models.TextChoices):
+        WAITING = "waiting", "Email on its way"
+        FAILED = "failed", "The email could not be sent"
+
     token_hash = models.CharField(max_length=64, unique=True)
     role = models.CharField(max_length=10, choices=Role)
     email = models.EmailField(blank=True)  # empty only for the first lead, who types their own
@@ -88,6 +92,7 @@ class Invitation(models.Model):
     member = models.ForeignKey(Member, null=True, on_delete=models.CASCADE, related_name="invitations")
     by = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")  # who made the link
     expires_at = models.DateTimeField()
+    outbox = models.CharField(max_length=7, choices=Outbox, blank=True)  # empty when no email is owed
 
     @property
     def expired(self) -> bool:

@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "cairn.middleware.never_stored",
+    "cairn.sent_forms.done_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -92,6 +93,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "cairn.privacy.second_factor.RequireOfStaff",
     "cairn.middleware.local_time",
+    "cairn.privacy.races.SurviveErasures",
     "cairn.middleware.ShowRefusals",
 ]
 ROOT_URLCONF = "cairn.urls"

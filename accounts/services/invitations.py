@@ -1,7 +1,6 @@
 """People join by a link that works once. Only its hash is stored."""
 
 import secrets
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -13,15 +12,19 @@ from django.utils import timezone
 
 from accounts.digests import digest_of
 from accounts.invitees import Invitee
+from accounts.leases import enqueue_on_commit
 from accounts.mail import try_email
 from accounts.models import Invitation, Member, Role, User
 from accounts.refusal import Refused
 from accounts.selectors import leads, unclaimed_histories
 from accounts.services.members import assign_coach, free_handle, lock_member, member_named
 from accounts.services.owners import require_owner
+from accounts.sweeps import sweep
 
 VALID_FOR = timedelta(days=14)
-SENDING_SECONDS = 12
+SENDER = "accounts.tasks.send_invitations"
+ATTEMPTS = 10  # the waits double from a minute, so the last is after about eight hours
+TURN_SECONDS = 10  # then the worker's other emails have their turn
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,8 @@ def invite(
 
 
 def invite_members(*, by: User, invitees: Sequence[Invitee], coach: User | None) -> list[Sent]:
-    """Everyone is invited or, if one line is refused, nobody."""
-    prepared, sent = [], []
+    """Everyone is invited or, if one line is refused, nobody. A worker sends their emails."""
+    prepared = []
     with transaction.atomic():
         for invitee in invitees:
             try:
@@ -70,12 +73,31 @@ def invite_members(*, by: User, invitees: Sequence[Invitee], coach: User | None)
                 prepared.append(_prepare(by, Role.MEMBER, invitee.name, invitee.email, coach, history))
             except Refused as refusal:
                 raise Refused(f"Line {invitee.line}: {refusal}") from None
-    # A server that is down takes its whole timeout each time, and the page with the links would never come.
-    deadline = time.monotonic() + SENDING_SECONDS
-    for invitation, path in prepared:
-        in_time = time.monotonic() < deadline
-        sent.append(_send(invitation, path) if in_time else Sent(invitation, path, emailed=False))
-    return sent
+        if settings.EMAIL_IS_SENT:
+            owed = Invitation.objects.filter(pk__in=[invitation.pk for invitation, _ in prepared])
+            owed.update(outbox=Invitation.Outbox.WAITING)
+            enqueue_on_commit(SENDER)
+            return [Sent(invitation, path, emailed=True) for invitation, path in prepared]
+    return [_send(invitation, path) for invitation, path in prepared]  # into the mail folder
+
+
+def send_invitations() -> None:
+    owed = Invitation.objects.filter(outbox=Invitation.Outbox.WAITING).select_related("by")
+    sweep(Invitation.claim_each(owed), _send_owed, seconds=TURN_SECONDS)
+    if owed.filter(free_at__lte=timezone.now()).exists():
+        enqueue_on_commit(SENDER)
+
+
+def _send_owed(invitation: Invitation) -> None:
+    """The link is made as it is sent, so it is never stored."""
+    token = secrets.token_urlsafe(32)
+    invitation.write(token_hash=digest_of(token))
+    if _send(invitation, reverse("join", args=[token])).emailed:
+        invitation.write(outbox="")
+    elif invitation.attempts >= ATTEMPTS:
+        invitation.write(outbox=Invitation.Outbox.FAILED)
+    else:
+        invitation.write(free_at=timezone.now() + timedelta(minutes=2 ** (invitation.attempts - 1)))
 
 
 def invite_again(*, by: User, invitation: Invitation) -> Sent:
@@ -141,6 +163,7 @@ def _issue(invitation: Invitation, by: User | None) -> str:
     token = secrets.token_urlsafe(32)
     invitation.token_hash, invitation.by = digest_of(token), by
     invitation.expires_at = timezone.now() + VALID_FOR
+    invitation.outbox, invitation.free_at = "", timezone.now()  # or the outbox would replace this link
     invitation.save()
     return reverse("join", args=[token])
 

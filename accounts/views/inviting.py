@@ -33,8 +33,7 @@ def invite_many(request: HttpRequest) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, f"{refusal} Nobody was invited.")
         else:
-            unsent = sum(not one.emailed for one in sent)
-            return render(request, "accounts/invited_many.html", {"everyone": sent, "unsent": unsent})
+            return render(request, "accounts/invited_many.html", {"everyone": sent})
     histories = unclaimed_histories().values_list("handle", flat=True)
     return render(request, "accounts/invite_many.html", {"form": form, "histories": histories})
 

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from django.conf import settings
+from django.core.cache import cache
 from django.db import connection, transaction
 from django.db.models import CASCADE, ProtectedError
 
@@ -17,6 +18,11 @@ from devices.connections.vendors import VENDORS
 from devices.uploads import waiting_files
 
 MAIL_END = b"-" * 79 + b"\n"  # as Django's file backend writes it after each message
+RACE_SECONDS = 60  # longer than a request takes
+
+
+def erased_lately() -> bool:
+    return bool(cache.get("erased-lately"))
 
 
 def erase(*, member: Member) -> list[str]:
@@ -36,6 +42,7 @@ def erase(*, member: Member) -> list[str]:
             _end_login(user)
         addresses -= set(User.objects.filter(email__in=addresses).values_list("email", flat=True))
         ask_for_refit()
+        cache.set("erased-lately", True, RACE_SECONDS)  # in the database, so it is seen with the erasure
         transaction.on_commit(partial(_clear_disk, folders, addresses))
     return unconfirmed
 

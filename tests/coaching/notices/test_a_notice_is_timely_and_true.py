@@ -27,7 +27,9 @@ def remind(member):
 
 
 def check_in(practice):
-    CheckIn.objects.create(member=practice.member, date=date(2026, 7, 1), bedtime=time(23), wake_time=time(7))
+    CheckIn.objects.create(
+        member=practice.member, date=date(2026, 7, 1), bedtime=time(23), wake_time=time(7), recalled=True
+    )
 
 
 def lose_oura(member):

@@ -1,0 +1,112 @@
+"""The same form from the same page, as a browser sends it, with the CSRF check on."""
+
+import re
+from copy import deepcopy
+from datetime import timedelta
+from urllib.parse import urlencode
+
+import pytest
+import time_machine
+from django.core.cache import cache
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import Member
+from accounts.services.invitations import invite
+from cairn.models import SentForm
+from cairn.privacy.erasure import erase
+from cairn.sent_forms import prune_sent_forms
+from coaching.caseload.models import Note
+from tests.practice import PASSWORD
+
+TOKENS = "/settings/tokens/"
+
+
+class Page:
+    def __init__(self, path, user=None):
+        self.browser, self.path = Client(enforce_csrf_checks=True, raise_request_exception=False), path
+        if user:
+            self.browser.force_login(user)
+        self.load()
+
+    def load(self):
+        self.token = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.browser.get(self.path).text)[1]
+
+    def send(self, to=None, **fields):
+        body = urlencode({"csrfmiddlewaretoken": self.token, **fields})
+        return self.browser.post(to or self.path, body, content_type="application/x-www-form-urlencoded")
+
+
+def secret_in(response):
+    return re.search(r"cairn_[\w-]{43}", response.text)[0]
+
+
+def test_a_repeat_is_done_once_but_new_words_or_a_new_page_are_a_new_form(practice):
+    page = Page(f"/members/{practice.member.pk}/", practice.coach)
+    assert [page.send(note="", text="Tired.").status_code for _ in range(2)] == [302, 302]
+    page.send(note="", text="Better.")
+    page.send(note="", text="Tired.")
+    page.load()
+    page.send(note="", text="Tired.")
+    assert [note.text for note in Note.objects.order_by("pk")] == ["Tired.", "Better.", "Tired.", "Tired."]
+
+
+@pytest.mark.parametrize("first_answer_arrived", [False, True])
+def test_joining_twice_ends_signed_in(practice, first_answer_arrived):
+    page = Page(invite(by=practice.lead, role="coach", name="Ada", email="ada@example.org").path)
+    cookies, answers = deepcopy(page.browser.cookies), {"name": "Ada", "password": PASSWORD}
+    assert page.send(**answers).status_code == 302
+    if not first_answer_arrived:
+        page.browser.cookies = cookies
+    assert page.send(**answers).status_code == 302
+    assert page.browser.get("/queue/").status_code == 200
+    assert page.browser.cookies["sessionid"]["httponly"]
+
+
+def test_a_reload_shows_the_same_token_for_a_while_and_never_makes_another(practice):
+    page = Page(TOKENS, practice.coach)
+    secret = secret_in(page.send())
+    assert secret_in(page.send()) == secret
+    for later in (timedelta(minutes=3), timedelta(days=2)):
+        with time_machine.travel(timezone.now() + later):
+            prune_sent_forms()
+            late = page.send().text
+        assert "already sent" in late and secret not in late
+    assert practice.coach.coach_tokens.count() == 1 and SentForm.objects.get().answer == ""
+
+
+def test_an_answer_is_not_stored_in_the_clear_nor_shown_after_signing_out(practice):
+    page = Page(TOKENS, practice.coach)
+    secret = secret_in(page.send())
+    stored = str(list(SentForm.objects.values()))
+    assert secret not in stored and page.token not in stored
+    page.send("/sign-out/")
+    assert "already sent" in page.send().text
+
+
+def test_a_form_that_failed_can_be_sent_again(practice):
+    page = Page(f"/members/{practice.member.pk}/", practice.coach)
+    Member.objects.filter(pk=practice.member.pk).update(coach=None)
+    assert page.send(note="", text="Tired.").status_code == 404
+    Member.objects.filter(pk=practice.member.pk).update(coach=practice.coach)
+    assert page.send(note="", text="Tired.").status_code == 302 and Note.objects.count() == 1
+
+
+@pytest.mark.parametrize("erased", [True, False])
+def test_a_write_that_an_erasure_overtakes_is_refused_and_any_other_fault_is_not_hidden(
+    transactional_db, practice, erased
+):
+    page, overtaken = Page(f"/members/{practice.member.pk}/", practice.coach), []
+    cache.clear()
+
+    def overtake(execute, sql, *rest):
+        if sql.startswith('INSERT INTO "coaching_note"') and not overtaken:
+            overtaken.append(True)
+            erase(member=practice.member) if erased else practice.member.delete()
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(overtake):
+        answer = page.send(note="", text="Tired.")
+    cache.clear()
+    assert answer.status_code == (409 if erased else 500) and not Note.objects.exists()
