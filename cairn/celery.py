@@ -13,6 +13,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cairn.settings")
 
 SWEEP_SECONDS = {
     "accounts.tasks.send_password_resets": 30,
+    "accounts.tasks.send_invitations": 30,
     "devices.tasks.read_uploads": 5,
     "devices.tasks.catch_up_days": 60,
     "devices.tasks.finish_days": 600,
@@ -36,6 +37,7 @@ SWEEP_SECONDS = {
 # Email never waits behind a long import, nor behind a home that does not answer. The rest is on "celery".
 OWN_QUEUES = {
     "accounts.tasks.send_password_resets": "deliveries",
+    "accounts.tasks.send_invitations": "deliveries",
     "coaching.notices.tasks.send_deliveries": "deliveries",
     "coaching.bedroom.tasks.run_bedrooms": "bedrooms",
 }

@@ -64,9 +64,8 @@ def _attempt(connection: Connection, vendor: Vendor) -> None:
 
     try:
         _sync(connection, vendor)
-    except GrantLost:
-        why = f"{vendor.label} no longer lets Cairn read your data. Connect again to carry on."
-        failed(why, state=Connection.State.LOST, due_at=None)
+    except GrantLost as loss:
+        failed(f"{vendor.label} {loss.advice}", state=Connection.State.LOST, due_at=None)
     except RateLimited as limit:
         until = timezone.now() + min(timedelta(seconds=max(limit.seconds, 1)), ONE_DAY)
         if vendor.shared_limit:

@@ -59,12 +59,12 @@
   });
   document.addEventListener("htmx:afterSwap", restore);
 
-  // This page is the answer to whatever was on its way, unless they have come back from no answer at all.
+  // This page is the answer to whatever was on its way, unless none came and they went elsewhere.
   const unsent = document.getElementById("unsent");
-  const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  const noAnswer = !document.referrer || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   const askedToSignIn = !user && !unsent && document.querySelector("[type=password]");
   for (const [key, draft] of Object.entries(drafts).filter(([, draft]) => draft.sent)) {
-    if (unsent || cameBack || askedToSignIn) draft.sent = false;
+    if (unsent || noAnswer || askedToSignIn) draft.sent = false;
     else delete drafts[key];
     unsent?.removeAttribute("hidden");
     unsent?.append(Object.assign(document.createElement("blockquote"), { className: "written", textContent: draft.words }));

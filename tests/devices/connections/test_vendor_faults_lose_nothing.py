@@ -139,3 +139,12 @@ def test_an_api_that_the_lead_has_not_enabled_costs_no_member_their_grant(connec
     connected.fail_data_with(Reply({"error": {"details": [{"reason": "SERVICE_DISABLED"}]}}, 403))
     connected.sync_now()
     assert connected.connection.state == "on" and "Ask its lead" in connected.connection.error
+
+
+@on("google")
+def test_a_google_account_with_no_health_data_is_not_asked_again_and_today_says_what_to_do(connected):
+    unlinked = {"status": "FAILED_PRECONDITION", "details": [{"reason": "ACCOUNT_NOT_LINKED"}]}
+    connected.fail_data_with(Reply({"error": unlinked}, 400))
+    connected.sync_now()
+    assert (connected.connection.state, connected.connection.due_at) == ("lost", None)
+    assert "choose the account that the app uses" in signed_in(connected.connection.member).get("/me/").text
