@@ -8,4 +8,4 @@ class SentForm(models.Model):
     digest = models.CharField(max_length=64, primary_key=True)  # of the page, the address and every field
     slot = models.CharField(max_length=64, db_index=True)  # of the page and the address alone
     at = models.DateTimeField(default=timezone.now)
-    answer = models.TextField(null=True)  # null while it is worked on, and empty once it is forgotten
+    answer = models.BinaryField(null=True)  # null while it is worked on, and empty once it is forgotten

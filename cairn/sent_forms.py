@@ -52,7 +52,7 @@ def done_once(view: View) -> View:
         if response.status_code >= 400 or response.streaming:
             row.delete()  # it was not done, so it may be tried again
         else:
-            row.update(answer=cipher.encrypt(_packed(request, response)).decode())
+            row.update(answer=cipher.encrypt(_packed(request, response)))
         return response
 
     return respond
@@ -60,7 +60,7 @@ def done_once(view: View) -> View:
 
 def prune_sent_forms() -> None:
     SentForm.objects.filter(at__lt=timezone.now() - FORM_KEPT).delete()
-    SentForm.objects.filter(at__lt=timezone.now() - ANSWER_KEPT).exclude(answer="").update(answer="")
+    SentForm.objects.filter(at__lt=timezone.now() - ANSWER_KEPT).exclude(answer=b"").update(answer=b"")
 
 
 def _is_from_a_page(request: HttpRequest) -> bool:
@@ -68,6 +68,7 @@ def _is_from_a_page(request: HttpRequest) -> bool:
     return (
         request.method == "POST"
         and request.content_type == "application/x-www-form-urlencoded"
+        and "preview" not in request.GET  # which changes nothing
         and settings.CSRF_COOKIE_NAME in request.COOKIES
         and "csrfmiddlewaretoken" in request.POST
     )
@@ -108,7 +109,7 @@ def _replay(request: HttpRequest, sent: SentForm, cipher: Fernet) -> HttpRespons
     """Not for whoever presses Back after the sender has signed out."""
     if not sent.answer:
         return None
-    answer = json.loads(zlib.decompress(cipher.decrypt(sent.answer)))
+    answer = json.loads(zlib.decompress(cipher.decrypt(bytes(sent.answer))))
     stale = answer["body"] and sent.at + PAGE_KEPT < timezone.now()
     if stale or _session_of(request) not in answer["sessions"]:
         return None

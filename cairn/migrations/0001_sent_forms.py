@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("slot", models.CharField(db_index=True, max_length=64)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("answer", models.TextField(null=True)),
+                ("answer", models.BinaryField(null=True)),
             ],
         ),
     ]

@@ -73,7 +73,7 @@ def test_a_reload_shows_the_same_token_for_a_while_and_never_makes_another(pract
             prune_sent_forms()
             late = page.send().text
         assert "already sent" in late and secret not in late
-    assert practice.coach.coach_tokens.count() == 1 and SentForm.objects.get().answer == ""
+    assert practice.coach.coach_tokens.count() == 1 and not SentForm.objects.get().answer
 
 
 def test_an_answer_is_not_stored_in_the_clear_nor_shown_after_signing_out(practice):
