@@ -84,7 +84,7 @@
   document.addEventListener("htmx:beforeSend", ({ target, detail }) => {
     const card = target.closest(".review");
     const decision = detail.requestConfig.formData.get("decision");
-    if (!card || !decision) return;
+    if (!card || !decision || !target.matches("form")) return;
     const here = focusedCard() === card;
     card.dataset.sending = decision;
     for (const part of card.querySelectorAll("form")) part.inert = true;

@@ -102,6 +102,6 @@ def _rows(coach: User, shown: list[Card], entries: list[TriagedFinding]) -> list
 def _typed(form: ReviewForm, card: Card) -> dict[str, Any]:
     """A coach's edits outlive a refusal and an undo. The sentence gives way to one with newer numbers."""
     typed = {name: form.data[name] for name in _EDITS if name in form.data}
-    if form.data.get("version") != card.finding.version:
+    if not card.is_as_read(form.data.get("version", "")):
         typed.pop("text", None)
     return {"text": card.text.sentence, "action": card.text.action} | typed
