@@ -7,7 +7,8 @@ from coaching.notices.purposes import PURPOSES, Purpose
 
 
 def _is_not_done(notice: Notice) -> bool:
-    return bool(notice.member and not notice.member.check_ins.filter(date=parse_date(notice.key)).exists())
+    member, day = notice.member, parse_date(notice.key)
+    return not (member and day and member.check_ins.filter(date=day).exists())
 
 
 PURPOSES["check_in"] = Purpose(

@@ -95,7 +95,7 @@
   // A card that did not go through may be out of sight by now.
   const listFailures = () => {
     const list = document.getElementById("not-done");
-    const failed = cards().filter((card) => card.querySelector("[role=alert]") && !card.dataset.sending);
+    const failed = cards().filter((card) => card.matches("[data-state=refused], :has([data-failure])") && !card.dataset.sending);
     list?.replaceChildren(...failed.map((card) => {
       const link = document.createElement("a");
       [link.href, link.textContent] = [`#${card.id}`, `Not done: ${card.ariaLabel}`];
