@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
 from accounts.services.members import free_handle, set_consent
+from accounts.services.zones import move_to_zone
 from cairn.demo.simulation import made_up_days
 from devices.events import Daily
 from devices.metrics import metric
@@ -59,6 +60,9 @@ def add_people(password_hash: str) -> People:
     # A history whose owner the lead has yet to invite.
     waiting = Member.objects.create(handle="p07", name="p07", owner_email="pat@demo.example")
     import_days(waiting, made_up_days(1, 10, timezone.localdate() - timedelta(1), seed=2)[0])
+    home = members[0].timezone
+    for zone, days_ago in ("Asia/Tokyo", 60), (home, 50):
+        move_to_zone(member=members[0], zone=zone, since=timezone.localdate() - timedelta(days_ago))
     return People(lead, coaches, members)
 
 
