@@ -30,9 +30,13 @@ LISTED = {
 }
 
 
+def _is_date(key: str) -> bool:
+    return key == "date" or (key.startswith("sleepscore") and key.endswith(("days", "weeks")))
+
+
 def _is_nights(keys: Sequence[str]) -> bool:
     """Body Battery keeps its name and place in a translation."""
-    headed = len(keys) > 4 and keys[0].startswith("sleepscore") and keys[0].endswith(("days", "weeks"))
+    headed = len(keys) > 4 and keys[0] != "date" and _is_date(keys[0])
     is_translated = 8 < len(keys) < 15 and keys[3] == "bodybattery" and METRIC_KEYS.keys().isdisjoint(keys)
     return ENGLISH(keys) or (headed and "duration" in keys) or is_translated
 
@@ -59,7 +63,7 @@ def _dated(tables: list[Table], known: set[date]) -> Iterator[tuple[Table, Seque
     while tables:
         doubts = []
         for table in list(tables):
-            cells = table.column("Date") if table.has("Date") else table.at(0)
+            cells = table.at(next((i for i, key in enumerate(table.keys) if _is_date(key)), 0))
             try:
                 mornings = with_years(cells, known) if lacks_years(cells) else cells.dates()
             except Ambiguous as doubt:
@@ -87,7 +91,7 @@ def _nights(table: Table, mornings: Sequence[date | None], context: Context) -> 
     for morning, bed, wake, found in rows:
         if not morning:
             continue
-        if bed is not None and wake is not None and bed != wake and "sleep_minutes" in found:
+        if bed is not None and wake is not None and bed != wake and found:
             start = datetime.combine(morning - ONE_DAY * (bed > wake), clock_of(bed), context.timezone)
             yield Sleep(start, datetime.combine(morning, clock_of(wake), context.timezone), found, DEVICE)
         elif found:

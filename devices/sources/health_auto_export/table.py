@@ -29,8 +29,9 @@ UNITS = {
     "drinks": "count",
     "bpm": "count/min",
     "lbs": "lb",
+    "kj": "kJ",
 }
-_COLUMN = re.compile(r"(.+?) ?\(([^()]*)\) *")
+_COLUMN = re.compile(r"(.+?) ?[(\uff08]([^()]*)[)\uff09] *")
 _ONLY_THIS_APPS = re.compile(
     r"sleepanalysis|stepcount(steps|count)$|weightbodymass|flightsclimbedcount|apple(exercise|stand)"
     r"|activeenergyk|walkingrunningdistance|.*heartrate.*countmin$"
@@ -70,7 +71,7 @@ def read(file: File, context: Context) -> Iterator[Event]:
 
 def _rows(table: Table, context: Context) -> Iterator[Event]:
     columns = {
-        column_key(match[1]): (table.at(index), match[2])
+        column_key(match[1]): (table.at(index), match[2].lower())
         for index, name in enumerate(table.header)
         if (match := _COLUMN.fullmatch(name))
     }
@@ -89,7 +90,7 @@ def _rows(table: Table, context: Context) -> Iterator[Event]:
         points = [{"date": at.isoformat(), "qty": qty} for at, qty in amounts if at and qty is not None]
         yield from read_quantities(QUANTITIES[key], points, UNITS.get(unit, unit), context)
     if stages:
-        minutes = {stage: cells.minutes(unit.lower()) for stage, (cells, unit) in stages.items()}
+        minutes = {stage: cells.minutes(unit) for stage, (cells, unit) in stages.items()}
         yield from _nights(moments, by_row(**minutes))
 
 

@@ -163,8 +163,8 @@ def _question(rows: DatedRows, nightly: list[str], doings: list[str]) -> Ambiguo
         if (value := rows.values[name][index]) is not None
     )
     options = {
-        EVENING: f"The night from {_short(day)} to {_short(day + ONE_DAY)}",
-        MORNING: f"The night from {_short(day - ONE_DAY)} to {_short(day)}",
+        EVENING: f"Evening: the night from {_short(day)} to {_short(day + ONE_DAY)}",
+        MORNING: f"Morning: the night from {_short(day - ONE_DAY)} to {_short(day)}",
     }
     if doings:
         example = f"“{rows.columns[doings[0]].name}”" + (" and the like" if doings[1:] else "")

@@ -17,6 +17,9 @@ from devices.sources.spreadsheet.values import ColumnValues
 
 ADD, LARGEST, LAST = SAME_DAY = ("add", "largest", "last")
 FEW = 1 / 5  # of the days; with no more extra rows than this, they are corrections
+EDGES = {"bedtime", "wake_time"}
+MOST_PARTS = 100
+LONGEST_BREAK = 3 * 60  # minutes, between two parts of one night
 
 
 def rule_for(
@@ -28,6 +31,10 @@ def rule_for(
 ) -> str:
     """One of SAME_DAY. Cairn's own table means LAST. Raises Ambiguous where it matters and nothing says."""
     if answer := table.origin.context.answers.about("same_day", table.layout):
+        if answer != LAST and values.keys() >= EDGES:
+            table.origin.context.report.note(
+                f"Where {table.origin.name} has separate sleeps for one date, only the longest was read."
+            )
         return answer
     if naming.has_identifiers and naming.is_all_known:
         return LAST
@@ -51,14 +58,16 @@ def combined(rows: Sequence[dict[str, float]], rule: str) -> dict[str, float]:
     """One set of values from the rows of one day, by ADD or LARGEST."""
     found: defaultdict[str, list[float]] = defaultdict(list)
     longest = max(rows, key=_length_of_night)
+    parts = _parts_of_night(rows, longest) if rule == ADD else [longest]
+    added = set(map(id, parts))
     for row in rows:
-        # Two accounts of a night do not mix, and the times of a nap are not the night's.
-        other_night = row is not longest and _length_of_night(row)
+        # Two accounts of a night do not mix, and a nap is no part of it.
+        other_sleep = row is not longest and _length_of_night(row)
         for name, value in row.items():
-            if not (other_night and metric(name).night and (rule == LARGEST or not _adds(name))):
+            if not (other_sleep and metric(name).night) or (id(row) in added and _adds(name)):
                 found[name].append(value)
-    if rule == ADD and (edges := _edges_of_night(rows, longest)):
-        found["bedtime"], found["wake_time"] = [edges[0]], [edges[1]]
+    if longest.keys() >= EDGES:
+        found["bedtime"], found["wake_time"] = [parts[0]["bedtime"]], [parts[-1]["wake_time"]]
     return {name: _of(name, values, rule) for name, values in found.items()}
 
 
@@ -77,19 +86,24 @@ def _adds(name: str) -> bool:
 
 
 def _length_of_night(row: Mapping[str, float]) -> float:
-    span = (row["wake_time"] - row["bedtime"]) % 1440 if {"bedtime", "wake_time"} <= row.keys() else 0
+    span = (row["wake_time"] - row["bedtime"]) % 1440 if row.keys() >= EDGES else 0
     return row.get("sleep_minutes") or row.get("in_bed_minutes") or span
 
 
-def _edges_of_night(
-    rows: Sequence[dict[str, float]], longest: dict[str, float]
-) -> tuple[float, float] | None:
-    """The first bedtime and last wake time of a night in parts."""
-    parts = [row for row in rows if {"bedtime", "wake_time"} <= row.keys()]
-    if longest not in parts:
-        return None
-    parts.sort(key=lambda row: (row["bedtime"] - longest["bedtime"] + 720) % 1440)
-    return parts[0]["bedtime"], parts[-1]["wake_time"]
+def _parts_of_night(rows: Sequence[dict[str, float]], longest: dict[str, float]) -> list[dict[str, float]]:
+    """In order, the rows that run on from the longest sleep. The others are naps."""
+    if not longest.keys() >= EDGES:
+        return list(rows)
+
+    def gap(first: dict[str, float], second: dict[str, float]) -> float:
+        return (second["bedtime"] - first["wake_time"]) % 1440
+
+    parts, rest = [longest], [row for row in rows if row.keys() >= EDGES and row is not longest][:MOST_PARTS]
+    while near := [row for row in rest if min(gap(parts[-1], row), gap(row, parts[0])) <= LONGEST_BREAK]:
+        row = min(near, key=lambda row: min(gap(parts[-1], row), gap(row, parts[0])))
+        parts.insert(len(parts) if gap(parts[-1], row) <= LONGEST_BREAK else 0, row)
+        rest.remove(row)
+    return parts
 
 
 def _shared_rows(members: Coded[str], whens: Coded[When | None]) -> Iterator[Indices]:
@@ -124,8 +138,9 @@ def _question(table: Table, index: int, when: When, name: str, found: list[float
         LAST: f"Corrections: take the last{shown(found[-1])}",
     }
     message = (
-        f"{table.origin.place(index)}: {len(found)} rows give {entry.label.lower()} for "
-        f"{when.day} {when:%B %Y}. What are such rows? Unless they are corrections, ratings, weights and "
-        "heart rates are averaged."
+        f"In {table.origin.name}, {len(found)} rows give {entry.label.lower()} for {when.day} {when:%B %Y}, "
+        f"starting at row {table.origin.rows[index]}. What are such rows?"
     )
+    if not _adds(name):
+        message += " The first two answers take the longest sleep, and the mean of ratings and the like."
     return Ambiguous(message, question="same_day", options=options, subject=table.layout)

@@ -112,6 +112,7 @@ def test_two_apps_nights_are_not_mixed_and_the_parts_of_one_are_joined(read):
     apps = head + "2026-03-04,A,23:10,06:40,420\n2026-03-04,B,23:50,07:00,400\n"
     assert read(apps, same_day="largest") == {MARCH_4: NIGHT | {"sleep_minutes": 420}}
     parts = head + "2026-03-04,A,03:00,06:40,200\n2026-03-04,A,23:10,02:00,160\n"
+    parts += "2026-03-04,A,14:00,14:40,30\n"  # a nap
     assert read(parts, same_day="add") == {MARCH_4: NIGHT | {"sleep_minutes": 360}}
 
 
