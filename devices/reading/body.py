@@ -1,7 +1,7 @@
 """The rows under a header, gathered into columns within limits."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -26,7 +26,9 @@ class Body:
     columns: list[Coded[str]]
 
 
-def gather(name: str, width: int, rows: Iterator[tuple[int, Row]]) -> Body:
+def gather(name: str, kept: Sequence[bool], rows: Iterator[tuple[int, Row]]) -> Body:
+    """A column that is not `kept` comes out empty."""
+    width = len(kept)
     if width > MAX_COLUMNS:
         raise Unreadable(f"{name} has over {MAX_COLUMNS:,} columns, the limit for a table.")
     numbers, lengths, overflowing = array("I"), array("I"), []
@@ -41,8 +43,8 @@ def gather(name: str, width: int, rows: Iterator[tuple[int, Row]]) -> Body:
                     overflowing.append(len(numbers) - 1)
                 row = row[:width] + ("",) * (width - len(row))
             fitted.append(row)
-        for coder, cells in zip(coders, zip(*fitted, strict=True), strict=True):
-            coder.add(cells)
+        for coder, keep, cells in zip(coders, kept, zip(*fitted, strict=True), strict=True):
+            coder.add(cells if keep else [""] * len(cells))
         if len(numbers) * width > MAX_CELLS:
             raise Unreadable(f"{name} has over {MAX_CELLS:,} cells, the limit for a table. Split it up.")
         if sum(len(coder.known) for coder in coders) > MAX_DIFFERENT:

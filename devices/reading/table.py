@@ -8,7 +8,7 @@ for table in read_tables(file, context, HEADER):
 """
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import repeat
@@ -98,24 +98,32 @@ def top_rows(file: File) -> list[tuple[Row, list[str]]]:
 
 
 def read_tables(
-    file: File, context: Context, header: HeaderTest, *, section: bool = False
+    file: File,
+    context: Context,
+    header: HeaderTest,
+    *,
+    section: bool = False,
+    only: Callable[[str], object] | None = None,
 ) -> Iterator[Table]:
     """The table under the first such header: one from a CSV file, and one from each sheet that has it.
 
-    A `section` is one of several tables in a file, and ends at the next title.
+    A `section` is one of several tables in a file, and ends at the next title. In a wide table, `only` saves
+    memory: it is given each `column_key`, and the columns that it turns down are left empty.
     """
     if workbook.is_workbook(file):
         for sheet, rows in workbook.read_sheets(file):
             top = next((index for index, row in enumerate(rows) if header(_keys(row))), None)
             if top is not None:
                 body = enumerate(rows[top + 1 :], top + 2)
-                yield _table(f"{file.name}, sheet {sheet}", rows[top], body, context, section)
+                yield _table(f"{file.name}, sheet {sheet}", rows[top], body, context, section, only)
         return
     lines = delimited.read_lines(file)
     for number, line in enumerate(lines, 1):
         for separator, names in delimited.splittings(line):
             if header(_keys(names)):
-                yield _table(file.name, names, delimited.Rows(lines, number + 1, separator), context, section)
+                yield _table(
+                    file.name, names, delimited.Rows(lines, number + 1, separator), context, section, only
+                )
                 return
 
 
@@ -129,7 +137,12 @@ def _is_title(row: Row) -> bool:
 
 
 def _table(
-    name: str, header: Row, below: Iterable[tuple[int, Row | None]], context: Context, section: bool
+    name: str,
+    header: Row,
+    below: Iterable[tuple[int, Row | None]],
+    context: Context,
+    section: bool,
+    only: Callable[[str], object] | None,
 ) -> Table:
     report = context.report
 
@@ -142,7 +155,7 @@ def _table(
                     return
                 yield number, row
 
-    body = gather(name, len(header), rows())
+    body = gather(name, [not only or bool(only(key)) for key in _keys(header)], rows())
     table = Table(header, TableOrigin(name, body.numbers, body.columns, context))
     if not (len(table) or section):
         report.note(f"{name} has no rows under its header.")

@@ -10,7 +10,7 @@ from devices.events import Daily, Event
 from devices.reading.header import any_of, having
 from devices.reading.source import Context, File, Source
 from devices.reading.table import Table, has_table, read_tables
-from devices.sources.cronometer.food import SERVINGS, SUMMARY, from_servings, from_summary
+from devices.sources.cronometer.food import SERVINGS, SUMMARY, from_servings, from_summary, is_read
 
 BIOMETRICS = having("Day", "Metric", "Unit", "Amount")
 EXERCISES = having("Day", "Exercise", "Minutes", "Calories Burned")
@@ -25,7 +25,7 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event]:
     # A day's servings add up to its summary, and downloads overlap, so one table gives each day.
     for header, by_day in ((SUMMARY, from_summary), (SERVINGS, from_servings)):
         for file in files:
-            for table in read_tables(file, context, header) if has_table(file, header) else ():
+            for table in read_tables(file, context, header, only=is_read) if has_table(file, header) else ():
                 days |= by_day(table)
     yield from (event for events in days.values() for event in events)
     for file in files:

@@ -24,6 +24,11 @@ class Serving(NamedTuple):
     amounts: dict[str, float]  # by metric, with MEAL for its kilocalories
 
 
+def is_read(key: str) -> bool:
+    """Most of the columns are other nutrients."""
+    return key in ("day", "date", "time", "group", "energykcal", "alcoholg", "caffeinemg")
+
+
 def from_servings(table: Table) -> dict[date, list[Event]]:
     times = (None if at is None else clock_of(at) for at in table.column("Time").values("bedtime"))
     days = defaultdict(list)

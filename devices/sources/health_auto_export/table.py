@@ -65,8 +65,12 @@ def read(file: File, context: Context) -> Iterator[Event]:
             sports = table.column("Workout Type", "Type").texts
             yield from workouts(table, starts, ends, sports, table.column("Duration").minutes("s"))
         return
-    for table in read_tables(file, context, lambda keys: keys == header):
+    for table in read_tables(file, context, lambda keys: keys == header, only=_is_read):
         yield from _rows(table, context)
+
+
+def _is_read(key: str) -> bool:
+    return key.startswith(("date", "sleepanalysis", *QUANTITIES))
 
 
 def _rows(table: Table, context: Context) -> Iterator[Event]:
