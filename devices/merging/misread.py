@@ -27,7 +27,10 @@ def misread(old: Mapping[int, Record], new: Sequence[Record], *, same_name: bool
     for record in new:
         now[_stream(record)].append(record)
     found: set[int] = set()
+    foods = {record.date for record in new if same_name and record.source == "cronometer"}
     for stream, stored in before.items():
+        if stream[0] == "spreadsheet":  # of a food diary, it took one food's caffeine for the day's
+            found |= {pk for pk, record in stored.items() if record.date in foods and _is_caffeine(record)}
         if stream[1] == DAILY:
             # A table that was taken for a spreadsheet may now be known as a vendor's.
             rows = [record for record in new if same_name or record.source == stream[0]]
@@ -39,6 +42,11 @@ def misread(old: Mapping[int, Record], new: Sequence[Record], *, same_name: bool
 
 def _stream(record: Record) -> Stream:
     return record.source, *records.parts_of(record.key)
+
+
+def _is_caffeine(record: Record) -> bool:
+    kind, name, _ = records.parts_of(record.key)
+    return (set(records.values_of(record)) if kind == DAILY else {name}) == {"caffeine_mg"}
 
 
 def _values_by_date(new: Sequence[Record]) -> dict[date, dict[str, float]]:

@@ -31,6 +31,7 @@ UNITS = {
     "lbs": "lb",
     "kj": "kJ",
 }
+MOST = {"stepcount": 200_000, "dietaryenergy": 100_000}  # a limit also shows that 45.123 is not thousands
 _COLUMN = re.compile(r"(.+?) ?[(\uff08]([^()]*)[)\uff09] *")
 _ONLY_THIS_APPS = re.compile(
     r"sleepanalysis|stepcount(steps|count)$|weightbodymass|flightsclimbedcount|apple(exercise|stand)"
@@ -90,11 +91,11 @@ def _rows(table: Table, context: Context) -> Iterator[Event]:
     moments = table.column(*WHEN).moments(context.timezone)
     for key in sorted(QUANTITIES.keys() & columns.keys()):
         cells, unit = columns[key]
-        amounts = zip(moments, cells.numbers(high=200_000), strict=True)
+        amounts = zip(moments, cells.numbers(high=MOST.get(key, 3000)), strict=True)
         points = [{"date": at.isoformat(), "qty": qty} for at, qty in amounts if at and qty is not None]
         yield from read_quantities(QUANTITIES[key], points, UNITS.get(unit, unit), context)
     if stages:
-        minutes = {stage: cells.minutes(unit) for stage, (cells, unit) in stages.items()}
+        minutes = {stage: cells.values("in_bed_minutes", unit) for stage, (cells, unit) in stages.items()}
         yield from _nights(moments, by_row(**minutes))
 
 

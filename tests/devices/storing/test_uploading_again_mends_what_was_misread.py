@@ -1,8 +1,10 @@
 """What the first release stored wrongly gives way to the same export, and to nothing else."""
 
 from datetime import date, datetime, timedelta
+from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
 from devices.events import Daily, Reading, Sleep
 from devices.records import to_record
@@ -71,3 +73,29 @@ def test_undo_says_how_many_nights_went_and_how_many_another_import_keeps(mia):
     assert "No night was removed. 4 nights stay" in said(first) and len(asleep(mia)) == 5
     assert "1 night was removed. 1 night stays" in said(later) and asleep(mia) == MINUTES
     assert "4 nights were removed.<" in said(same) and not asleep(mia)
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "stored", "expected"),
+    [
+        ("cronometer-caffeine-last-row/servings.csv", "caffeine_mg", {"2024-09-17": 0}, {"2024-09-17": 158}),
+        (
+            "garmin-daily-sleep-day-late/Sleep.csv",
+            "resting_hr",
+            {"2025-05-14": 58, "2025-05-15": 54},
+            {"2025-05-13": 58, "2025-05-14": 54},
+        ),
+        (
+            "health-auto-export-csv/HealthAutoExport-2025-04-14-2025-04-16.csv",
+            "resting_hr",
+            {"2025-04-14": 57, "2025-04-15": 63},
+            {"2025-04-13": 57, "2025-04-14": 63},
+        ),
+    ],
+)
+def test_a_vendors_table_replaces_what_it_gave_as_a_spreadsheet(mia, path, name, stored, expected):
+    file = Path(__file__).parents[1] / "faults" / path
+    days = [Daily(date.fromisoformat(day), {name: value}) for day, value in stored.items()]
+    upload(mia, days, name=file.name, released=True)
+    call_command("import_data", "--member", "mia", file)
+    assert values(mia, name) == expected
