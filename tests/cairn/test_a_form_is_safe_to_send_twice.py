@@ -1,7 +1,8 @@
 """The same form from the same page, as a browser sends it, with the CSRF check on."""
 
 import re
-from copy import deepcopy
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy, deepcopy
 from datetime import timedelta
 from urllib.parse import urlencode
 
@@ -50,6 +51,22 @@ def test_a_repeat_is_done_once_but_new_words_or_a_new_page_are_a_new_form(practi
     page.load()
     page.send(note="", text="Tired.")
     assert [note.text for note in Note.objects.order_by("pk")] == ["Tired.", "Better.", "Tired.", "Tired."]
+
+
+def test_repeats_that_arrive_together_all_get_the_one_answer(transactional_db, practice):
+    page = Page(TOKENS, practice.coach)
+
+    def send(_):
+        twin = copy(page)
+        twin.browser = Client(enforce_csrf_checks=True)
+        twin.browser.cookies = deepcopy(page.browser.cookies)
+        try:
+            return secret_in(twin.send())
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(send, range(4)))) == practice.coach.coach_tokens.count() == 1
 
 
 @pytest.mark.parametrize("first_answer_arrived", [False, True])
