@@ -1,17 +1,24 @@
 """Every URL, as everyone."""
 
 import re
+from datetime import timedelta
+from itertools import product
 
 import pytest
+import time_machine
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 from django.utils.html import escape
 
+from accounts.models import Member
+from coaching.messages.selectors.conversations import Side
+from coaching.messages.services import send_message
 from insights.selectors import finding_text
 from tests.practice import signed_in
-from tests.routes import ANYONE, COACH, LEAD, MEMBER, SIGNED_IN, STRANGER, all_routes
+from tests.routes import ANYONE, COACH, LEAD, MEMBER, OTHER_COACH, SIGNED_IN, STRANGER, all_routes
 
 
 @pytest.fixture
@@ -86,6 +93,25 @@ def test_only_the_coach_can_read_an_unapproved_finding_by_any_route(mined, route
 
     assert any(shown_to(COACH))
     assert not list(shown_to(who))
+
+
+def test_whatever_a_coach_opens_or_does_is_in_the_members_log_by_the_members_clock(mined, routes):
+    Member.objects.filter(pk=mined.member.pk).update(timezone="Pacific/Kiritimati")  # 14 hours ahead
+    send_message(side=Side(mined.member), text="For the inbox")
+    noon = timezone.now().replace(hour=12)
+    walked = [route for route in routes if COACH in route.allowed and route.name != "api_schema"]
+    logged, about_her = set(), set()
+    with time_machine.travel(noon):
+        for route, method in product(walked, ("get", "post")):
+            response, writes = visit(mined, COACH, route, method)
+            hers = OTHER_COACH not in route.allowed or re.search(r"\bMia\b", text_of(response))
+            if hers and response.status_code != 405:
+                about_her.add((route.name, method))
+            lines = [sql for sql in writes if '"accounts_access"' in sql]
+            if lines and all(str(noon.date() + timedelta(1)) in sql for sql in lines):
+                logged.add((route.name, method))
+    assert len(about_her) > 50
+    assert {name for name, _ in about_her - logged} == {"revoke_coach_token"}  # the coach's own
 
 
 def test_every_page_has_a_strict_policy_and_is_not_stored(mined, routes):

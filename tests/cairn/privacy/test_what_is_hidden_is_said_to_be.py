@@ -47,7 +47,7 @@ def test_a_coach_is_told_of_a_hidden_experiment_and_can_stop_it(mined):
     page, stop = coach.get(results).text, f"/experiments/{experiment.pk}/stop/"
     assert "A hidden experiment" in page and stop in page
     assert "None yet" not in page and lever.title not in page
-    for tab in ("", "results/", "advice/", "findings/"):
+    for tab in ("", "results/", "advice/", "findings/", "report/"):
         assert "Mia does not share sleep or body data" in coach.get(f"/members/{mia.pk}/{tab}").text
     assert "is over" in coach.post(stop, follow=True).text
     assert mia.experiments.get().stopped_because == "Cleo stopped it."
