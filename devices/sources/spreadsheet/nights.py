@@ -36,10 +36,11 @@ class DatedRows(NamedTuple):
 
 def dates_by_metric(rows: DatedRows, naming: Naming) -> list[tuple[Whens, list[str]]]:
     """The metrics in groups, each with Cairn's date for every row. Raises Ambiguous rather than guess."""
-    nightly = [name for name in rows.values if metric(name).night and any(rows.values[name].distinct)]
+    filled = [name for name, column in rows.values.items() if set(column.distinct) - {None}]
+    nightly = [name for name in filled if metric(name).night]
     if not nightly or all(isinstance(when, datetime) for when in rows.whens.distinct):
         return [(rows.whens, list(rows.values))]
-    doings = [name for name in rows.values if _is_done_by_day(name)]
+    doings = [name for name in filled if _is_done_by_day(name)]
     nights, is_about_yesterday = _nights(rows, nightly, doings, naming)
     if nights is rows.whens:
         return [(rows.whens, list(rows.values))]

@@ -64,6 +64,7 @@ def test_a_table_that_shows_which_night_it_means_is_not_asked_about(read, text):
         "Timestamp,Bedtime,Time asleep\n2026-03-04 23:10:41,23:10,7:00\n",  # when the sleep began
         "Timestamp,Time asleep\n2026-03-04 08:00:00,7:00\n2026-03-05 08:00:00,6:00\n",  # midnight elsewhere
         "Date,Bedtime,Snoring\n2026-03-04,1970-01-01 23:10,3\n",  # a clock time with a filler for its date
+        "Date,Bedtime,Snoring\n2026-03-04,0:00,3\n",
         "Date,Resting Heart Rate (bpm),Calories\n2026-03-04,55,2000\n",
     ],
 )
