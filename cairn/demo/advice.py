@@ -1,4 +1,5 @@
 from cairn.demo.people import People
+from coaching.advice.selectors.own_targets import daily_tick
 from coaching.advice.services.restrictions import rule_out
 from coaching.advice.services.sending import write_own
 from coaching.review.selectors.cards import cards
@@ -34,4 +35,12 @@ def give_advice(people: People) -> None:
         title=guideline.title,
         text=guideline.text,
         action=guideline.action,
+    )
+    write_own(
+        member=injured,
+        coach=injured.coach,
+        title="A page before lights out",
+        text="You said that reading settles you.",
+        action="Read a few pages on paper, last thing.",
+        target=daily_tick("Read on paper"),
     )

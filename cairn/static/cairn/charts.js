@@ -151,3 +151,10 @@ const drawAll = (root) => root.querySelectorAll("canvas[data-chart]").forEach(dr
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 htmx.onLoad(drawAll);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawAll(document));
+// Paper is white. A canvas keeps the colours that it was drawn in, so it is drawn again.
+for (const moment of ["beforeprint", "afterprint"]) {
+  addEventListener(moment, () => {
+    document.documentElement.classList.toggle("on-paper", moment === "beforeprint");
+    drawAll(document);
+  });
+}

@@ -9,6 +9,7 @@ from django.db.models import TextChoices
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.selectors import coached_by
@@ -73,6 +74,7 @@ def write_own(
         title, topic, target = f"General advice: {title}", guideline.topic, target or guideline.target
     if in_force(coach).filter(member=member, title=title, text=text, action=action).exists():
         raise Refused(f"{member.name} has this recommendation already.")
+    their_own_tag = target and member.tag_levers.filter(tag=target.lever.key).exists()
     recommendation = Recommendation(
         member=member,
         coach=coach,
@@ -81,7 +83,7 @@ def write_own(
         title=title,
         text=text,
         action=action,
-        kinds=0,
+        kinds=Kind.HABITS if their_own_tag else 0,
     )
     return send(recommendation, target, sending)
 

@@ -18,6 +18,7 @@ from coaching.advice.services.restrictions import allow_again, rule_out
 from coaching.advice.services.sending import keep, withdraw
 from coaching.advice.views.preview import preview
 from insights.catalogue.guidelines import GUIDELINES
+from insights.catalogue.topics import topic_of
 
 
 def write(request: HttpRequest, member_id: int) -> HttpResponse:
@@ -34,7 +35,8 @@ def write(request: HttpRequest, member_id: int) -> HttpResponse:
             aim = f"Its target is {sent.aim}." if sent.aim else "It has no target."
             messages.success(request, f"Your recommendation is on its way to {member.name}. {aim}")
             return redirect("member_advice", member.pk)
-    closed = closed_topics(member)
+    closed, target = closed_topics(member), form.draft.target
+    topic = topic_of(target.lever.habit).key if target else form.draft.advice.topic
     context = {
         "member": member,
         "guideline": guideline,
@@ -46,7 +48,7 @@ def write(request: HttpRequest, member_id: int) -> HttpResponse:
             "typed": {name: getattr(guideline, name, "") for name in ("title", "text", "action")}
             | request.POST.dict(),
             "stated": form.stated(form.draft),
-            "cautions": OpenAdvice(coach, [member]).cautions(member, guideline.topic if guideline else ""),
+            "cautions": OpenAdvice(coach, [member]).cautions(member, topic),
             **form.objections(),
         },
     }

@@ -10,10 +10,12 @@ from accounts.access import as_coach, open_coached
 from accounts.selectors import kinds_shown
 from coaching.advice.gate import open_advice
 from coaching.advice.selectors.sent import sent_by_coaches
+from coaching.advice.selectors.state import with_state
 from coaching.caseload.attention import standings
 from coaching.caseload.forms import CaseForm, NoteForm
 from coaching.caseload.models import Case
 from coaching.caseload.selectors.members import groups_of
+from coaching.caseload.selectors.report import advice_that_fits
 from coaching.caseload.selectors.trends import trends
 from devices.forms import SPANS, PeriodForm
 
@@ -64,11 +66,15 @@ def member_trends(request: HttpRequest, member_id: int) -> HttpResponse:
 def report(request: HttpRequest, member_id: int) -> HttpResponse:
     """One sheet of paper. It may be left on a desk or handed over, so it holds no private notes."""
     coach, member = as_coach(request), open_coached(request, member_id, "report")
+    goals = member.goals.filter(reached=False)
+    advice = with_state(sent_by_coaches(coach).filter(pk__in=open_advice(member).values("pk")))
+    shown = advice_that_fits(advice, len(goals))
     context = {
         "member": member,
         "standing": standings(coach, [member])[0],
         "trends": trends(member, kinds_shown(member=member, to=coach), 60)[:HEADLINES],
-        "goals": member.goals.filter(reached=False),
-        "advice": sent_by_coaches(coach).filter(pk__in=open_advice(member).values("pk")),
+        "goals": goals,
+        "advice": shown,
+        "more_advice": len(advice) - len(shown),
     }
     return render(request, "coaching/caseload/report.html", context)

@@ -66,7 +66,9 @@ def test_advice_rests_during_an_illness_and_no_longer(practice, clock):
     advice = advise(practice)
     practice.member.pauses.create(reason="illness", first=LAST_DAY, last=LAST_DAY)
     shown_everywhere(practice, advice, "resting", "Resting")
+    assert "something to try" not in read(practice.member, reverse("today"))
     go_to(clock, 0)
+    assert "something to try" in read(practice.member, reverse("today"))
     shown_everywhere(practice, advice, "active", "Active")
 
 

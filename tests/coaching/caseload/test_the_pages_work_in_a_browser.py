@@ -60,6 +60,21 @@ def test_the_fullest_report_prints_on_one_sheet(practice, live_server, new_page)
     page = sign_in(new_page(), live_server.url, practice.coach.email)
     page.goto(f"{live_server.url}/members/{member.pk}/report/")
     expect(page.locator("canvas")).to_have_count(4)
-    expect(page.get_by_text("And 2 more.")).to_be_visible()
+    expect(page.get_by_text("And 3 more.")).to_be_visible()
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, paper
+
+
+def test_the_report_prints_advice_whole_and_in_dark_ink_from_dark_mode(practice, live_server, new_page):
+    give_days(practice.member, patterned_days())
+    action = "Walk after lunch on the days that you work from home. " * 5 + "Stop if the knee hurts."
+    for number in range(4):
+        write_own(
+            member=practice.member, coach=practice.coach, title=f"Walk {number}", text="", action=action
+        )
+    page = sign_in(new_page(color_scheme="dark"), live_server.url, practice.coach.email)
+    page.goto(f"{live_server.url}/members/{practice.member.pk}/report/")
+    expect(page.get_by_text(action)).to_have_count(4)
+    page.evaluate("() => addEventListener('beforeprint', () => (window.ink = Chart.defaults.color))")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 1
+    assert page.evaluate("() => [window.ink, Chart.defaults.color]") == ["#56625f", "#a3b0ac"]
