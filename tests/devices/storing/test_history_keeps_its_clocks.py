@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.management import call_command
+from django.db import connections
 from playwright.sync_api import expect
 
 from accounts.models import Member
@@ -161,3 +162,4 @@ def test_a_phone_in_another_zone_offers_once_to_follow_it(monkeypatch, live_serv
     expect(page.get_by_text("on the clock of Asia/Tokyo")).to_be_visible()
     expect(page.locator("#zone-offer")).to_be_hidden()
     assert Member.objects.get(handle="mia").timezone == TOKYO
+    connections.close_all()  # those opened under Playwright's event loop
