@@ -12,10 +12,13 @@ class Kind(IntFlag):
     HABITS = 8
     BODY = 16
     ROOM = 32
+    CYCLE = 64
 
 
 NOTHING = Kind(0)
 EVERYTHING = ~NOTHING
+OPT_IN = Kind.CYCLE  # never ticked for a member, and its absence is never pointed out to a coach
+USUAL = EVERYTHING & ~OPT_IN
 
 LABELS = {
     Kind.SLEEP: "Sleep: times, length and quality",
@@ -24,6 +27,7 @@ LABELS = {
     Kind.HABITS: "Habits: caffeine, alcohol, meals, screens, how you feel, and tags",
     Kind.BODY: "Body: weight",
     Kind.ROOM: "Bedroom: temperature and humidity",
+    Kind.CYCLE: "Menstrual cycle: period days, and whether you use hormonal contraception",
 }
 
 

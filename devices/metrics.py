@@ -12,6 +12,7 @@ from accounts.kinds import NOTHING, Kind
 TAG_PREFIX = "tag:"
 TAG_LENGTH = 60
 NIGHT_SHIFT = "tag:night_shift"
+PERIOD, CONTRACEPTION = "period", "hormonal_contraception"
 
 
 class Unit(Enum):
@@ -106,6 +107,9 @@ _ALL = (
     Metric("readiness", "Readiness", U.SCALE, 0, 10, K.HABITS, C.MEAN, decimals=1),
     # Minutes of training times the effort felt, from 1 to 10.
     Metric("training_load", "Training load", U.COUNT, 0, 14_400, K.ACTIVITY, noun="load points"),
+    Metric(PERIOD, "Period day", U.YES_NO, 0, 1, K.CYCLE),
+    # Each answer holds until the next one.
+    Metric(CONTRACEPTION, "Hormonal contraception", U.YES_NO, 0, 1, K.CYCLE),
 )
 METRICS = {entry.name: entry for entry in _ALL}
 COUNTED = frozenset({"steps", "floors"})  # counted all day by a device, so a day's total only grows

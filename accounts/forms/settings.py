@@ -7,7 +7,7 @@ from django import forms
 from django.core.signing import BadSignature, Signer
 
 from accounts.forms.zones import zone_choices
-from accounts.kinds import EVERYTHING, LABELS, Kind
+from accounts.kinds import LABELS, USUAL, Kind
 from accounts.models import Member
 from accounts.services.members import change_consent
 from accounts.services.zones import choose_zone
@@ -64,7 +64,7 @@ class ConsentForm(forms.Form):
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, *, member: Member) -> None:
-        initial: dict[str, Any] = {"kinds": [kind.value for kind in EVERYTHING]}
+        initial: dict[str, Any] = {"kinds": [kind.value for kind in USUAL]}
         if now := Sharing.of(member):
             initial = {
                 "kinds": [kind.value for kind in now.kinds],

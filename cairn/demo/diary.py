@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from accounts.kinds import EVERYTHING
+from accounts.kinds import USUAL
 from accounts.models import Member, User
 from accounts.services.members import free_handle, set_consent
 from cairn.demo.people import People
@@ -78,5 +78,5 @@ def _join(name: str, people: People) -> Member:
     member = Member.objects.create(
         handle=free_handle(name), name=name, user=user, coach=coach, timezone="Europe/London"
     )
-    set_consent(member=member, coach=coach, kinds=EVERYTHING, pooling=True, coach_may_upload=False)
+    set_consent(member=member, coach=coach, kinds=USUAL, pooling=True, coach_may_upload=False)
     return member

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
-from accounts.kinds import EVERYTHING, Kind
+from accounts.kinds import USUAL, Kind
 from accounts.models import Member, User
 from accounts.services.members import free_handle, set_consent
 from accounts.services.zones import move_to_zone
@@ -52,9 +52,7 @@ def add_people(password_hash: str) -> People:
             imperial=american,
             twelve_hour=american,
         )
-        set_consent(
-            member=member, coach=coach, kinds=EVERYTHING, pooling=True, coach_may_upload=number % 4 < 2
-        )
+        set_consent(member=member, coach=coach, kinds=USUAL, pooling=True, coach_may_upload=number % 4 < 2)
         import_days(member, days)
         members.append(member)
     # A history whose owner the lead has yet to invite.

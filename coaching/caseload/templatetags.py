@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils.text import get_text_list
 
 from accounts.access import as_user
-from accounts.kinds import kind_names
+from accounts.kinds import USUAL, kind_names
 from accounts.models import Claim, Member, User
 from accounts.selectors import coached_by, kinds_shown
 from coaching.caseload.selectors.calendar import weeks_of_nights
@@ -72,4 +72,4 @@ def days_before(day: date, today: date) -> str:
 @register.filter
 def withheld_kinds(member: Member) -> str:
     """In words, so that a coach does not take what is hidden for something that does not exist."""
-    return str(get_text_list([*kind_names(~member.analysed_kinds)]))
+    return str(get_text_list([*kind_names(USUAL & ~member.analysed_kinds)]))

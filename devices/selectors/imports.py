@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from accounts.kinds import EVERYTHING, Kind
+from accounts.kinds import EVERYTHING, OPT_IN, USUAL, Kind
 from accounts.refusal import Refused
 from devices.metrics import kinds_of
 from devices.models import Import
@@ -15,9 +15,15 @@ def import_within(batch: Import, kinds: Kind) -> Import:
     """A copy to show. Unless all that the file holds is known to be of these kinds, it has only its state."""
     if kinds == EVERYTHING or batch.state in (Import.State.READING, Import.State.UNDONE):
         return batch
-    shown, metrics = copy(batch), batch.outcome.get("metrics")
+    held = batch.outcome.get("metrics", [])
+    # Most members never opt in, and their coach must still be able to upload for them.
+    metrics = [name for name in held if not kinds_of([name]) & OPT_IN & ~kinds]
+    if USUAL in kinds and metrics == held:
+        return batch
+    shown = copy(batch)
     if batch.state == Import.State.DONE and metrics and kinds_of(metrics) in kinds:
         shown.outcome = {name: batch.outcome[name] for name in COVERAGE if name in batch.outcome}
+        shown.outcome["metrics"] = metrics
     else:
         shown.outcome, shown.position = {"withheld": True}, None
     return shown

@@ -32,6 +32,7 @@ TELLING = {
     "tag:zorbing": 1,
     "weight_kg": 183.7,
     "bedroom_temp_c": 37.3,
+    "period": 1,
 }
 AS_SHOWN = {
     Kind.SLEEP: ["11 h 23", "683"],
@@ -40,6 +41,7 @@ AS_SHOWN = {
     Kind.HABITS: ["1,873", "1873", "zorbing", "Zorbing"],
     Kind.BODY: ["183.7"],
     Kind.ROOM: ["37.3"],
+    Kind.CYCLE: ["Period day", '"period":'],
 }
 WORDS = {"medication": "Takes quinazepam", "message": "I wake at three", "note": "Seems low lately"}
 
