@@ -1,5 +1,5 @@
 """Made-up exports of any length, in each vendor's layout. Every day of one is alike but for a few numbers."""
 
-from benchmarks.made_exports import phones, tables, watches
+from benchmarks.made_exports import apps, phones, tables, watches
 
-LAYOUTS = phones.LAYOUTS | watches.LAYOUTS | tables.LAYOUTS
+LAYOUTS = phones.LAYOUTS | watches.LAYOUTS | tables.LAYOUTS | apps.LAYOUTS

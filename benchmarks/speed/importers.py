@@ -11,19 +11,24 @@ import pandas as pd
 
 from benchmarks.cost import Cost, growth
 from benchmarks.figures import Figure
-from benchmarks.made_exports import LAYOUTS
+from benchmarks.made_exports import LAYOUTS, apps
 from benchmarks.made_exports.practice_sheet import write_sheet
 from benchmarks.practice import Practice, empty_practice
 
 COMMAND, PUSH = "import_data", "a push"
 PHONES = ("Health Auto Export", "HC Webhook")
 TEN_YEARS, A_DAY_SECONDS = 3650, 0.15
+A_YEAR_SECONDS, FLAT = 2, 1.5
 
 
 def run() -> Iterator[Figure]:
     with empty_practice() as practice:
         for source in LAYOUTS:
-            yield _both_sizes(practice, source, COMMAND)
+            yield from (
+                _a_year_and_ten(practice, source)
+                if source in apps.LAYOUTS
+                else [_both_sizes(practice, source, COMMAND)]
+            )
         yield _workbook(practice)
         for way in ("the upload page", "the upload API"):
             yield from (_both_sizes(practice, source, way) for source in ("Sleep Cycle", "Apple Health"))
@@ -42,6 +47,22 @@ def _both_sizes(practice: Practice, source: str, way: str, days: int = 0) -> Fig
         for n in (usual, 10 * usual)
     )
     return growth(f"{source}, {usual} days, by {way}", *costs)
+
+
+def _a_year_and_ten(practice: Practice, source: str) -> Iterator[Figure]:
+    metric, case = LAYOUTS[source].metric, f"{source}, 365 days, by {COMMAND}"
+    year, ten = (
+        cost_by(practice, COMMAND, _made(practice, source, n), metric, n, _new_handle())
+        for n in (365, TEN_YEARS)
+    )
+    times = ten.megabytes / year.megabytes
+    yield growth(case, year, ten)
+    yield Figure(
+        f"{source}: CPU for a year; memory at ten years over that at one",
+        f"{year.cpu_seconds:.2f} s; {times:.2f}",
+        f"under {A_YEAR_SECONDS} s; under {FLAT}",
+        year.cpu_seconds < A_YEAR_SECONDS and times < FLAT,
+    )
 
 
 def _workbook(practice: Practice) -> Figure:

@@ -30,7 +30,10 @@ class OutcomeSerializer(Shape):
     )
 
     question = serializers.CharField(
-        required=False, help_text="`columns`, or one that has `options`, such as `night_date` or `same_day`."
+        required=False, help_text="`columns`, or one that has `options`, such as `night_date` or `mood`."
+    )
+    subject = serializers.CharField(
+        required=False, allow_blank=True, help_text="What it is about, such as a mood."
     )
     text = serializers.CharField(required=False, allow_blank=True, help_text="The question in words.")
     options = serializers.DictField(child=serializers.CharField(), required=False)
@@ -63,6 +66,11 @@ class UploadSerializer(serializers.ModelSerializer[Import]):
 
 class AnswerSerializer(Shape):
     answer = serializers.CharField(required=False, help_text="One of the question's `options`.")
+    subject = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="The question's, so that an answer sent twice cannot settle the next one too.",
+    )
     columns = serializers.DictField(
         child=serializers.CharField(),
         required=False,

@@ -143,6 +143,8 @@ class UploadAnswer(UploadEndpoint):
             chosen = given.get("columns", batch.answers.get("columns", {}))
             columns = _mapping(chosen, batch.outcome["columns"])
             uploads.map_columns(batch, columns=columns, confirmed=given["confirm"])
+        elif "subject" in given and given["subject"] != batch.outcome.get("subject", ""):
+            raise Refused("This upload is now asking about something else.")
         elif given.get("answer") in batch.outcome["options"]:
             uploads.answer_question(batch, answer=given["answer"])
         else:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 from math import gcd
 from typing import NamedTuple
 
@@ -42,9 +43,17 @@ def counts_by_day(series: dict[Origin, list[Point]], priority: Priority) -> Iter
 
 
 def offer_counts(name: str, series: dict[Origin, list[Point]], offers: Offers) -> None:
+    rank = partial(offers.priority.of, Kind.ACTIVITY)
     for day, (points, best, totals) in counts_by_day(series, offers.priority):
         if points:
-            offers.add(day, name, sum(point.value for point in points), best.source)
+            counted = sum(point.value for point in points)
+            # A watch's app may give only the day's total, beside the timed counts of a phone left at home.
+            better = (
+                total
+                for origin, total in totals.items()
+                if origin.source == best.source and rank(origin) < rank(best)
+            )
+            offers.add(day, name, max(counted, next(better, 0)), best.source)
             offers.outrank_files(day, name, best)
             if name == "steps":
                 offers.minutes[day] = pack(points, day)

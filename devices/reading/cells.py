@@ -77,10 +77,10 @@ class Cells:
         """Lengths of time that are no metric, such as that of a timer left running for days."""
         return self._values(replace(metric("exercise_minutes"), label=self.name, high=10**7), unit, False)
 
-    def numbers(self, *, high: float) -> Coded[float | None]:
+    def numbers(self, *, high: float, low: float = 0) -> Coded[float | None]:
         """Amounts that are no metric, such as kilocalories, in whatever unit they are written."""
         return self._values(
-            replace(metric("training_load"), label=self.name, high=high, decimals=2), "", False
+            replace(metric("training_load"), label=self.name, low=low, high=high, decimals=2), "", False
         )
 
     def _values(self, entry: Metric, unit: str, zero_is_missing: bool) -> Coded[float | None]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from devices.events import Event
 from devices.reading.header import HeaderTest
 from devices.reading.source import Context, File
-from devices.reading.table import Table, has_table, read_tables
+from devices.reading.table import Mend, Table, has_table, read_tables
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Layouts:
     """Gives a `Source` its `claims` and `read`, from a reader for each header."""
 
     readers: dict[HeaderTest, Callable[[Table, Context], Iterable[Event]]]
+    mend: Mend | None = None
 
     def claims(self, file: File) -> bool:
         return any(has_table(file, header) for header in self.readers)
@@ -22,5 +23,5 @@ class Layouts:
         for file in files:
             for header, read in self.readers.items():
                 if has_table(file, header):
-                    for table in read_tables(file, context, header):
+                    for table in read_tables(file, context, header, mend=self.mend):
                         yield from read(table, context)

@@ -40,6 +40,7 @@ class Answers:
     night_date: str = ""  # "evening", "morning" or "day-after"
     same_day: str = ""  # "add", "largest" or "last"
     year: str = ""  # of the latest date, where dates have none
+    mood: str = ""  # always by subject: a diary's own word for a mood -> "1" to "5", or "skip"
     by_subject: dict[str, str] = field(default_factory=dict)  # "question subject" -> the answer
 
     def about(self, question: str, subject: str) -> str:

@@ -11,7 +11,7 @@ Moments = Sequence[datetime | None]
 Values = Iterable[dict[str, float]]
 
 
-def _spans(table: Table, starts: Moments, ends: Moments) -> Iterator[tuple[int, datetime, datetime]]:
+def spans(table: Table, starts: Moments, ends: Moments) -> Iterator[tuple[int, datetime, datetime]]:
     for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
         if start and end:
             if start.time() == end.time() == time():
@@ -26,7 +26,7 @@ def _spans(table: Table, starts: Moments, ends: Moments) -> Iterator[tuple[int, 
 def sleeps(table: Table, starts: Moments, ends: Moments, values: Values) -> Iterator[Sleep]:
     """A row with no time asleep or in bed is a filler, whatever its times say."""
     rows = list(values)
-    for index, start, end in _spans(table, starts, ends):
+    for index, start, end in spans(table, starts, ends):
         found = rows[index]
         if not (found.get("sleep_minutes") or found.get("in_bed_minutes")):
             table.skip(index, "No sleep was recorded in the session", f"{start:%Y-%m-%d %H:%M}")
@@ -42,7 +42,7 @@ def workouts(
     table: Table, starts: Moments, ends: Moments, sports: Sequence[str], minutes: Sequence[float | None] = ()
 ) -> Iterator[Workout]:
     """Without its own `minutes`, a workout is active from start to end."""
-    for index, start, end in _spans(table, starts, ends):
+    for index, start, end in spans(table, starts, ends):
         active = minutes[index] if minutes else None
         yield Workout(start, end, minutes_between(start, end) if active is None else active, sports[index])
 

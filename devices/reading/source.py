@@ -37,6 +37,7 @@ class Context:
     zones: dict[str, ZoneInfo] = field(default_factory=dict)  # by handle, for a file that names its members
     member: str = ""  # the handle of the one person whose import this is; others' rows are never read
     by_coach: bool = False  # the member did not send it
+    may_ask: bool = False  # someone is at hand, so it is worth asking about what could also be left out
     choices: CarriedChoices = field(default_factory=CarriedChoices)  # filled in by reading, like the report
     owners: dict[str, set[str]] = field(default_factory=dict)  # likewise: the addresses given for each handle
 

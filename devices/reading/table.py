@@ -10,8 +10,8 @@ for table in read_tables(file, context, HEADER):
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from itertools import repeat
+from functools import cached_property, lru_cache, partial
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -26,6 +26,10 @@ from devices.reading.report import Unreadable
 from devices.reading.source import Context, File
 
 TOP_ROWS = 50  # how far down a header is looked for, when a file is being recognised
+ROWS_IN_A_PART = 5000
+
+# Given the header and a row of a file that is not quite a table, gives a row that fits, or an empty one.
+Mend = Callable[[Row, Row], Row]
 
 
 @dataclass(frozen=True)
@@ -104,26 +108,28 @@ def read_tables(
     *,
     section: bool = False,
     only: Callable[[str], object] | None = None,
+    mend: Mend | None = None,
+    in_parts: bool = False,
 ) -> Iterator[Table]:
     """The table under the first such header: one from a CSV file, and one from each sheet that has it.
 
     A `section` is one of several tables in a file, and ends at the next title. In a wide table, `only` saves
-    memory: it is given each `column_key`, and the columns that it turns down are left empty.
+    memory: it is given each `column_key`, and the columns that it turns down are left empty. A long one
+    can come `in_parts`.
     """
+    tables = partial(_tables, context=context, section=section, only=only, mend=mend, in_parts=in_parts)
     if workbook.is_workbook(file):
         for sheet, rows in workbook.read_sheets(file):
             top = next((index for index, row in enumerate(rows) if header(_keys(row))), None)
             if top is not None:
                 body = enumerate(rows[top + 1 :], top + 2)
-                yield _table(f"{file.name}, sheet {sheet}", rows[top], body, context, section, only)
+                yield from tables(f"{file.name}, sheet {sheet}", rows[top], body)
         return
     lines = delimited.read_lines(file)
     for number, line in enumerate(lines, 1):
         for separator, names in delimited.splittings(line):
             if header(_keys(names)):
-                yield _table(
-                    file.name, names, delimited.Rows(lines, number + 1, separator), context, section, only
-                )
+                yield from tables(file.name, names, delimited.Rows(lines, number + 1, separator))
                 return
 
 
@@ -136,30 +142,43 @@ def _is_title(row: Row) -> bool:
     return any(cell[:1].isalpha() for cell in row) and sum(any(map(str.isdigit, cell)) for cell in row) < 2
 
 
-def _table(
+def _tables(
     name: str,
     header: Row,
     below: Iterable[tuple[int, Row | None]],
     context: Context,
     section: bool,
     only: Callable[[str], object] | None,
-) -> Table:
+    mend: Mend | None,
+    in_parts: bool,
+) -> Iterator[Table]:
     report = context.report
 
     def rows() -> Iterator[tuple[int, Row]]:
         for number, row in below:
             if row is None:
                 report.skip("The row has a quotation mark that is not closed", f"{name}, row {number}")
-            elif any(row) and row != header:
+            elif any(row) and row != header and (not mend or (row := mend(header, row))):
                 if section and _is_title(row):
                     return
                 yield number, row
 
-    body = gather(name, [not only or bool(only(key)) for key in _keys(header)], rows())
-    table = Table(header, TableOrigin(name, body.numbers, body.columns, context))
-    if not (len(table) or section):
-        report.note(f"{name} has no rows under its header.")
-    faults = misfits(header, body, isinstance(below, delimited.Rows) and below.unended in body.numbers[-1:])
-    for index, reason in faults.items():
-        table.skip(index, reason)
-    return table.only(np.delete(np.arange(len(table)), list(faults)))
+    for part in _parts(rows()) if in_parts else [rows()]:
+        body = gather(name, [not only or bool(only(key)) for key in _keys(header)], part)
+        table = Table(header, TableOrigin(name, body.numbers, body.columns, context))
+        if not (len(table) or section):
+            report.note(f"{name} has no rows under its header.")
+        ends_mid_line = isinstance(below, delimited.Rows) and below.unended in body.numbers[-1:]
+        faults = misfits(header, body, ends_mid_line)
+        for index, reason in faults.items():
+            table.skip(index, reason)
+        yield table.only(np.delete(np.arange(len(table)), list(faults)))
+
+
+def _parts(rows: Iterator[tuple[int, Row]]) -> Iterator[Iterator[tuple[int, Row]]]:
+    """The last takes the remainder too: a few rows alone may not show how their dates are written."""
+    part = list(islice(rows, ROWS_IN_A_PART))
+    while len(following := list(islice(rows, ROWS_IN_A_PART))) == ROWS_IN_A_PART:
+        yield iter(part)
+        part = following
+    yield iter(part + following)

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from devices.reading.source import Context
 from devices.records import Record
 from devices.services.days import adopt_choices
 from devices.services.imports import store
+from devices.sources.daylio.moods import LEVELS
 from devices.uploads import waiting_files
 
 logger = logging.getLogger(__name__)
@@ -118,7 +120,9 @@ def _attempt(batch: Import) -> None:
 
 def _read(batch: Import, folder: Path) -> None:
     member, by_coach = batch.member, batch.by_id not in (None, batch.member.user_id)
-    context = Context(member.zone, answers=Answers(**batch.answers), member=member.handle, by_coach=by_coach)
+    answers = Answers(**batch.answers)
+    answers = replace(answers, by_subject=_moods_placed(member) | answers.by_subject)
+    context = Context(member.zone, answers=answers, member=member.handle, by_coach=by_coach, may_ask=True)
     may_ask = not batch.confirmed
     try:
         records = harvest(sorted(folder.iterdir()), context, _progress(batch))[""]
@@ -138,6 +142,17 @@ def _read(batch: Import, folder: Path) -> None:
     adopt_choices(member=batch.member, choices=context.choices)
     store(batch, records, remarks(context.report))
     return waiting_files.delete(batch.folder)
+
+
+def _moods_placed(member: Member) -> dict[str, str]:
+    """A diary is exported again and again, so a mood is placed once. Undoing the import forgets it."""
+    earlier = member.imports.filter(state=Import.State.DONE, answers__has_key="by_subject").order_by("pk")
+    return {
+        about: answer
+        for answers in earlier.values_list("answers", flat=True)
+        for about, answer in answers["by_subject"].items()
+        if about.startswith("mood ") and answer in LEVELS
+    }
 
 
 def _ask_about_columns(batch: Import, context: Context, records: list[Record], problem: str = "") -> None:

@@ -62,6 +62,7 @@ def _upload_page(request: HttpRequest, member: Member, error: str = "", status: 
         "most_bytes": MAX_UPLOAD_BYTES,
         "most_gb": MAX_UPLOAD_BYTES // GB,
         "sources": UPLOADED,
+        "chosen": next((source for source in UPLOADED if source.name == request.GET.get("source")), None),
         "imports": [import_within(batch, kinds) for batch in earlier],
     }
     return render(request, "devices/upload.html", context, status=status)

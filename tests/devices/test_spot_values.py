@@ -31,8 +31,10 @@ def spots():
         return [("", "UTC", "", "", "")]  # one case, which skips and says why
     rows = [row for page in reference("exports").glob("*.md") for row in ROW.findall(page.read_text())]
     assert rows, "the reference data has no table of spot values"
-    more = ROW.findall(reference("more_exports", "FORMATS.md").read_text())
-    return rows + [row for row in more if row[0].partition("/")[0] in SOURCES]
+    page = reference("more_exports", "FORMATS.md").read_text()
+    more = ROW.findall(page)
+    assert len(more) == len(re.findall(r"\| \d{4}-\d\d-\d\d \|", page)), "a row was passed over"
+    return rows + more
 
 
 @cache

@@ -13,12 +13,14 @@ from accounts.refusal import Refused
 from accounts.services.members import check_handle, check_timezone
 from accounts.services.owners import checked_address, name_owner
 from devices.models import Import
+from devices.reading.cells import plain
 from devices.reading.harvest import harvest
 from devices.reading.report import MOST_COLUMNS, Ambiguous, Answers, Report, Unreadable, remarks
 from devices.reading.source import Context
 from devices.services.days import adopt_choices, ledger_of
 from devices.services.imports import begin_import, store
 from devices.sources import source_label
+from devices.sources.daylio.moods import LEVELS
 from devices.sources.spreadsheet.names import meaning
 from devices.sources.spreadsheet.nights import NIGHT_DATES
 from devices.sources.spreadsheet.people import tidy_handle
@@ -59,6 +61,13 @@ class Command(PracticeCommand):
             "--same-day", choices=SAME_DAY, default="", help="what to make of several rows for one day"
         )
         parser.add_argument("--year", type=int, help="of the latest date, in a file whose dates have none")
+        parser.add_argument(
+            "--mood",
+            metavar="WORD=N",
+            action="append",
+            default=[],
+            help="place one of Daylio's moods on the scale, from 1 (worst) to 5",
+        )
         parser.add_argument(
             "--column",
             metavar="HEADER=METRIC",
@@ -200,7 +209,11 @@ def _answers(options: dict[str, Any]) -> Answers:
                 f"--column takes HEADER=METRIC, and {name!r} is not a metric, a tag, member, date or time."
             )
     said = {name: options[name] for name in ("date_order", "decimal_mark", "night_date", "same_day")}
-    return Answers(columns=columns, year=str(options["year"] or ""), **said)
+    moods = dict(pair.rpartition("=")[::2] for pair in options["mood"])
+    if not all(plain(word) and level in LEVELS for word, level in moods.items()):
+        raise CommandError("--mood takes WORD=N, where N is from 1 (worst) to 5.")
+    placed = {f"mood {plain(word)}": level for word, level in moods.items()}
+    return Answers(columns=columns, by_subject=placed, year=str(options["year"] or ""), **said)
 
 
 def _summary(outcome: dict[str, Any]) -> str:

@@ -98,7 +98,7 @@ def _session(run: list[StageRecord], device: str, zone: tzinfo) -> Sleep:
         run = _without_scraps(run, *_span(asleep))
     start, end = _span(run)
     bed = _of(run, Stage.IN_BED)
-    values = _measures(run, asleep) if asleep else {}
+    values = stage_measures(run)
     if bed and (not asleep or _holds(bed, asleep)):
         values["in_bed_minutes"] = _minutes(stretch[:2] for stretch in run)
         if asleep and _span(asleep)[0] > start:
@@ -126,7 +126,9 @@ def _reach(spans: list[Seconds]) -> int:
     return reach
 
 
-def _measures(run: list[StageRecord], asleep: list[StageRecord]) -> dict[str, float]:
+def stage_measures(run: list[StageRecord]) -> dict[str, float]:
+    if not (asleep := _of(run, Stage.ASLEEP, Stage.CORE, Stage.DEEP, Stage.REM)):
+        return {}
     first, last = _span(asleep)
     clipped = ((max(s.start, first), min(s.end, last)) for s in _of(run, Stage.AWAKE))
     awake = _union((start, end) for start, end in clipped if start < end)

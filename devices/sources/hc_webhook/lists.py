@@ -51,18 +51,22 @@ def _sleep(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
             raise BadEntry(f"Left out a night with the stage {name[:30]!r}, which Cairn does not know")
         first, last = (int(_time(part[edge], zone).timestamp()) for edge in ("start_time", "end_time"))
         stretches.append(StageRecord(first, last, stage, None))
+    yield from sleep_session(end - int(record["duration_seconds"]), end, stretches, _device(record), zone)
+
+
+def sleep_session(
+    start: int, end: int, stretches: list[StageRecord], app: str, zone: tzinfo
+) -> Iterator[Sleep]:
+    """One of Health Connect's sessions. Times are in seconds since 1970."""
     if stretches and all(stretch.stage is Stage.AWAKE for stretch in stretches):
         # An app that writes each stage as a session: a waking, which holds no sleep.
-        seconds = int(record["duration_seconds"])
         values = dict.fromkeys(("sleep_minutes", "deep_minutes", "rem_minutes"), 0.0) | {"awakenings": 1.0}
-        values |= dict.fromkeys(("awake_minutes", "in_bed_minutes"), seconds / 60)
-        start = datetime.fromtimestamp(end - seconds, zone)
-        yield Sleep(start, after(start, seconds), values, _device(record))
+        values |= dict.fromkeys(("awake_minutes", "in_bed_minutes"), (end - start) / 60)
+        yield Sleep(datetime.fromtimestamp(start, zone), datetime.fromtimestamp(end, zone), values, app)
         return
     # With no stages, nothing says that the member was awake, and Health Connect counts it all as sleep.
-    whole = Stage.IN_BED if stretches else Stage.ASLEEP
-    stretches.append(StageRecord(end - int(record["duration_seconds"]), end, whole, None))
-    yield from sessions({_device(record): stretches}, zone)
+    whole = StageRecord(start, end, Stage.IN_BED if stretches else Stage.ASLEEP, None)
+    yield from sessions({app: [*stretches, whole]}, zone)
 
 
 def _exercise(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
@@ -88,9 +92,13 @@ def _weight(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
 
 def _meal(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     (start, seconds), kcal = _interval(record, zone), record.get("calories")
-    is_days_total = start.time() == time() or seconds >= TOTAL_SECONDS
-    if not is_days_total and (kcal is None or float(kcal) >= MEAL_KCAL):
+    if is_meal(start, seconds, None if kcal is None else float(kcal)):
         yield Reading(MEAL, start, 1, _device(record))
+
+
+def is_meal(start: datetime, seconds: int, kcal: float | None) -> bool:
+    is_days_total = start.time() == time() or seconds >= TOTAL_SECONDS
+    return not is_days_total and (kcal is None or kcal >= MEAL_KCAL)
 
 
 def _time(text: str, zone: tzinfo) -> datetime:

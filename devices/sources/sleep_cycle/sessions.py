@@ -7,7 +7,7 @@ from devices.reading.header import having
 from devices.reading.row_events import sleeps
 from devices.reading.source import Context
 from devices.reading.table import Table, by_row
-from devices.sources.sleep_cycle.notes import tags_by_row
+from devices.reading.tags import tags_by_row
 
 START = ("Start", "Went to bed")
 END = ("End", "Woke up")
@@ -30,7 +30,7 @@ def read_sessions(table: Table, context: Context) -> Iterator[Sleep]:
     columns = {
         name: table.column(*names).values(name, zero_is_missing=True) for name, names in COLUMNS.items()
     }
-    tags = tags_by_row(starts, table.column("Sleep Notes", "Notes").texts)
+    tags = tags_by_row(starts, (note.split(":") for note in table.column("Sleep Notes", "Notes").texts))
     rows = [values | tagged for values, tagged in zip(by_row(**columns), tags, strict=True)]
     for values in filter(_latency_is_a_slice, rows):
         del values["sleep_latency_minutes"]
