@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from datetime import date, timedelta
+from itertools import pairwise
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -35,7 +36,7 @@ _SAMSUNG = [
                 "sleep_id": "@ms",
                 "datauuid": f"@ms-{n}",
             }
-            for n, (start, end) in enumerate(zip(_EDGES, _EDGES[1:], strict=False))
+            for n, (start, end) in enumerate(pairwise(_EDGES))
         ),
     ),
     _samsung(
@@ -61,15 +62,16 @@ _ZEPP = [
     ),
 ]
 _AUTOSLEEP = {"ISO8601": "@nextT20:59:59+01:00", "bedtime": "@day 23:00:00", "waketime": "@next 07:00:00"} | {
-    "inBed": "08:00:00",
-    "asleep": "07:@n:00",
+    "inBed": "07:00:00",
+    "asleep": "06:@n:00",
     "tags": "Coffee",
 }
 _MOVEMENT = clocks(0, 7, 2)
 _SLEEP_AS_ANDROID = (
     "Id,Tz,From,To,Sched,Hours,Rating,Comment,Framerate,Snore,Noise,Cycles,DeepSleep,LenAdjust,Geo,"
     f"{','.join(_MOVEMENT)}\n@ms,Europe/Berlin,@day 23:00,@next 7:00,,8.0,3.5,#sport,10000,0,0.1,5,0.5,-@n,,"
-    f"{','.join(f'0.@ms{n}' for n, _ in enumerate(_MOVEMENT))}\n{',' * 13}{','.join('1.@ms' for _ in _MOVEMENT)}\n"
+    f"{','.join(f'0.@ms{n}' for n, _ in enumerate(_MOVEMENT))}\n"
+    f"{',' * 13}{','.join('1.@ms' for _ in _MOVEMENT)}\n"
 )
 _DAYLIO = (
     {

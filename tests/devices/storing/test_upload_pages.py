@@ -6,10 +6,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import escape
 
 from devices.models import Import
 from devices.reading.archive import MAX_UPLOAD_BYTES
 from devices.services import uploads
+from devices.sources import UPLOADED
 from tests.practice import give_days, share, signed_in
 
 CLEAN = "date,steps\n2026-03-02,100\n2026-03-03,200\n"
@@ -167,3 +169,11 @@ def test_no_path_from_a_browser_leads_out_of_the_uploads_folder_or_loses_a_file(
     send_folder(mia, dict.fromkeys(names, CLEAN))
     (folder,) = waiting()
     assert sum(path.is_file() for path in folder.rglob("*")) == len(names)
+
+
+def test_the_page_shows_the_steps_of_only_what_the_member_uses(mia):
+    def shown(**query):
+        page = mia.get(reverse("upload", args=[mia.member.pk]), query).text
+        return [source.name for source in UPLOADED if escape(source.how_to) in page]
+
+    assert (shown(), shown(source="zepp"), shown(source="abacus")) == ([], ["zepp"], [])
