@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.models import Access, Member, User
 from accounts.selectors import AnyModel, coached_by, visible_to
+from accounts.storage_faults import skipped_if_full
 
 # What a coach did to a member's data, which the log tells apart from a look.
 SENT_FILE, UNDID_IMPORT = "uploaded a file", "undid an import"
@@ -74,4 +75,5 @@ def log_access(*, viewer: User, members: Iterable[Member], what: str) -> None:
     logged = Access.objects.filter(member__in=dates, date__in=set(dates.values()), **look)
     if new := dates.items() - set(logged.values_list("member", "date")):
         rows = [Access(member_id=pk, date=date, **look) for pk, date in new]
-        Access.objects.bulk_create(rows, ignore_conflicts=True)
+        with skipped_if_full(f"user {viewer.pk} opened “{what}” of members {sorted(dict(new))}"):
+            Access.objects.bulk_create(rows, ignore_conflicts=True)

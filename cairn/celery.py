@@ -32,6 +32,7 @@ SWEEP_SECONDS = {
     "coaching.trials.tasks.advance_trials": 900,
     "coaching.caseload.tasks.send_digests": 900,
     "cairn.privacy.pooling.refit_pooled": 5,
+    "cairn.ops.clock.mend_times": 60,
     "cairn.nightly.run_nightly": 300,
 }
 # Email never waits behind a long import, nor behind a home that does not answer. The rest is on "celery".
@@ -71,14 +72,8 @@ if settings.REDIS_URL:
         broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5},
     )
 else:
-    folder = str(settings.DATA_DIR / "broker")
     app.conf.update(
         broker_url="filesystem://localhost",
         broker_transport="cairn.ops.broker:Transport",
-        broker_transport_options={
-            "data_folder_in": folder,
-            "data_folder_out": folder,
-            "control_folder": folder,
-            "polling_interval": 0.1,
-        },
+        broker_transport_options={"folder": settings.DATA_DIR / "broker", "polling_interval": 0.25},
     )

@@ -16,21 +16,31 @@ from insights.services.routines import train_routines
 logger = logging.getLogger(__name__)
 
 BEGINS = timedelta(hours=3)  # on the practice's clock
-HOUR = 3600
+HOUR = timedelta(hours=1)
 JOBS = (train_routines, refit_practice, prune_notices, prune_sent_forms, SessionStore.clear_expired)
 
 
 @shared_task
 def run_nightly() -> None:
     """The cache is a table that every process shares. No job does harm if it runs twice."""
-    night = (timezone.localtime() - BEGINS).date()
-    owed = {key: job for job in JOBS if not cache.get(key := f"nightly:{night}:{job.__name__}")}
-    if not owed or not cache.add("nightly:tried", True, HOUR):
+    now = timezone.localtime()
+    night = (now - BEGINS).date()
+    # Compared for equality and by distance, so that what a wrong clock noted holds nothing up.
+    owed = [job for job in JOBS if cache.get(f"nightly:{job.__name__}") != night]
+    if not owed or abs(now - cache.get("nightly:tried", now - HOUR)) < HOUR:
         return
-    for key, job in owed.items():
+    cache.set("nightly:tried", now, None)
+    failed = []
+    for job in owed:
         try:
             job()
         except Exception:
             logger.exception("The nightly job %s failed, and is tried again in an hour.", job.__name__)
+            failed.append(job.__name__)
         else:
-            cache.set(key, True, 48 * HOUR)
+            cache.set(f"nightly:{job.__name__}", night, None)
+    cache.set("nightly:failed", failed, None)
+
+
+def failing() -> bool:
+    return bool(cache.get("nightly:failed"))

@@ -83,7 +83,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "cairn.middleware.never_stored",
     "cairn.sent_forms.done_once",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "cairn.ops.faults.Sessions",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -132,7 +132,7 @@ if _SQLITE:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Rate limits live here, so every web process must see the same one.
 _TABLE = {
-    "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+    "BACKEND": "cairn.ops.caches.Table",
     "LOCATION": "cairn_cache",
     "OPTIONS": {"MAX_ENTRIES": 100_000},
 }
@@ -142,6 +142,9 @@ _FILES = _TABLE | {
 }
 # The API counts each request, and one that only reads should not queue for SQLite's one writer.
 CACHES = {"default": _TABLE, "api_rates": _FILES if _SQLITE else _TABLE}
+# Signs of life, for `/health/`. In SQLite they would be most of what an idle practice writes.
+CACHES["signs"] = _FILES | {"LOCATION": DATA_DIR / "signs"} if _SQLITE else _TABLE
+PULSE_SECONDS = 20 if _SQLITE else 5
 CELERY_APP = "cairn.celery.app"  # loaded on first use, so that commands start without it
 REDIS_URL = env.str("REDIS_URL", "")
 

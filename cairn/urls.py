@@ -14,3 +14,4 @@ urlpatterns = [
     path("api/", include("cairn.api.urls")),
 ]
 handler404 = "accounts.api.errors.not_found"
+handler500 = "cairn.ops.faults.server_error"

@@ -60,7 +60,7 @@ def day_table(
     for name, numbers in _mixed(sources).items():
         codes[name] = np.full(length, -1)
         codes[name][rows] = [numbers.get(day.get(name, ""), -1) for day in sources]
-    return DayTable(np.datetime64(dates[0]) + np.arange(length), columns, codes)
+    return DayTable(np.datetime64(dates[0]) + np.arange(length).astype("timedelta64[D]"), columns, codes)
 
 
 def unwrap_clock(minutes: Floats) -> Floats:

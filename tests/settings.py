@@ -17,7 +17,7 @@ atexit.register(shutil.rmtree, os.environ["CAIRN_DATA_DIR"], ignore_errors=True)
 from cairn.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # the real one is slow on purpose
-CACHES["api_rates"] = CACHES["default"]  # noqa: F405  (a table is rolled back after each test)
+CACHES.update(api_rates=CACHES["default"], signs=CACHES["default"])  # noqa: F405  (a table is rolled back)
 WHITENOISE_AUTOREFRESH = True  # or each test client would index the static files anew
 VENDOR_ADDRESSES = dict.fromkeys(VENDOR_ADDRESSES, "")  # noqa: F405  (no test can reach a vendor)
 if not os.environ["DATABASE_URL"]:

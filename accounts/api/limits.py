@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.throttling import SimpleRateThrottle
 
 from accounts.api.callers import caller_of
+from accounts.storage_faults import skipped_if_full
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
@@ -42,6 +43,11 @@ class PerPerson(SimpleRateThrottle):
 
     rate = "300/minute"
     cache: Any = ConnectionProxy(caches, "api_rates")
+
+    def throttle_success(self) -> bool:
+        with skipped_if_full("the count of API requests"):
+            super().throttle_success()
+        return True
 
     def get_cache_key(self, request: Request, view: "APIView") -> str:
         caller = caller_of(request)

@@ -1,21 +1,55 @@
-"""Celery's filesystem transport, made safe to read while another process writes."""
+"""A broker in a folder. No task takes an argument, so a ring is only a name: `<task>@<queue>`.
 
+Each is a link to one empty file. It takes no room on the disk, cannot be read half written, and ringing twice
+is the same as ringing once.
+"""
+
+import os
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem
-from kombu.utils.json import dumps
+from kombu.transport import virtual
 
 
-class Channel(filesystem.Channel):
-    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]
-        # The stock channel writes in place, and a worker that reads half a message dies.
-        draft = Path(self.data_folder_out) / f"{time.time_ns()}_{uuid.uuid4()}.part"
-        draft.write_text(dumps(payload))
-        draft.rename(draft.with_suffix(f".{queue}.msg"))
+class Channel(virtual.Channel):
+    def __init__(self, connection: Any, **options: Any) -> None:
+        super().__init__(connection, **options)
+        self._folder = Path(connection.client.transport_options["folder"])
+        self._bell = self._folder / "bell"
+        self._taken: dict[str, float] = {}
+
+    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
+        if not self._bell.exists():
+            self._bell.touch(0o600)
+        with suppress(FileExistsError):
+            (self._folder / f"{message['headers']['task']}@{queue}").hardlink_to(self._bell)
+
+    def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
+        rings = [name for name in os.listdir(self._folder) if name.endswith(f"@{queue}")]  # noqa: PTH208
+        for name in sorted(rings, key=lambda name: self._taken.get(name, 0)):  # so that none starves another
+            with suppress(FileNotFoundError):  # another worker was first
+                (self._folder / name).unlink()
+                self._taken[name] = time.monotonic()
+                return _message(name.partition("@")[0], queue)
+        raise Empty
 
 
-class Transport(filesystem.Transport):
+class Transport(virtual.Transport):
     Channel = Channel
+    driver_type = driver_name = "filesystem"
+
+
+def _message(task: str, queue: str) -> dict[str, Any]:
+    """In version 2 of Celery's protocol."""
+    name = str(uuid.uuid4())
+    return {
+        "body": "[[], {}, {}]",
+        "content-type": "application/json",
+        "content-encoding": "utf-8",
+        "headers": {"task": task, "id": name},
+        "properties": {"delivery_tag": name, "delivery_info": {"exchange": "", "routing_key": queue}},
+    }

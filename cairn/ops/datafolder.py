@@ -1,7 +1,10 @@
 """The folder that holds a practice's database, secrets, uploads and mail."""
 
+import fcntl
+import os
 import secrets
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +18,17 @@ def prepare(folder: Path) -> Path:
     with suppress(FileExistsError):
         (folder / "cairn.sqlite3").touch(mode=0o600, exist_ok=False)
     return folder
+
+
+def lock(folder: Path) -> bool:
+    """Hold the folder until this process and all its children have ended. False if another does."""
+    held = os.open(folder / "lock", os.O_RDWR | os.O_CREAT, 0o600)
+    for _ in range(20):  # the children of one that was just killed need a moment
+        with suppress(BlockingIOError):
+            fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        time.sleep(0.1)
+    return False
 
 
 def secret(path: Path) -> str:

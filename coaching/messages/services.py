@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.refusal import Refused
 from accounts.selectors import coach_of
 from accounts.services.members import lock_member
+from accounts.storage_faults import skipped_if_full
 from coaching.advice.models import Recommendation
 from coaching.messages.models import Message
 from coaching.messages.selectors.conversations import Side
@@ -66,7 +67,8 @@ def settle(*, side: Side, under: Recommendation | None = None, seen: int | None 
 def read_messages(*, side: Side, under: Recommendation | None = None, seen: int | None = None) -> None:
     unread = _up_to(side.unread(under), seen)
     if unread.exists():  # so that a page does not queue for SQLite's one writer on every visit
-        unread.update(read_at=timezone.now())
+        with skipped_if_full("that a message was read"):
+            unread.update(read_at=timezone.now())
 
 
 def conversation_path(side: Side) -> str:

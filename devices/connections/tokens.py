@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.digests import digest_of
 from accounts.models import Member, User
 from accounts.refusal import Refused
+from accounts.storage_faults import skipped_if_full
 from devices.models.connections import CoachToken, Token
 
 MOST_TOKENS = 50
@@ -52,7 +53,8 @@ def _issue(owned: Manager[Any], **fields: str) -> str:
 
 def _note_use(token: Token | CoachToken, today: date) -> None:
     if token.used_on != today:
-        type(token).objects.filter(pk=token.pk).update(used_on=today)
+        with skipped_if_full("the last use of a token"):
+            type(token).objects.filter(pk=token.pk).update(used_on=today)
 
 
 def _carried(authorization: str) -> str:

@@ -1,19 +1,21 @@
 import os
 import signal
+import socket
 import stat
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import httpx
 import pytest
 
-from tests.real_parts import PATIENCE, ROOT, eventually
+from tests.real_parts import PATIENCE, ROOT, eventually, free_port
 
 
 def family(leader):
     """The live processes that `serve` started, as {pid: (parent, command)}."""
     listing = subprocess.run(
-        ["ps", "-Aww", "-o", "pgid=,pid=,ppid=,stat=,args="], capture_output=True, text=True
+        ["ps", "-Aww", "-o", "pgid=,pid=,ppid=,stat=,comm="], capture_output=True, text=True
     )
     rows = (line.split(None, 4) for line in listing.stdout.splitlines())
     return {
@@ -23,13 +25,13 @@ def family(leader):
     }
 
 
-def test_a_dead_worker_is_restarted_its_work_is_done_and_ctrl_c_stops_everything(installation):
+def test_a_dead_worker_is_restarted_its_work_is_done_and_a_killed_serve_leaves_nothing(installation):
     installation.serve()
     serve = installation.process.pid
-    (worker,) = (
-        pid for pid, (up, args) in family(serve).items() if up == serve and "--queues=celery" in args
-    )
-    os.kill(worker, signal.SIGKILL)
+    workers = [pid for pid, (up, args) in family(serve).items() if up == serve and args.startswith("worker")]
+    assert len(workers) == 2
+    for worker in workers:
+        os.kill(worker, signal.SIGKILL)
 
     # Nothing rings for these days: only the scheduler's sweep can bring their finding about.
     rows = [f"2026-{m:02}-{d:02},{300 + d}" for m in range(1, 4) for d in range(1, 29)]
@@ -43,10 +45,31 @@ def test_a_dead_worker_is_restarted_its_work_is_done_and_ctrl_c_stops_everything
         ).status_code
         == 200
     )
-    assert "Choose another" in installation.run("serve", "--port", installation.port, check=False).stderr
-    os.killpg(serve, signal.SIGINT)
-    assert installation.process.wait(PATIENCE) == 0
+    assert "already running" in installation.run("serve", "--port", free_port(), check=False).stderr
+    os.kill(serve, signal.SIGKILL)
     eventually(lambda: not family(serve))
+    installation.serve()  # on the same port and folder
+
+
+def test_pages_are_served_while_200_uploads_stall_and_ctrl_c_then_ends_quietly(installation, capfd):
+    installation.serve()
+    (installation.folder / "days.csv").write_text("date,steps\n2026-01-01,5000")
+    installation.run("import_data", "--member", "mia", "--create", "days.csv")
+    token = installation.run("token", "--member", "mia", "--scope", "write").stdout.strip()
+    begun = (
+        f"POST /api/v1/members/1/uploads/ HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n"
+        "Content-Type: multipart/form-data; boundary=x\r\nContent-Length: 9000000\r\n\r\n"
+        '--x\r\nContent-Disposition: form-data; name="file"; filename="days.csv"\r\n\r\n'
+    ).encode() + bytes(1_100_000)
+    with ExitStack() as stalled:
+        for _ in range(200):
+            stalled.enter_context(socket.create_connection(("127.0.0.1", installation.port))).sendall(begun)
+        eventually(lambda: len(list((installation.folder / "data/uploads").iterdir())) == 200)
+        assert httpx.get(f"{installation.address}/sign-in/", trust_env=False, timeout=PATIENCE).is_success
+        os.killpg(installation.process.pid, signal.SIGINT)
+        assert installation.process.wait(PATIENCE) == 0
+    assert not family(installation.process.pid)
+    assert capfd.readouterr().err == ""
 
 
 def test_the_data_folder_is_private_and_a_command_says_when_it_is_not_set_up(installation):

@@ -1,6 +1,5 @@
 import os
 import socket
-import sys
 import time
 from contextlib import suppress
 from typing import Any
@@ -10,6 +9,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import connections
 
 from accounts.services.invitations import invite_first_lead
+from cairn.ops.datafolder import lock
+from cairn.ops.programs import programs
 from cairn.ops.supervisor import supervise
 
 HOST = "127.0.0.1"
@@ -22,14 +23,22 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=int(os.environ.get("CAIRN_PORT", 8000)))
 
     def handle(self, *args: Any, port: int, **options: Any) -> None:
+        if not lock(settings.DATA_DIR):
+            raise CommandError(
+                f"Cairn is already running with its data in {settings.DATA_DIR}. Stop it first."
+            )
         try:
             socket.create_server((HOST, port)).close()
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot serve on port {port}: {error}. Choose another with --port.") from None
         call_command("migrate", verbosity=0)
-        address = settings.PUBLIC_URL if os.environ.get("CAIRN_PUBLIC_URL") else f"http://{HOST}:{port}"
+        if not os.environ.get("CAIRN_PUBLIC_URL"):
+            settings.PUBLIC_URL = f"http://{HOST}:{port}"
+            settings.CSRF_TRUSTED_ORIGINS = [settings.PUBLIC_URL]
+        address = settings.PUBLIC_URL
         first_lead = invite_first_lead()
-        connections.close_all()
+        to_run = programs(f"{HOST}:{port}")
+        connections.close_all()  # none may cross a fork
 
         def announce() -> None:
             _wait_for(port)
@@ -40,46 +49,7 @@ class Command(BaseCommand):
                 self.stdout.write(f"Create the lead's account with this one-time link: {address}{first_lead}")
             self.stdout.flush()
 
-        supervise(_programs(port), os.environ | _inherited(port), announce)
-
-
-def _programs(port: int) -> dict[str, list[str]]:
-    celery = [sys.executable, "-m", "celery", "--quiet", "--app=cairn.celery"]
-    worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    gunicorn = [
-        sys.executable,
-        "-m",
-        "gunicorn",
-        "cairn.wsgi",
-        f"--bind={HOST}:{port}",
-        "--log-level=warning",
-        "--keep-alive=130",  # longer than a proxy's, or a request can meet a connection as it is closed
-    ]
-    return {
-        "web server": [*gunicorn, "--preload", "--workers=2", "--threads=8", "--graceful-timeout=2"],
-        # Mining gives way to pages, but not so far that it would dawdle while it holds SQLite's write lock.
-        "worker": ["nice", "-n", "5", *worker, "--queues=celery", "--concurrency=2", "--hostname=work@%h"],
-        # On its own, so that a long import never holds up an email.
-        "delivery worker": [*worker, "--queues=deliveries", "--pool=solo", "--hostname=deliveries@%h"],
-        "bedroom worker": [
-            *worker,
-            "--queues=bedrooms",
-            "--pool=threads",
-            "--concurrency=4",
-            "--hostname=bedrooms@%h",
-        ],
-        "scheduler": [*celery, "beat"],
-    }
-
-
-def _inherited(port: int) -> dict[str, str]:
-    return {
-        "CAIRN_PORT": str(port),
-        "CAIRN_DATA_DIR": str(settings.DATA_DIR),
-        "PYTHONPATH": os.pathsep.join(filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")])),
-        "CELERY_SKIP_CHECKS": "1",  # this command has run them, and they load every page
-        "PYTHONSAFEPATH": "1",  # a stray `accounts.py` in the current folder must not be imported
-    }
+        supervise(to_run, announce)
 
 
 def _wait_for(port: int) -> None:

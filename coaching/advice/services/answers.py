@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.refusal import Refused
 from accounts.services.members import lock_member
+from accounts.storage_faults import skipped_if_full
 from coaching.advice.models import Receipt, Recommendation
 from coaching.advice.selectors.state import state_of
 
@@ -24,4 +25,5 @@ def mark_read(recommendations: Iterable[Recommendation]) -> None:
     """The member is being shown these. The first time counts, and later visits write nothing."""
     shown = {recommendation.pk for recommendation in recommendations}
     new = shown - set(Receipt.objects.filter(pk__in=shown).values_list("pk", flat=True))
-    Receipt.objects.bulk_create([Receipt(recommendation_id=pk) for pk in new], ignore_conflicts=True)
+    with skipped_if_full("that advice was read"):
+        Receipt.objects.bulk_create([Receipt(recommendation_id=pk) for pk in new], ignore_conflicts=True)
