@@ -35,7 +35,8 @@ def put_off_by_a_wrong_clock() -> list[tuple[QuerySet[Any], str]]:
     ]
     for model in apps.get_models():
         if issubclass(model, Leased):
-            rows = model._default_manager.filter(free_at__gt=now + LONGEST_WAITS.get(model, LONGEST_RETRY))
+            latest = now + LONGEST_WAITS.get(model, LONGEST_RETRY)
+            rows: QuerySet[Any] = model._default_manager.filter(free_at__gt=latest)
             found.append((rows.exclude(notice__in=timed) if model is Delivery else rows, "free_at"))
     return found
 
