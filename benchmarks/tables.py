@@ -31,6 +31,7 @@ def as_frame(tables: Tables) -> pd.DataFrame:
 
 def as_tables(frame: pd.DataFrame) -> Tables:
     """From a daily spreadsheet with a `member` column."""
+    frame = frame.reset_index(drop=True)
     values = frame.drop(columns=["member", "date"])
     for name in values.columns:
         if metric(name).unit is Unit.CLOCK:

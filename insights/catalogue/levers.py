@@ -55,6 +55,7 @@ class Lever:
     action_for_none: str = ""  # stands for `action` where the target is none
     outcomes: tuple[str, ...] = _USUAL
     known: tuple[str, ...] = ()  # outcomes on which an effect is well established
+    common: tuple[str, ...] = ()  # and those on which, in public cohorts, nearly everyone has a little of it
     overlaps: str = ""  # levers that share this name measure one thing, and do not adjust for each other
     reading: HabitReading = HabitReading.THAT_DAY
     adds_time_in_bed: bool = False
@@ -92,25 +93,26 @@ _NO_ALCOHOL = "Have more evenings without alcohol."
 _NO_CAFFEINE = "Try more days without caffeine, or have it only in the morning."
 _EARLY_CAFFEINE = "Have your last coffee, tea or cola about 9 hours before bed."
 _ALL, _SETTLING = (*_USUAL, DEEP, REM), (LATENCY, AWAKE, EFFICIENCY, HEART, HRV)
+_RESTED = (ENERGY, READINESS, MOOD, STRESS)
 _AFTER_DRINKING = (*_ALL, READINESS, MOOD)
 
 # fmt: off
 _TRACKED = (
     Lever("sleep", "Time asleep", "sleep_minutes", 1, "More sleep", "after longer nights",
           "Leave room for {target} of sleep, as on your longer nights, and go to bed once you feel sleepy.",
-          _MORE_SLEEP, limit=540, outcomes=(ENERGY, READINESS, MOOD, STRESS), known=(ENERGY, READINESS),
+          _MORE_SLEEP, limit=540, outcomes=_RESTED, common=(ENERGY, READINESS),
           overlaps="night", adds_time_in_bed=True),
     Lever("bedtime", "An earlier bedtime", "bedtime", -1, "An earlier bedtime", "after an earlier bedtime",
           "Start winding down in time to be in bed by {target}, as on your earlier nights.", _MORE_SLEEP,
-          outcomes=(ASLEEP, QUALITY, RATING, HEART, HRV, ENERGY, READINESS), known=(ASLEEP, QUALITY, ENERGY),
-          overlaps="night", adds_time_in_bed=True),
+          outcomes=(ASLEEP, QUALITY, RATING, HEART, HRV, ENERGY, READINESS),
+          common=(ASLEEP, QUALITY, HEART, ENERGY, READINESS), overlaps="night", adds_time_in_bed=True),
     Lever("training_load", "Training load", "training_load", -1, "An easy day after a hard one",
           "after easier days",
           "After a day of over {target}, make the next day an easy one. Do the same on the day before an "
           "event. Keep your hard days: they are what makes you fitter.",
           "The advice spaces hard days out, and never asks for less training. This is Cairn's judgement.",
-          outcomes=(SORENESS, ENERGY, READINESS), known=(SORENESS, ENERGY, READINESS), overlaps="exercise",
-          spaces_out=True),
+          outcomes=(SORENESS, ENERGY, READINESS), common=(SORENESS, ENERGY, READINESS),
+          overlaps="exercise", spaces_out=True),
     Lever("exercise", "Exercise", "exercise_minutes", 1, "More exercise", "after days with more exercise",
           "Fit in about {target} of exercise on more of your days.", _EXERCISE,
           limit=150, outcomes=(*_USUAL, DEEP, MOOD, STRESS), known=(LATENCY,), overlaps="exercise",
@@ -170,7 +172,8 @@ _TRACKED = (
           "Regular timing adds no time in bed. It is tested apart from how late the night was.",
           limit=15, outcomes=_SETTLING, reading=HabitReading.OFF_USUAL),
     Lever("tag:alcohol", "Alcohol, yes or no", "tag:alcohol", -1, "No alcohol", "after days without alcohol",
-          _NO_ALCOHOL, _ALCOHOL, outcomes=_AFTER_DRINKING, known=(HEART, HRV), overlaps="alcohol"),
+          _NO_ALCOHOL, _ALCOHOL, outcomes=_AFTER_DRINKING, known=(HEART, HRV), common=(HEART, QUALITY),
+          overlaps="alcohol"),
     Lever("tag:caffeine", "Caffeine, yes or no", "tag:caffeine", -1, "No caffeine",
           "after days without caffeine",
           _NO_CAFFEINE, _CAFFEINE, outcomes=_ALL, overlaps="caffeine"),

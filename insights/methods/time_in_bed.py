@@ -52,9 +52,21 @@ def off_usual_bedtime(table: DayTable) -> Floats:
     return minutes
 
 
+def moved_nights(table: DayTable) -> Floats:
+    """By the clock times: 1 for a late shift, -1 for an early one, and 0 for any other night.
+
+    Where most of the late nights are Fridays and Saturdays, those are nights out, and no shifts.
+    """
+    minutes, weekend = off_usual_bedtime(table), np.isin(table.weekdays, WEEKEND_NIGHTS)
+    moved = np.abs(minutes) > MOVED
+    if 2 * (moved & weekend).sum() > moved.sum():
+        moved &= ~weekend | (np.abs(minutes) > 2 * MOVED)
+    return np.where(moved, np.sign(minutes), 0)
+
+
 def shift_nights(table: DayTable) -> Flags:
     """Nights that a shift or a journey has moved, by their tags or by their clock times."""
-    moved = np.abs(off_usual_bedtime(table)) > MOVED
+    moved = moved_nights(table) != 0
     for tag in filter(is_roster, table.columns):
         moved |= table.columns[tag] > 0
     return moved

@@ -16,7 +16,7 @@ from insights.methods.rules import calendar
 from insights.methods.rules.regression import FREE, Fit, Term, fit
 from insights.methods.rules.rosters import find_roster
 from insights.methods.rules.streams import or_zero, outcome_stream, standardised, yesterday
-from insights.methods.time_in_bed import MOVED, off_usual_bedtime, works_shifts
+from insights.methods.time_in_bed import moved_nights
 
 # These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 FEWEST_NIGHTS = 10
@@ -101,10 +101,8 @@ def _build(table: DayTable, next_day: bool) -> Design | None:
 
 def _shifts(table: DayTable) -> Floats:
     """Late and early shifts that only the clock times show, and the days after them."""
-    if not works_shifts(table):
-        return np.empty((len(table), 0))
-    moved = off_usual_bedtime(table)
-    shifts = np.column_stack([moved > MOVED, moved < -MOVED]).astype(float)
+    moved = moved_nights(table)
+    shifts = (moved[:, None] == np.unique(moved[moved != 0])).astype(float)
     return np.hstack([shifts, yesterday(shifts)])
 
 

@@ -52,6 +52,7 @@ class EffectEstimate(NamedTuple):
     step: float  # the habit on nights with more of it, minus on nights with less
     effect: float  # the same for the outcome, adjusted, in its unit
     margin: float  # half of the effect's 95% interval
+    by_slope: float  # the effect of the same step along a steady slope, which chance moves less
 
 
 def estimates(table: DayTable, hypotheses: Sequence[Hypothesis]) -> list[EffectEstimate]:
@@ -148,6 +149,8 @@ def _test(
     leaks = (safe * fit.penalties * slopes[:, 0] / np.sqrt(information[:, :1]))[:, : len(design.confounders)]
     steps = np.vecdot(sides, [exposure.stream for exposure in exposures]) / (np.vecdot(sides, sides) + 1e-9)
     effects = residual[:, _VALUES, _SIDES] / squares[:, _SIDES]
+    slope = residual[:, _VALUES, _SHAPES.start] / information[:, 0]
+    by_slope = slope * np.vecdot(sides, doses[:, 0]) / (np.vecdot(sides, sides) + 1e-9)
     errors = np.sqrt(np.maximum(squares[:, _VALUES] / squares[:, _SIDES] - effects**2, 0) / freedom)
     numbers = (
         z.round(2),
@@ -156,6 +159,7 @@ def _test(
         steps,
         effects,
         stdtrit(freedom, 0.975) * errors,
+        by_slope,
     )
     rows = zip(
         pairs,

@@ -2,25 +2,29 @@
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
+from math import log2
 
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import lever_of
-from insights.methods.rules.pooling import SHARES, PriorData, probabilities
+from insights.methods.rules.pooling import COMMON, PriorData, posterior, share_touched
 from insights.methods.rules.summary import MemberStatistics, pool_name
 
-# These values were chosen on the simulator, to keep false rules under one in ten. 1.28 is a one-sided test
-# at 10%.
+# These values were chosen on the simulator, to keep false rules under one in ten.
 # A member's first rules enter at the practice's bar. Looking every night would then pile up rules that only
 # just passed, so a further one must reach a higher bar. It stays until it falls well below either.
 FURTHER, STAY = 0.87, 0.5
-# The member's own evidence, in standard errors, whatever the practice says.
+# The member's own evidence, in standard errors, whatever the practice says. 1.28 is a one-sided test at 10%.
 OWN_TO_ENTER, OWN_TO_STAY = 1.28, 0.8
+# Where nearly everyone has an effect, that is all that keeps out a member who has none. So it rises with each
+# doubling of their nights, in which chance has had more looks.
+SHORT_HISTORY, FOR_A_DOUBLING, OWN_AT_MOST = 45, 0.4, 2.0
 
 
 @dataclass(frozen=True)
 class RuleVerdict:
     hypothesis: Hypothesis
     probability: float
+    shrink: float  # the share of the member's own effect that later months should bear out
     members: int  # in whom the practice tested it
     share: float | None  # of them, for whom it seems to hold; None while they are too few to show
     slope: float | None  # their mean effect, for one unit of the habit
@@ -34,30 +38,42 @@ def judge(summary: MemberStatistics, prior: PriorData, standing: Set[str]) -> li
     """The member's rules, surest first, one for each habit and outcome. `standing` holds the current keys."""
     if not summary:
         return []
-    chances = dict(zip(summary, probabilities(summary, prior).tolist(), strict=True))
+    chances, shrinks = (dict(zip(summary, each.tolist(), strict=True)) for each in posterior(summary, prior))
 
-    def passing(keys: Iterable[str], bar: float, own: float) -> list[RuleVerdict]:
-        likely = [key for key in keys if chances[key] >= bar and max(summary[key]["z"][:2]) >= own]
-        verdicts = [_verdict(summary, key, chances[key], prior) for key in likely]
+    def passing(keys: Iterable[str]) -> list[RuleVerdict]:
+        verdicts = [_verdict(summary, key, chances[key], shrinks[key], prior) for key in keys]
         # The effect in real units is what the member is told, so it must point the safe way too.
         return _surest_first(v for v in verdicts if summary[v.key]["slope"] * v.hypothesis.direction > 0)
 
-    kept = passing(summary.keys() & standing, STAY, OWN_TO_STAY)
-    entering = passing(summary, FURTHER if kept else min(FURTHER, prior["bar"]), OWN_TO_ENTER)
+    own = {key: max(entry["z"][:2]) for key, entry in summary.items()}
+    kept = passing(key for key in summary.keys() & standing if chances[key] >= STAY and own[key] >= OWN_TO_STAY)
+    bar = FURTHER if kept else min(FURTHER, prior["bar"])
+
+    def enters(key: str) -> bool:
+        if key not in COMMON:
+            return chances[key] >= bar and own[key] >= OWN_TO_ENTER
+        likely = chances[key] >= min(FURTHER, prior.get("common_bar", 1))
+        return likely and own[key] >= _own_bar(summary[key]["information"][0])
+
+    entering = passing(filter(enters, summary))
     rules: dict[tuple[str, str], RuleVerdict] = {}
     for verdict in kept + entering:
         rules.setdefault((verdict.hypothesis.lever.habit, verdict.hypothesis.outcome), verdict)
     return _surest_first(rules.values())
 
 
+def _own_bar(information: float) -> float:
+    return min(OWN_TO_ENTER + FOR_A_DOUBLING * log2(max(information / SHORT_HISTORY, 1)), OWN_AT_MOST)
+
+
 def _surest_first(verdicts: Iterable[RuleVerdict]) -> list[RuleVerdict]:
     return sorted(verdicts, key=lambda verdict: (-verdict.probability, verdict.key))
 
 
-def _verdict(summary: MemberStatistics, key: str, chance: float, prior: PriorData) -> RuleVerdict:
+def _verdict(summary: MemberStatistics, key: str, chance: float, shrink: float, prior: PriorData) -> RuleVerdict:
     lever, _, outcome = key.rpartition(":")
     pair = Hypothesis(lever_of(lever, summary[key]["healthy"]), outcome)
     pool = prior["pools"].get(pool_name(summary, key))
     if pool is None or pool["slope"] is None:
-        return RuleVerdict(pair, chance, pool["members"] if pool else 0, None, None)
-    return RuleVerdict(pair, chance, pool["members"], float(SHARES @ pool["belief"]), pool["slope"])
+        return RuleVerdict(pair, chance, shrink, pool["members"] if pool else 0, None, None)
+    return RuleVerdict(pair, chance, shrink, pool["members"], share_touched(pool), pool["slope"])

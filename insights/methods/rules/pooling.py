@@ -1,14 +1,17 @@
 """Empirical Bayes across the practice: how common each effect is, and how large effects tend to be.
 
-A hypothesis holds for a share of members. Where it holds, it has one of a few shapes and sizes. The spread
-of shares over hypotheses, and of shapes and sizes over effects, is learnt by EM from weak defaults.
+A hypothesis has one of a few spreads over the members. In a sparse one, it holds for a share of them, with
+one of a few shapes and sizes. In a dense one, nearly everyone has a little of it, and they differ in how
+much. How common each spread, shape and size is, is learnt by EM from weak defaults.
 """
 
 from collections.abc import Iterable
+from itertools import product
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import ndtr
 
 from devices.daytable import Floats
 from insights.catalogue.hypotheses import hypotheses
@@ -20,24 +23,56 @@ from insights.methods.rules.summary import MemberStatistics
 
 PriorData = dict[str, Any]
 
-# The priors and bars were chosen with the simulator and the cohorts in view (docs/figures.md). The false
-# share leaves room under the target of one false rule in ten.
+# The priors and bars were chosen with the simulator and the cohorts in view (docs/figures.md).
 # The shares stop short of everyone, so that the practice's evidence never stands in for a member's own.
 SHARES = np.array([0.001, 0.02, 0.06, 0.13, 0.25, 0.38, 0.5, 0.6, 0.7])
 USUAL_SHARES = np.array([0.33, 0.33, 0.1, 0.07, 0.05, 0.04, 0.04, 0.03, 0.01])
-# Residual deviations of the outcome for one of the habit. Anything smaller is not told from a slight bias.
+# Residual deviations of the outcome for one of the habit, and how far each size reaches to either side.
 SIZES = np.array([0.2, 0.28, 0.38, 0.52, 0.8])
+SIZE_DEVIATIONS = np.array([0.02, 0.04, 0.05, 0.09, 0.35])
 USUAL_SIZES = np.array([0.25, 0.35, 0.22, 0.12, 0.06])
 USUAL_SHAPES = np.array([0.7, 0.14, 0.1, 0.06])
+# The dense spreads: a mean size and its deviation between members.
+DENSE = np.array(list(product((0.1, 0.16, 0.24, 0.35, 0.5, 0.7), (0.08, 0.16))))
+UNTOUCHED = 0.05  # the share of members who have none of even a dense effect
+# The chance of a dense spread, for a pair that the catalogue calls common. No other pair may have one, since
+# a slight effect in everyone is just what a slight bias looks like.
+USUALLY_DENSE = 0.6
+PASSING = 0.07  # the deviation of a member's size from season to season, which later months do not keep
+SMALLEST = 0.03  # a size under this counts as no effect
 BIAS = 0.02  # the deviation, as a size, of what adjustment leaves behind where there is no effect
 LOOSENESS = 2.5  # with no effect, z has a variance of about 1 + this / information, measured in simulation
 # How many hypotheses, and how many effects, the defaults weigh as much as.
 SHARES_WEIGHT, EFFECTS_WEIGHT = 18, 30
 # Rules pass while 7.5% are expected to be false, which leaves room under one in ten for a wrong model.
 FALSE_SHARE, LOWEST_BAR = 0.075, 0.6
+LOWEST_COMMON_BAR = 0.8
 ROUNDS = 20
 FEWEST_TO_SHOW = 5  # members, before their mean effect is shown to a coach
 _KNOWN = {pair.key for pair in hypotheses({}) if pair.outcome in pair.lever.known}
+COMMON = {pair.key for pair in hypotheses({}) if pair.outcome in pair.lever.common}
+
+# What a member's effect may be like: each shape at each size, then a slope from each dense spread.
+_KINDS = SHAPES * len(SIZES)
+_SHAPE = np.concatenate([np.repeat(np.arange(SHAPES), len(SIZES)), np.zeros(len(DENSE), int)])
+_MEAN = np.concatenate([np.tile(SIZES, SHAPES), DENSE[:, 0]])
+_DEVIATION = np.concatenate([np.tile(SIZE_DEVIATIONS, SHAPES), DENSE[:, 1]])
+_TOUCHED = np.concatenate([SHARES, np.full(len(DENSE), 1 - UNTOUCHED)])  # for each spread
+
+
+class Posterior(NamedTuple):
+    """For each of a member's hypotheses."""
+
+    chances: Floats  # that the effect is real for them
+    shrinkage: Floats  # the size to expect, over the size that their days show
+
+
+class _Readings(NamedTuple):
+    """Rows of evidence, under each thing that an effect may be like."""
+
+    ratios: Floats  # how much likelier the evidence is than under no effect
+    real: Floats  # the chance, then, that the size is not too small to count
+    expected: Floats  # and the z that more days like these would give
 
 
 def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
@@ -45,24 +80,33 @@ def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
     evidence = gather(summaries)
     means, pools = mean_effects(evidence), evidence.rows_by_pool()
     z = corrected_z(evidence, means)
-    ratios = {name: likelihood_ratios(z[rows], evidence.information[rows]) for name, rows in pools.items()}
+    ratios, dense = {}, {}
+    for name, rows in pools.items():
+        found = _read(z[rows], evidence.information[rows]).ratios
+        ratios[name] = found[:, :_KINDS].copy()
+        dense[name] = np.log(UNTOUCHED + (1 - UNTOUCHED) * found[:, _KINDS:]).sum(axis=0)
     shares, shapes, sizes = USUAL_SHARES, USUAL_SHAPES, USUAL_SIZES
     for _ in range(ROUNDS):
         kinds = np.outer(shapes, sizes).ravel()
         share_counts, kind_counts = SHARES_WEIGHT * USUAL_SHARES, np.zeros(len(kinds))
         for name, ratio in ratios.items():
-            belief, weights = _update(expected_shares(name, shares), ratio @ kinds)
-            share_counts = share_counts + belief
-            kind_counts += kinds * (weights @ ratio)
+            likelihoods = 1 + np.outer(ratio @ kinds - 1, SHARES)
+            logs = np.concatenate([np.log(likelihoods).sum(axis=0), dense[name]])
+            sparse = _believed(expected_spreads(name, shares), logs)[: len(SHARES)]
+            share_counts = share_counts + sparse
+            kind_counts += kinds * ((1 / likelihoods) @ (sparse * SHARES) @ ratio)
         shares = _normalised(share_counts)
         shapes = _normalised(kind_counts.reshape(SHAPES, -1).sum(axis=1) + EFFECTS_WEIGHT * USUAL_SHAPES)
         sizes = _normalised(kind_counts.reshape(SHAPES, -1).sum(axis=0) + EFFECTS_WEIGHT * USUAL_SIZES)
     kinds = np.outer(shapes, sizes).ravel()
-    described, chances = {}, [np.zeros(0)]
+    # The common pairs have a bar of their own, or their many sure rules would buy a low one for the rest.
+    described, chances, common = {}, [np.zeros(0)], [np.zeros(0)]
     for name, rows in pools.items():
-        factors = ratios[name] @ kinds
-        belief, weights = _update(expected_shares(name, shares), factors)
-        chances.append(factors * weights)
+        readings = _read(z[rows], evidence.information[rows])
+        likelihoods = _likelihoods(readings, kinds)
+        belief = _believed(expected_spreads(name, shares), np.log(likelihoods).sum(axis=0))
+        chance = np.vecdot(_weights(readings, kinds, belief), readings.real)
+        (common if name[:-1] in COMMON else chances).append(chance)
         slope = _mean_slope(evidence.slopes[rows]) if len(rows) >= FEWEST_TO_SHOW else None
         described[name] = {"belief": belief.round(5).tolist(), "members": len(rows), "slope": slope}
     return {
@@ -71,47 +115,78 @@ def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
         "means": means,
         "pools": described,
         "bar": _bar(np.concatenate(chances)),
+        "common_bar": max(_bar(np.concatenate(common)), LOWEST_COMMON_BAR),
     }
 
 
-def probabilities(summary: MemberStatistics, prior: PriorData) -> Floats:
-    """For each of the summary's hypotheses, the chance that its effect is real for this member.
+def posterior(summary: MemberStatistics, prior: PriorData) -> Posterior:
+    """A pool's belief already counts the member, so their evidence does not move it a second time.
 
-    A pool's belief already counts the member, so their evidence does not move it a second time. For a
-    newcomer that errs on the side of doubt until the next fit.
+    For a newcomer that errs on the side of doubt until the next fit.
     """
-    evidence = gather([summary])
-    factors = likelihood_ratios(corrected_z(evidence, prior["means"]), evidence.information) @ prior["kinds"]
+    evidence, kinds = gather([summary]), np.array(prior["kinds"])
+    readings = _read(corrected_z(evidence, prior["means"]), evidence.information)
+    logs = np.log(_likelihoods(readings, kinds))
     beliefs = [
-        prior["pools"][name]["belief"]
+        _belief_of(prior["pools"][name])
         if name in prior["pools"]
-        else _update(expected_shares(name, np.array(prior["shares"])), factors[at : at + 1])[0]
+        else _believed(expected_spreads(name, np.array(prior["shares"])), logs[at])
         for at, name in enumerate(evidence.names)
     ]
-    odds = np.outer(factors, SHARES / (1 - SHARES))
-    return np.asarray(np.average(odds / (1 + odds), axis=1, weights=np.array(beliefs)))
+    weights = _weights(readings, kinds, np.array(beliefs))
+    shown = np.vecdot(weights, evidence.z[:, _SHAPE]) / (weights.sum(axis=1) + 1e-300)
+    shrinkage = np.vecdot(weights, readings.expected) / np.maximum(shown, 0.1)
+    return Posterior(np.vecdot(weights, readings.real), shrinkage.clip(0, 1.5))
 
 
-def expected_shares(name: str, shares: Floats) -> Floats:
+def share_touched(pool: dict[str, Any]) -> float:
+    """Of the members, for whom a pool's effect seems to hold."""
+    real = np.concatenate([np.ones(len(SHARES)), ndtr((DENSE[:, 0] - SMALLEST) / DENSE[:, 1])])
+    return float(_belief_of(pool) @ (_TOUCHED * real))
+
+
+def expected_spreads(name: str, shares: Floats) -> Floats:
     """A well-established effect starts out likelier to be common, which matters in a small practice."""
-    return _normalised(shares * (1 + 4 * SHARES)) if name[:-1] in _KNOWN else shares
+    sparse = _normalised(shares * (1 + 4 * SHARES)) if name[:-1] in _KNOWN else shares
+    dense = USUALLY_DENSE if name[:-1] in COMMON else 0
+    return np.concatenate([(1 - dense) * sparse, np.full(len(DENSE), dense / len(DENSE))])
 
 
-def likelihood_ratios(z: Floats, information: Floats) -> Floats:
-    """For each row, how much likelier its evidence is under each shape and size than under no effect."""
-    spread = (1 + LOOSENESS / np.maximum(information, 1) + BIAS**2 * information)[..., None]
-    expected = np.sqrt(information)[..., None] * SIZES
-    logs = (z[..., None] * expected - expected**2 / 2) / spread
-    ratios: Floats = np.exp(logs.clip(-40, 40)).reshape(len(z), -1)
-    return ratios
+def _belief_of(pool: dict[str, Any]) -> Floats:
+    """A prior that an earlier release fitted has only the sparse spreads."""
+    return np.array(pool["belief"] + [0] * (len(_TOUCHED) - len(pool["belief"])))
 
 
-def _update(belief: Floats, factors: Floats) -> tuple[Floats, Floats]:
-    """The belief in each share after members' Bayes factors, and each one's chance over its factor."""
-    likelihoods = 1 + np.outer(factors - 1, SHARES)
-    logs = np.log(belief) + np.log(likelihoods).sum(axis=0)
-    after = _normalised(np.exp(logs - logs.max()))
-    return after, (1 / likelihoods) @ (after * SHARES)
+def _read(z: Floats, information: Floats) -> _Readings:
+    z, information = z[:, _SHAPE], np.maximum(information[:, _SHAPE], 1)
+    noise = 1 + LOOSENESS / information + BIAS**2 * information
+    mean, between = np.sqrt(information) * _MEAN, information * _DEVIATION**2
+    logs = (z**2 / noise - (z - mean) ** 2 / (noise + between) - np.log1p(between / noise)) / 2
+    trust = between / (between + noise)
+    expected = mean + trust * (z - mean)
+    real = ndtr((expected - SMALLEST * np.sqrt(information)) / np.sqrt(trust * noise))
+    expected[:, _KINDS:] -= (PASSING / DENSE[:, 1]) ** 2 * (trust * (z - mean))[:, _KINDS:]
+    return _Readings(np.exp(logs.clip(-40, 600)), real, expected)
+
+
+def _likelihoods(readings: _Readings, kinds: Floats) -> Floats:
+    """For each row and spread, against no effect in anyone."""
+    sparse = np.repeat((readings.ratios[:, :_KINDS] @ kinds)[:, None], len(SHARES), axis=1)
+    likelihoods: Floats = 1 - _TOUCHED + _TOUCHED * np.hstack([sparse, readings.ratios[:, _KINDS:]])
+    return likelihoods
+
+
+def _weights(readings: _Readings, kinds: Floats, belief: Floats) -> Floats:
+    """For each row, the chance of each thing that its effect may be like. The rest is the chance of none."""
+    by_spread = belief * _TOUCHED / _likelihoods(readings, kinds)
+    sparse = by_spread[:, : len(SHARES)].sum(axis=1, keepdims=True) * kinds
+    weights: Floats = readings.ratios * np.hstack([sparse, by_spread[:, len(SHARES) :]])
+    return weights
+
+
+def _believed(before: Floats, log_likelihoods: Floats) -> Floats:
+    logs = np.where(before > 0, np.log(np.maximum(before, 1e-300)) + log_likelihoods, -np.inf)
+    return _normalised(np.exp(logs - logs.max()))
 
 
 def _mean_slope(slopes: Floats) -> float:
