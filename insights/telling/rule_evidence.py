@@ -22,7 +22,8 @@ _EITHER_OR = {
 
 
 def why_sure(facts: RuleFacts, evidence: Json) -> str:
-    own = "are enough to show it" if facts["low"] * facts["high"] > 0 else "point this way, though not firmly"
+    seen = evidence.get("own", facts)  # which an earlier release did not keep apart
+    own = "are enough to show it" if seen["low"] * seen["high"] > 0 else "point this way, though not firmly"
     words = (
         f"{_chance(facts['probability'])} likely to be real. The member's own {facts['nights']} nights {own}"
     )
@@ -39,7 +40,7 @@ def why_sure(facts: RuleFacts, evidence: Json) -> str:
 
 def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> list[tuple[str, str]]:
     """Every effect is for the healthy change, as in the sentence."""
-    outcome, practice = facts["outcome"], evidence["practice"]
+    outcome, practice, own = facts["outcome"], evidence["practice"], evidence.get("own", facts)
     sides = better_and_worse(lever.healthy)
     compared = contrast(lever, facts[sides[0]]["mean"], facts[sides[1]]["mean"], units)
     tagged = f"Nights {lever.better}, against the others"
@@ -60,8 +61,9 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
         allowed.append("a jump in level" + ("" if OUTCOMES[outcome].felt else ", as from a new device"))
     return [
         ("Compared", tagged if is_tag(lever.habit) else compared),
-        ("The member's own effect", _signed(outcome, lever.healthy * facts["effect"], units)),
-        ("95% interval", _interval(outcome, lever.healthy, facts, units)),
+        ("The effect to expect", _signed(outcome, lever.healthy * facts["effect"], units)),
+        ("The member's own effect", _signed(outcome, lever.healthy * own["effect"], units)),
+        ("95% interval", _interval(outcome, lever.healthy, own, units)),
         ("The practice's effect", pooled),
         ("Chance that it is real", _chance(facts["probability"])),
         ("Nights", str(facts["nights"])),

@@ -49,11 +49,12 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
             for side, label in zip(sides, labels, strict=True)
         ],
         outcomes.GOOD[outcome] if outcome in (outcomes.ASLEEP, outcomes.EFFICIENCY) else None,
-        f"Each dot is a {unit[:-1]}, with the weekday, drift and other habits evened out.",
+        f"Each dot is a {unit[:-1]}, with the weekday, drift and other habits evened out."
+        + _part_of_it_chance(facts, evidence, units),
     )
     return FindingText(
         title=f"{lever.change}: {entry.in_a_title}",
-        sentence=_sentence(lever, facts, counts, units),
+        sentence=_sentence(lever, facts, evidence.get("shrink", 1), counts, units),
         action=_action(Hypothesis(lever, outcome), facts, units, choices),
         why_sure=why_sure(facts, evidence),
         picture=picture,
@@ -63,11 +64,19 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
     )
 
 
-def _sentence(lever: Lever, facts: RuleFacts, counts: str, units: Units) -> str:
+def _part_of_it_chance(facts: RuleFacts, evidence: Json, units: Units) -> str:
+    """Why the picture shows more than the sentence says, where it does."""
+    seen, told = (
+        units.difference(facts["outcome"], each["effect"]) for each in (evidence.get("own", facts), facts)
+    )
+    return "" if seen == told else f" The gap of {seen} is partly chance, so expect about {told}."
+
+
+def _sentence(lever: Lever, facts: RuleFacts, shrink: float, counts: str, units: Units) -> str:
     outcome, extra = facts["outcome"], facts.get("particulars", {})
     entry = outcomes.OUTCOMES[outcome]
     if late := extra.get("late_nights"):
-        return _late_nights(late, facts["nights"])
+        return _late_nights(late, shrink, facts["nights"])
     gain = entry.gain.format(units.difference(outcome, facts["effect"]).partition(" awakening")[0])
     when = lever.all_or_none if lever.all_or_none and not facts["less"]["mean"] else lever.better
     if "at_least" in extra:
@@ -80,16 +89,16 @@ def _sentence(lever: Lever, facts: RuleFacts, counts: str, units: Units) -> str:
     return words + (f" {_LASTS[extra['lasts']]}" if "lasts" in extra else "")
 
 
-def _late_nights(lost: LateNights, nights: int) -> str:
+def _late_nights(lost: LateNights, shrink: float, nights: int) -> str:
     def less(minutes: float) -> str:
-        return f"about {duration_text(max(minutes, 1))} less"
+        return f"about {duration_text(max(shrink * minutes, 1))} less"
 
     hourly = f"for each hour later to bed ({nights} nights)."
     if "work" in lost:
         free = "you make it up by waking later" if lost["made_up"] else f"you sleep {less(lost['free'])}"
         return f"On work nights, you sleep {less(lost['work'])} {hourly} On free nights, {free}."
     # What is not lost of the hour is made up.
-    way = "little" if lost["all"] >= 45 else "only part" if lost["all"] >= 20 else "most"
+    way = "little" if shrink * lost["all"] >= 45 else "only part" if shrink * lost["all"] >= 20 else "most"
     alike = ", and work nights and free nights do not clearly differ" if lost.get("compared") else ""
     return f"You sleep {less(lost['all'])} {hourly} You make up {way} of it by waking later{alike}."
 

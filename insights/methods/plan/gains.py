@@ -37,7 +37,7 @@ def gain_of(advice: Advice, lever: Lever, level: float, days: DayTable) -> Gain 
     size, margin = sign * facts["effect"], (facts["high"] - facts["low"]) / 2
     if stratum := _matching_stratum(advice, days):
         # The stratum was picked for standing out, so it may promise no more than the whole rule allows.
-        size = min(sign * stratum["effect"], size + margin)
+        size = min(sign * stratum["effect"] * advice.evidence.get("shrink", 1), size + margin)
         margin *= math.sqrt(facts["nights"] / stratum["nights"])
     share = _share(facts, lever, level)
     return Gain(advice.outcome, size * share, margin * share)

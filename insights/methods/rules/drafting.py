@@ -56,12 +56,19 @@ def with_verdict(draft: Draft, verdict: RuleVerdict) -> Draft:
         "share": verdict.share and round(verdict.share, 2),
         "effect": verdict.slope and _rounded(verdict.slope * draft.evidence["step"]),
     }
+    own = draft.evidence["own"]
+    luck = (1 - verdict.shrink) * own["effect"]
+    facts = draft.facts.copy()
+    facts["probability"] = probability
+    facts["effect"], facts["low"], facts["high"] = (
+        _rounded(own[end] - luck) for end in ("effect", "low", "high")
+    )
     return replace(
         draft,
         confidence=probability,
-        priority=round(verdict.probability * min(1, 0.4 + 0.6 * draft.evidence["size"]), 3),
-        facts=draft.facts | {"probability": probability},
-        evidence=draft.evidence | {"practice": practice},
+        priority=round(verdict.probability * min(1, 0.4 + 0.6 * verdict.shrink * draft.evidence["size"]), 3),
+        facts=facts,
+        evidence=draft.evidence | {"practice": practice, "shrink": verdict.shrink},
     )
 
 
@@ -86,6 +93,7 @@ def _draft(
         "start": str(table.dates[0]),
         "more": _nights(nights, estimate.more),
         "less": _nights(nights, estimate.less),
+        "own": _interval(estimate),
         "step": _rounded(estimate.step),
         "size": _rounded(abs(estimate.effect) / (nights[~np.isnan(nights)].std() + 1e-9)),
         "adjusted_for": [name for name in design.confounders if name not in inseparable(lever)],

@@ -27,7 +27,7 @@ SHAPES = 4  # a steady slope, and a step at each of the three cuts
 FEWEST_A_SIDE = 5  # nights, by judgement
 
 # Places in the residual products: the outcome as scores and in its unit, a lever's shapes, and its two sides.
-_SCORES, _VALUES, _SHAPES, _SIDES = 0, 1, slice(2, -1), -1
+_SCORES, _VALUES, _SLOPE, _SHAPES, _SIDES = 0, 1, 2, slice(2, -1), -1
 
 
 class Exposure(NamedTuple):
@@ -52,7 +52,7 @@ class EffectEstimate(NamedTuple):
     step: float  # the habit on nights with more of it, minus on nights with less
     effect: float  # the same for the outcome, adjusted, in its unit
     margin: float  # half of the effect's 95% interval
-    by_slope: float  # the effect of the same step along a steady slope, which chance moves less
+    slope: float  # the outcome, in its unit, for one deviation of the habit
 
 
 def estimates(table: DayTable, hypotheses: Sequence[Hypothesis]) -> list[EffectEstimate]:
@@ -70,19 +70,13 @@ def _estimates(table: DayTable, design: Design, hypotheses: Sequence[Hypothesis]
             yield from _test(table, design, pairs, [exposures[pair.lever.key] for pair in pairs])
 
 
-def adjusted_nights(table: DayTable, estimate: EffectEstimate, as_a_slope: bool = False) -> Floats:
-    """The outcome with all else evened out. Its means on the two sides differ by the effect.
-
-    To read a slope from it, ask for that, or some of the slope is evened out too.
-    """
+def adjusted_nights(table: DayTable, estimate: EffectEstimate) -> Floats:
+    """The outcome with all else evened out. Its means on the two sides differ by the effect."""
     outcome, design, exposure = estimate.hypothesis.outcome, estimate.design, estimate.exposure
     known = ~np.isnan(design.outcomes[outcome])
     adjusted = np.zeros(len(table))
     adjusted[known] = winsorize(outcome_stream(table, outcome)[known])
-    dose, used = _sides(estimate.more, estimate.less), estimate.more | estimate.less
-    if as_a_slope:
-        dose = used * (exposure.stream - exposure.stream[used].mean()) / estimate.step
-    unexplained = adjusted - estimate.effect * dose
+    unexplained = adjusted - estimate.slope * exposure.shapes[0] * known
     background = design.fits[outcome].explained(unexplained, exposure.inseparable)
     adjusted = np.where(known, adjusted - background + background[known].mean(), np.nan)
     return adjusted.clip(metric(outcome).low, metric(outcome).high)
@@ -148,10 +142,14 @@ def _test(
     z = np.sign(partial_correlation) * np.sqrt(-(freedom - 0.5) * np.log1p(-explained))
     leaks = (safe * fit.penalties * slopes[:, 0] / np.sqrt(information[:, :1]))[:, : len(design.confounders)]
     steps = np.vecdot(sides, [exposure.stream for exposure in exposures]) / (np.vecdot(sides, sides) + 1e-9)
-    effects = residual[:, _VALUES, _SIDES] / squares[:, _SIDES]
-    slope = residual[:, _VALUES, _SHAPES.start] / information[:, 0]
-    by_slope = slope * np.vecdot(sides, doses[:, 0]) / (np.vecdot(sides, sides) + 1e-9)
-    errors = np.sqrt(np.maximum(squares[:, _VALUES] / squares[:, _SIDES] - effects**2, 0) / freedom)
+    # The two sides are compared once all else is evened out along the slope. Regressing on the sides
+    # instead would credit the weekend with the part of a late night that lies beyond the cut.
+    slope, weight = residual[:, _VALUES, _SLOPE] / information[:, 0], np.vecdot(sides, sides) + 1e-9
+    reach, shared = np.vecdot(sides, doses[:, 0]) / weight, residual[:, _SLOPE, _SIDES]
+    effects = slope * reach + (residual[:, _VALUES, _SIDES] - slope * shared) / weight
+    noise = np.maximum(squares[:, _VALUES] - slope**2 * information[:, 0], 0) / freedom
+    off_the_line = np.maximum(squares[:, _SIDES] - shared**2 / information[:, 0], 0)
+    errors = np.sqrt(noise * (reach**2 / information[:, 0] + off_the_line / weight**2))
     numbers = (
         z.round(2),
         information.round(1),
@@ -159,7 +157,7 @@ def _test(
         steps,
         effects,
         stdtrit(freedom, 0.975) * errors,
-        by_slope,
+        slope,
     )
     rows = zip(
         pairs,

@@ -18,6 +18,7 @@ OWN_TO_ENTER, OWN_TO_STAY = 1.28, 0.8
 # Where nearly everyone has an effect, that is all that keeps out a member who has none. So it rises with each
 # doubling of their nights, in which chance has had more looks.
 SHORT_HISTORY, FOR_A_DOUBLING, OWN_AT_MOST = 45, 0.4, 2.0
+TOLD_AS_NOTHING = 0.05  # a sentence would round a smaller effect to 0
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,17 @@ def judge(summary: MemberStatistics, prior: PriorData, standing: Set[str]) -> li
     chances, shrinks = (dict(zip(summary, each.tolist(), strict=True)) for each in posterior(summary, prior))
 
     def passing(keys: Iterable[str]) -> list[RuleVerdict]:
-        verdicts = [_verdict(summary, key, chances[key], shrinks[key], prior) for key in keys]
+        verdicts = [
+            _verdict(summary, key, chances[key], round(20 * shrinks[key]) / 20, prior) for key in keys
+        ]
         # The effect in real units is what the member is told, so it must point the safe way too.
-        return _surest_first(v for v in verdicts if summary[v.key]["slope"] * v.hypothesis.direction > 0)
+        told = ((v, summary[v.key]["effect"] * v.shrink * v.hypothesis.direction) for v in verdicts)
+        return _surest_first(verdict for verdict, effect in told if effect > TOLD_AS_NOTHING)
 
     own = {key: max(entry["z"][:2]) for key, entry in summary.items()}
-    kept = passing(key for key in summary.keys() & standing if chances[key] >= STAY and own[key] >= OWN_TO_STAY)
+    kept = passing(
+        key for key in summary.keys() & standing if chances[key] >= STAY and own[key] >= OWN_TO_STAY
+    )
     bar = FURTHER if kept else min(FURTHER, prior["bar"])
 
     def enters(key: str) -> bool:
@@ -70,7 +76,9 @@ def _surest_first(verdicts: Iterable[RuleVerdict]) -> list[RuleVerdict]:
     return sorted(verdicts, key=lambda verdict: (-verdict.probability, verdict.key))
 
 
-def _verdict(summary: MemberStatistics, key: str, chance: float, shrink: float, prior: PriorData) -> RuleVerdict:
+def _verdict(
+    summary: MemberStatistics, key: str, chance: float, shrink: float, prior: PriorData
+) -> RuleVerdict:
     lever, _, outcome = key.rpartition(":")
     pair = Hypothesis(lever_of(lever, summary[key]["healthy"]), outcome)
     pool = prior["pools"].get(pool_name(summary, key))

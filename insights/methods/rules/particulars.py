@@ -24,14 +24,14 @@ def particulars(table: DayTable, estimate: EffectEstimate) -> Particulars:
     pair, used = estimate.hypothesis, estimate.more | estimate.less
     habit = np.where(used, estimate.exposure.stream, np.nan)
     if pair.lever.key == "sleep":
-        nights = adjusted_nights(table, estimate, as_a_slope=True)
+        nights = adjusted_nights(table, estimate)
         found: Particulars = {"at_least": float(habit[estimate.more].min())}
         if enough := _enough(habit[used], pair.direction * nights[used]):
             found["enough"] = enough
         return found
     if pair.lever.key == "bedtime" and pair.outcome == ASLEEP:
         free = _free_nights(table)
-        late = _late_nights(habit, adjusted_nights(table, estimate, as_a_slope=True), free)
+        late = _late_nights(habit, adjusted_nights(table, estimate), free)
         if late.get("made_up"):
             late["weekdays"] = [day for day in range(7) if free[table.weekdays == day].mean() < 0.5]
         return {"late_nights": late}

@@ -15,6 +15,7 @@ from scipy.special import ndtr
 
 from devices.daytable import Floats
 from insights.catalogue.hypotheses import hypotheses
+from insights.catalogue.outcomes import OUTCOMES
 from insights.methods.rules.effects import SHAPES
 from insights.methods.rules.evidence import gather
 from insights.methods.rules.leaks import corrected_z, mean_effects
@@ -39,6 +40,8 @@ UNTOUCHED = 0.05  # the share of members who have none of even a dense effect
 # a slight effect in everyone is just what a slight bias looks like.
 USUALLY_DENSE = 0.6
 PASSING = 0.07  # the deviation of a member's size from season to season, which later months do not keep
+FEELINGS_KEEP = 0.8  # of what is then expected of a feeling, the share that later months kept in SoccerMon
+BEYOND_DOUBT = (3.5, 6.0)  # standard errors, over which shrinking fades out
 SMALLEST = 0.03  # a size under this counts as no effect
 BIAS = 0.02  # the deviation, as a size, of what adjustment leaves behind where there is no effect
 LOOSENESS = 2.5  # with no effect, z has a variance of about 1 + this / information, measured in simulation
@@ -51,6 +54,7 @@ ROUNDS = 20
 FEWEST_TO_SHOW = 5  # members, before their mean effect is shown to a coach
 _KNOWN = {pair.key for pair in hypotheses({}) if pair.outcome in pair.lever.known}
 COMMON = {pair.key for pair in hypotheses({}) if pair.outcome in pair.lever.common}
+_FEELINGS = {pair.key for pair in hypotheses({}) if OUTCOMES[pair.outcome].next_day}
 
 # What a member's effect may be like: each shape at each size, then a slope from each dense spread.
 _KINDS = SHAPES * len(SIZES)
@@ -136,7 +140,12 @@ def posterior(summary: MemberStatistics, prior: PriorData) -> Posterior:
     weights = _weights(readings, kinds, np.array(beliefs))
     shown = np.vecdot(weights, evidence.z[:, _SHAPE]) / (weights.sum(axis=1) + 1e-300)
     shrinkage = np.vecdot(weights, readings.expected) / np.maximum(shown, 0.1)
-    return Posterior(np.vecdot(weights, readings.real), shrinkage.clip(0, 1.5))
+    shrinkage = shrinkage.clip(0, 1) * [
+        FEELINGS_KEEP if name[:-1] in _FEELINGS else 1 for name in evidence.names
+    ]
+    # A member whose effect is beyond doubt was not picked for their luck, and may be like nobody else.
+    beyond_doubt = np.interp(evidence.z.max(axis=1), BEYOND_DOUBT, (0, 1))
+    return Posterior(np.vecdot(weights, readings.real), shrinkage + beyond_doubt * (1 - shrinkage))
 
 
 def share_touched(pool: dict[str, Any]) -> float:

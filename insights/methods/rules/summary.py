@@ -7,7 +7,7 @@ from typing import Any
 from devices.daytable import DayTable
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import HabitReading
-from insights.methods.rules.effects import EffectEstimate, estimates
+from insights.methods.rules.effects import estimates
 
 MemberStatistics = dict[str, Any]
 # Chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
@@ -26,16 +26,12 @@ def summarise(table: DayTable, hypotheses: Sequence[Hypothesis]) -> MemberStatis
             "healthy": estimate.hypothesis.lever.healthy,
             "z": estimate.z,
             "information": estimate.information,
-            "slope": _slope(estimate),
+            "effect": float(f"{estimate.effect:.3g}"),
+            "slope": float(f"{estimate.effect / estimate.step:.3g}"),  # for one unit of the habit
             "leaks": _largest(estimate.leaks, companions[estimate.hypothesis.outcome]),
         }
         for estimate in found
     }
-
-
-def _slope(estimate: EffectEstimate) -> float:
-    """The effect for one unit of the habit, or 0 where a sentence would round the effect to nothing."""
-    return float(f"{estimate.effect / estimate.step:.3g}") if abs(estimate.effect) > 0.05 else 0.0
 
 
 def _largest(leaks: list[float], companions: list[tuple[str, int, int]]) -> dict[str, float]:

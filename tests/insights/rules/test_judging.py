@@ -25,8 +25,9 @@ def summaries():
     return [summarise(table, hypotheses({})) for table in tables]
 
 
-def member(z):
-    return {KEY: {"healthy": 1, "z": [z] * 4, "information": [60.0] * 4, "slope": -0.2, "leaks": {}}}
+def member(z, key=KEY):
+    evidence = {"z": [z] * 4, "information": [60.0] * 4, "effect": -8.0, "slope": -0.2}
+    return {key: {"healthy": 1, "leaks": {}} | evidence}
 
 
 def keys(summary, prior, standing=()):
