@@ -5,6 +5,7 @@ import sys
 
 SPEED = ("start", "importers", "mining", "upload", "exports", "downloads", "pages", "crowd", "scale")
 NAMES = (
+    "real_people",
     *("imports", "rules", "insights", "bedtime", "plan", "attention", "experiments", "screening"),
     *(f"speed.{part}" for part in SPEED),
 )

@@ -62,7 +62,7 @@ TABLES = (
     DownloadTable(
         "intake",
         Intake,
-        "birth_year sex height_cm work medication pregnant snores dozes_driving changed_at",
+        "birth_year sex height_cm work medication pregnant lies_awake snores dozes_driving changed_at",
     ),
     DownloadTable("goals", Goal, "text reached"),
     DownloadTable(

@@ -29,6 +29,7 @@ class State(models.TextChoices):
     RESTING = "resting", "Resting"
     DECLINED = "declined", "Turned down"
     SWITCHED_OFF = "switched_off", "Switched off"
+    UNSUITED = "unsuited", "No longer suits"
     DISPROVED = "disproved", "Ended by an experiment"
     REPLACED = "replaced", "Replaced"
     RETIRED = "retired", "Retired"
@@ -48,6 +49,7 @@ class State(models.TextChoices):
 _MEANINGS = {
     State.RESTING: "It is out of the plan until a pause or an experiment is over.",
     State.SWITCHED_OFF: "The practice has switched this kind of advice off, so it is out of the plan.",
+    State.UNSUITED: "More time in bed does not suit someone who lies awake or works shifts.",
     State.DISPROVED: "An experiment showed that it made things worse, so it is out of the plan.",
     State.REPLACED: "Newer advice has taken its place.",
     State.RETIRED: "It ended with its follow-up, and is out of the plan.",

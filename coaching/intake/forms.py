@@ -46,6 +46,7 @@ class IntakeForm(forms.Form):
         widget=forms.Textarea({"rows": 2}),
     )
     pregnant = YesNo("Are you pregnant?")
+    lies_awake = YesNo("Do you lie awake in bed for over half an hour, on three or more nights a week?")
     snores = YesNo("Do you snore loudly, or has anyone noticed pauses in your breathing?")
     dozes_driving = YesNo("Have you dozed off, or nearly, while driving?")
 

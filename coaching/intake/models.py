@@ -35,6 +35,7 @@ class Intake(models.Model):
     medication = models.TextField(blank=True)
     # None where the member did not say, which is not a no.
     pregnant = models.BooleanField(null=True)
+    lies_awake = models.BooleanField(null=True)
     snores = models.BooleanField(null=True)
     dozes_driving = models.BooleanField(null=True)
     warned_at = models.DateTimeField(null=True)  # when a warning sign was last added
@@ -44,6 +45,10 @@ class Intake(models.Model):
     def age(self) -> int | None:
         """The age that they reach this year."""
         return timezone.now().year - self.birth_year if self.birth_year else None
+
+    @property
+    def rules_out_more_time_in_bed(self) -> bool:
+        return bool(self.lies_awake) or self.work in (self.Work.NIGHTS, self.Work.SHIFTS)
 
     @property
     def warning_signs(self) -> list[str]:

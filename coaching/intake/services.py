@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Member
 from accounts.selectors import coach_of
-from accounts.services.members import lock_member
+from accounts.services.members import lock_member, mark_changed
 from coaching.goals.services import add_goal
 from coaching.intake.models import Intake
 from coaching.notices.services.notify import notify
@@ -23,6 +23,12 @@ def save_intake(*, member: Member, answers: Mapping[str, Any], goals: Iterable[s
     if not known.issuperset(intake.warning_signs):
         intake.warned_at = timezone.now()
     intake.save()
+    member.no_more_time_in_bed = intake.rules_out_more_time_in_bed
+    row = Member.objects.filter(pk=member.pk)
+    if row.exclude(no_more_time_in_bed=member.no_more_time_in_bed).update(
+        no_more_time_in_bed=member.no_more_time_in_bed
+    ):
+        mark_changed(row)
     for text in goals:
         add_goal(member=member, text=text)
     warn_coach(member)

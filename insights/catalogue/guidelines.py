@@ -7,6 +7,8 @@ from insights.catalogue.measurements import STEP_WHEN_LYING_AWAKE
 from insights.catalogue.outcomes import ASLEEP, EFFICIENCY, HEART, LATENCY
 from insights.catalogue.targets import Target
 
+SEVEN_HOURS = "seven_hours"  # the one that adds time in bed
+
 
 @dataclass(frozen=True)
 class Guideline:
@@ -42,7 +44,7 @@ _ALL = (
         _target("late_caffeine", 0, 0, 0, LATENCY),
     ),
     Guideline(
-        "seven_hours",
+        SEVEN_HOURS,
         "Room for 7 hours",
         "sleep_length",
         "Adults are advised to sleep 7 hours or more.",

@@ -203,6 +203,7 @@ NOTES = (
 # fmt: on
 LEVERS = (*_TRACKED, *NOTES)
 LEVERS_BY_KEY = {lever.key: lever for lever in LEVERS}
+ADDING_TIME_IN_BED = tuple(lever.key for lever in LEVERS if lever.adds_time_in_bed)
 
 
 def lever_of(key: str, healthy: int) -> Lever:

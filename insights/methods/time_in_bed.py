@@ -66,7 +66,7 @@ def moved_nights(table: DayTable) -> Floats:
 
 def shift_nights(table: DayTable) -> Flags:
     """Nights that a shift or a journey has moved, by their tags or by their clock times."""
-    moved = moved_nights(table) != 0
+    moved: Flags = moved_nights(table) != 0
     for tag in filter(is_roster, table.columns):
         moved |= table.columns[tag] > 0
     return moved

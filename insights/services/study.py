@@ -15,6 +15,7 @@ from insights.catalogue.choices import SHIPPED
 from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.hypotheses import hypotheses
 from insights.drafts import Draft
+from insights.facts import is_insight
 from insights.methods.psvi import draft_insights
 from insights.methods.rules import draft_rules, judge, summarise, with_verdict
 from insights.methods.rules.summary import MemberStatistics
@@ -36,8 +37,14 @@ def study_member(pk: int, prior: Prior | None) -> None:
     table = recent_table(member, kinds=member.analysed_kinds)
     levers = member.tag_levers.values_list("tag", "healthy")
     tags = dict(levers) if choices.get(OWN_TAGS, SHIPPED).enabled else {}
-    summary = summarise(table, hypotheses(choices, tags))
+    tested = hypotheses(choices, tags)
+    if member.no_more_time_in_bed:
+        tested = [pair for pair in tested if not pair.lever.adds_time_in_bed]
+    summary = summarise(table, tested)
     insights = draft_insights(with_kinds_of_day(member, table), choices, standing_keys(member, INSIGHT))
+    for facts in (draft.facts for draft in insights if member.no_more_time_in_bed):
+        if is_insight(facts) and "lies_awake" in facts:
+            facts["lies_awake"] = True  # which gives the step that adds no time in bed
     findings = [as_finding(member, INSIGHT, draft, table.dates[-1].item()) for draft in insights]
     if prior:
         findings += _rules(member, summary, prior, lambda: table, {})

@@ -14,6 +14,8 @@ from devices.clocks import ONE_DAY
 from devices.selectors.schedule import waking_date
 from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.experiments import same_habit
+from insights.catalogue.guidelines import SEVEN_HOURS
+from insights.catalogue.levers import ADDING_TIME_IN_BED
 from insights.methods.trials.effect import Verdict
 from insights.selectors import switched_off
 
@@ -72,6 +74,8 @@ def _closed() -> dict[State, Q]:
         State.SWITCHED_OFF: Q(entry__in=off)
         | Q(family__in=off)
         | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Q(pk__in=tag_is_advised)),
+        State.UNSUITED: Q(member__no_more_time_in_bed=True)
+        & (Q(lever__in=ADDING_TIME_IN_BED) | Q(guideline=SEVEN_HOURS)),
         State.DECLINED: Q(response=Recommendation.Response.DECLINED),
     }
 

@@ -21,7 +21,11 @@ def rule_out(*, member: Member, coach: User, topic: str, reason: str = "") -> No
     habits = [name for key in closed for name in topic_of(key).metrics]
     on_it = with_state(member.recommendations.filter(Q(topic__in=closed) | Q(habit__in=habits)))
     # What is switched off could come back. Whatever else is over stays in the record as it is.
-    out = [each.pk for each in on_it if not each.state.is_over or each.state is State.SWITCHED_OFF]
+    out = [
+        each.pk
+        for each in on_it
+        if not each.state.is_over or each.state in (State.SWITCHED_OFF, State.UNSUITED)
+    ]
     member.recommendations.filter(pk__in=out).update(withdrawn_at=timezone.now())
 
 

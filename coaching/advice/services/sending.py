@@ -20,11 +20,13 @@ from coaching.advice.selectors.sent import in_force
 from coaching.advice.selectors.wording import doubts_about
 from coaching.notices.quiet_hours import next_good_hour
 from coaching.notices.services.notify import notify
-from devices.selectors import units_of
-from insights.catalogue.guidelines import Guideline
+from devices.selectors import recent_table, units_of
+from insights.catalogue.guidelines import SEVEN_HOURS, Guideline
+from insights.catalogue.levers import ADDING_TIME_IN_BED
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import TOPICS, topic_of
+from insights.methods.time_in_bed import lies_awake
 from insights.telling.targets import retargeted
 
 UNDO_WINDOW = timedelta(seconds=10)
@@ -99,6 +101,8 @@ def send(recommendation: Recommendation, draft: Target | None, sending: Sending)
     if ruled_out := topics & closed:
         label = topic_of(min(ruled_out)).label
         raise Refused(f"“{label}” is something never to advise {recommendation.member.name} on.")
+    if recommendation.lever in ADDING_TIME_IN_BED or recommendation.guideline == SEVEN_HOURS:
+        _refuse_if_more_time_in_bed_is_wrong(recommendation.member)
     if not sending.words_checked and (doubts := doubts_about(recommendation, closed)):
         raise WordsInDoubt(f"{' '.join(doubts)} Change what is wrong, or confirm that you mean it.")
     recommendation.released_at = _release_time(recommendation.member, sending.when)
@@ -154,6 +158,15 @@ def _set_target(recommendation: Recommendation, draft: Target, value: float) -> 
     recommendation.target, recommendation.outcome = value, draft.outcome
     recommendation.lever, recommendation.habit = lever.key, lever.habit
     recommendation.direction = lever.healthy
+
+
+def _refuse_if_more_time_in_bed_is_wrong(member: Member) -> None:
+    member.refresh_from_db(fields=["no_more_time_in_bed"])
+    if member.no_more_time_in_bed or lies_awake(recent_table(member, kinds=member.analysed_kinds)):
+        raise Refused(
+            f"{member.name} lies awake in bed or works shifts, by their intake or their nights. "
+            "More time in bed is the wrong advice for them."
+        )
 
 
 def _release_time(member: Member, when: str) -> datetime:

@@ -63,6 +63,7 @@ def permitted(member: Member) -> dict[Lever, list[str]]:
         for lever in (*LEVERS, *own)
         if (lever.key if lever.key in LEVERS_BY_KEY else OWN_TAGS) in entries
         and testable(lever)
+        and not (lever.adds_time_in_bed and member.no_more_time_in_bed)
         and topic_of(lever.habit).key not in closed
     }
 

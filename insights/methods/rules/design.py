@@ -22,9 +22,9 @@ from insights.methods.time_in_bed import moved_nights
 FEWEST_NIGHTS = 10
 MOST_OTHER_TAGS = 12
 
-# Starting penalties, as `regression` defines them. Other habits can be held back hard, since `leaks` takes
+# Starting penalties, as `regression` defines them. Other habits can be held back, since `leaks` takes
 # out what they then leave behind.
-HABIT = 150.0
+HABIT = 60.0
 WEEKDAY = 80.0
 ECHO = 10.0
 FAINT_ECHO = 150.0

@@ -57,9 +57,9 @@ def judge(summary: MemberStatistics, prior: PriorData, standing: Set[str]) -> li
 
     def enters(key: str) -> bool:
         if key not in COMMON:
-            return chances[key] >= bar and own[key] >= OWN_TO_ENTER
+            return bool(chances[key] >= bar and own[key] >= OWN_TO_ENTER)
         likely = chances[key] >= min(FURTHER, prior.get("common_bar", 1))
-        return likely and own[key] >= _own_bar(summary[key]["information"][0])
+        return bool(likely and own[key] >= _own_bar(summary[key]["information"][0]))
 
     entering = passing(filter(enters, summary))
     rules: dict[tuple[str, str], RuleVerdict] = {}

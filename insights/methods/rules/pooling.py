@@ -49,6 +49,9 @@ LOOSENESS = 2.5  # with no effect, z has a variance of about 1 + this / informat
 SHARES_WEIGHT, EFFECTS_WEIGHT = 18, 30
 # Rules pass while 7.5% are expected to be false, which leaves room under one in ten for a wrong model.
 FALSE_SHARE, LOWEST_BAR = 0.075, 0.6
+# Rules come whole, so a member alone stops well short of that share. Each of their first few sure rules
+# makes up for it, with this much of a false one. Someone with no sure rule gains nothing.
+SPARE, SURE, MOST_SPARED = 0.04, 0.95, 5
 LOWEST_COMMON_BAR = 0.8
 ROUNDS = 20
 FEWEST_TO_SHOW = 5  # members, before their mean effect is shown to a coach
@@ -206,7 +209,8 @@ def _mean_slope(slopes: Floats) -> float:
 def _bar(chances: Floats) -> float:
     """The lowest probability at which all rules that pass are still expected to be under the false share."""
     surest = np.sort(chances[chances >= LOWEST_BAR])[::-1]
-    room = np.cumsum(np.append(0, surest - (1 - FALSE_SHARE)))  # after none, one, two ... have passed
+    spare = SPARE * min(int((surest > SURE).sum()), MOST_SPARED)
+    room = np.cumsum(np.append(spare, surest - (1 - FALSE_SHARE)))  # after none, one, two ... have passed
     passing = int(np.flatnonzero(room >= 0)[-1])
     one_more = max(1 - FALSE_SHARE - room[passing], LOWEST_BAR)
     # A little under the last to pass, since the stored prior is rounded.

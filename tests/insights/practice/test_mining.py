@@ -97,7 +97,7 @@ def test_one_members_fault_stops_nobody_else_and_keeps_their_data_out_of_the_log
 
 def test_findings_from_days_that_were_taken_back_meanwhile_are_not_stored(practice, monkeypatch):
     batch, draft_insights = give_days(practice.member, patterned_days()), study.draft_insights
-    monkeypatch.setattr(study, "draft_insights", lambda *given: undo(batch) or draft_insights(*given))
+    monkeypatch.setattr(study, "draft_insights", lambda *given: (undo(batch), draft_insights(*given))[1])
     mine_member(practice.member)
     assert not Finding.objects.exists()
 
