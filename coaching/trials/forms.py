@@ -21,7 +21,7 @@ class Proposal:
         self.lever = next((lever for lever in on_offer if lever.key == given.get("lever")), None)
         names = on_offer[self.lever] if self.lever else []
         self.outcomes = [metric(name) for name in names]
-        likeliest = (given.get("outcome"), *(self.lever.known if self.lever else ()), *names)
+        likeliest = (given.get("outcome"), *(self.lever.likeliest if self.lever else ()), *names)
         self.outcome = next((name for name in likeliest if name and name in names), "")
         self.design: ExperimentDesign | None = None
         self.problem = ""

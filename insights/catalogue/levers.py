@@ -62,6 +62,10 @@ class Lever:
     spaces_out: bool = False  # its target holds only for the day after one that went over it
 
     @property
+    def likeliest(self) -> tuple[str, ...]:
+        return (*self.known, *self.common)
+
+    @property
     def is_a_time(self) -> bool:
         """Of day. Its values run from noon to noon, so that 00:30 is 1470."""
         return metric(self.habit).unit is Unit.CLOCK and self.reading is HabitReading.THAT_DAY

@@ -122,7 +122,7 @@ def _attach(member: Member, recommendation: Recommendation) -> None:
     overlapping = member.follow_ups.filter(verdict="", end__gte=start, start__gte=earliest).first()
     follow_up = overlapping or member.follow_ups.create(start=start, end=start, kinds=0)
     lever = lever_of(recommendation.lever, recommendation.direction)
-    fallback = next(name for name in (*lever.known, ASLEEP, *lever.outcomes) if name in lever.outcomes)
+    fallback = next(name for name in (*lever.likeliest, ASLEEP, *lever.outcomes) if name in lever.outcomes)
     follow_up.parts.create(
         recommendation=recommendation, start=start, outcome=recommendation.outcome or fallback
     )
