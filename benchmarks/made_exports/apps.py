@@ -88,7 +88,7 @@ _FOODS = (
     | {"Caffeine (mg)": "@n", "Alcohol (g)": 0}
     for at in clocks(7, 21, 45)
 )
-_GARMIN_SLEEP = {"Date": "@next", "Score": "@n", "Resting Heart Rate": "@n", "Quality": "Fair"} | {
+_GARMIN_SLEEP = {"Date": "@next", "Score": "@n", "Resting Heart Rate": "@n", "Body Battery": 50} | {
     "Duration": "6h @nmin",
     "Bedtime": "11:00 PM",
     "Wake Time": "7:00 AM",

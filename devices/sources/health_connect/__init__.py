@@ -11,6 +11,7 @@ from datetime import UTC
 
 from devices.clocks import ONE_DAY
 from devices.events import MEAL, Daily, Event, Reading, Workout
+from devices.metrics import PERIOD
 from devices.reading.archive import PastLimit
 from devices.reading.database import Database, is_database, open_database
 from devices.reading.entries import MISSHAPEN
@@ -19,6 +20,7 @@ from devices.reading.source import Context, File, Source
 from devices.sources import hc_webhook
 from devices.sources.apple_health.sleep import Stage, StageRecord
 from devices.sources.hc_webhook.lists import STAGES, is_meal, sleep_session
+from devices.sources.health_connect.periods import period_days
 from devices.sources.health_connect.records import ACTIVITY, BODY, NUTRITION, SLEEP, VITALS, entries
 
 
@@ -31,7 +33,7 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event]:
         with open_database(file) as database:
             if not any(name.endswith("_record_table") for name in database.tables):
                 raise Unreadable("it has none of Health Connect's tables")
-            for reader in (_steps, _sleeps, _workouts, _resting_hr, _hrv, _weights, _meals):
+            for reader in (_steps, _sleeps, _workouts, _resting_hr, _hrv, _weights, _meals, period_days):
                 try:
                     yield from reader(database, context)
                 except PastLimit:
@@ -106,7 +108,7 @@ SOURCE = Source(
     how_to="In Android's settings, open Health Connect, then Backup and restore, and schedule an export. "
     "When it has run, upload the zip from where you had it saved.",
     rank=hc_webhook.SOURCE.rank + 1,  # an export stops in the middle of its last day, and pushes go on
-    metrics=hc_webhook.SOURCE.metrics,
+    metrics=hc_webhook.SOURCE.metrics | {PERIOD},
     claims=claims,
     read=read,
 )

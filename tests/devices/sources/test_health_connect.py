@@ -149,3 +149,10 @@ def test_a_database_that_is_cut_off_or_too_long_is_refused_with_the_cause(tmp_pa
     monkeypatch.setattr("devices.reading.database.MAX_ROWS", 2)
     with pytest.raises(Unreadable, match="over 2 rows"):
         days_in(tmp_path, files)
+
+
+def test_a_period_gives_each_of_its_days_once(tmp_path):
+    periods = [span(PHONE, "02 00:00", "05 00:00")]
+    flows = [moment("03 12:00", 2), moment("30 00:30", 1)]
+    days = days_in(tmp_path, export(tmp_path, menstruation_period=periods, menstruation_flow=flows))
+    assert days == {f"03-{day}": {"period": 1} for day in ("02", "03", "04", "30")}
