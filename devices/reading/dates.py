@@ -19,6 +19,8 @@ _TIME = re.compile(
 )
 # Google Forms ends a timestamp with one. Some stand for several zones, so the time is taken as the member's.
 _ZONE_NAME = re.compile(r"(?<=[\dm]) (?:(?:[ecmph]|ak|nz|a[ecw]?)[sd]t|[cewm]es?t|mes?z|[bijk]st)$")
+# Seconds or milliseconds, which a spreadsheet program may have written as it writes any number.
+_UNIX = re.compile(r"1([,. ']?)\d{3}(?:\1\d{3}){2,3}(?:[.,]0{1,2})?")
 
 
 def utc_offset(text: str) -> tzinfo | None:
@@ -72,8 +74,8 @@ def readings(text: str) -> dict[str, datetime]:
 def _machine_written(text: str) -> datetime | None:
     if re.fullmatch(r"[2-6]\d{4}([.,]\d+)?", text):  # a spreadsheet's count of days
         return EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
-    if re.fullmatch(r"1\d{9}(\d{3})?", text):  # Unix seconds or milliseconds
-        return datetime.fromtimestamp(int(text[:10]), UTC)
+    if _UNIX.fullmatch(text):
+        return datetime.fromtimestamp(int(re.sub(r"\D", "", text)[:10]), UTC)
     if not re.match(r"\d{4}-?\d\d-?\d\d($|[t ]\d\d(:|\d\d))", text):
         return None
     try:

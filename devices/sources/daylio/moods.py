@@ -8,7 +8,7 @@ from devices.reading.source import Context
 
 STOCK = {"awful": "1", "bad": "2", "meh": "3", "good": "4", "rad": "5"}
 SKIP, SKIP_ALL = "skip", "skip-all"
-LEVELS = {"1": "1, the worst", "2": "2", "3": "3, in the middle", "4": "4", "5": "5, the best"}
+LEVELS = {"1": "1, awful", "2": "2, bad", "3": "3, so-so", "4": "4, good", "5": "5, great"}
 
 
 def levels_of(moods: Iterable[str], context: Context) -> dict[str, int]:

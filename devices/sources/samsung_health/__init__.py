@@ -62,8 +62,8 @@ def _workouts(table: Table) -> Iterator[Workout]:
 SOURCE = Source(
     name="samsung_health",
     label="Samsung Health",
-    how_to="In the app, open Settings, then Download personal data. In My Files, find the new folder under "
-    "Download, Samsung Health. Compress it, and upload the zip.",
+    how_to="In the app, open Settings, then Download personal data. It makes a folder under Download, "
+    "Samsung Health. Choose all the CSV files in it, and upload them. Its other folders are not needed.",
     rank=38,
     metrics=frozenset(
         {"bedtime", "wake_time", "sleep_minutes", "in_bed_minutes", "awake_minutes", "awakenings"}

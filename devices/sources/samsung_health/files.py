@@ -6,6 +6,7 @@ from datetime import UTC, datetime, tzinfo
 
 from devices.reading.cells import Cells, plain
 from devices.reading.dates import utc_offset
+from devices.reading.header import column_key
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File
 from devices.reading.table import Table, has_table, read_tables, top_rows
@@ -43,7 +44,8 @@ def _is_header(keys: Sequence[str]) -> bool:
 
 def column(table: Table, name: str) -> Cells:
     """Some versions put the kind before a name, as in `com.samsung.health.sleep.start_time`."""
-    return table.column(name, *(full for full in table.header if full.lower().endswith(f".{name}")))
+    prefixed = re.compile(rf"comsamsungs?health(?:sleep|sleepstage|exercise|weight){column_key(name)}")
+    return table.column(name, *filter(prefixed.fullmatch, table.keys))
 
 
 def local_times(table: Table, name: str) -> list[datetime | None]:
