@@ -47,28 +47,29 @@ def days(members: QuerySet[Member]) -> ExportRows:
 
 
 def insights(members: QuerySet[Member]) -> ExportRows:
-    yield ["member", "key", "family", *INSIGHT_FACTS, "text"]
-    for finding, text in _findings(members, Finding.Type.INSIGHT):
+    yield ["member", "key", "family", *INSIGHT_FACTS, "text", "action"]
+    for finding, words in _findings(members, Finding.Type.INSIGHT):
         facts = finding.typed_facts
         assert is_insight(facts)
         values = [facts[name] for name in INSIGHT_FACTS]
-        yield [*map(cell, (finding.member.handle, finding.key, finding.family, *values, text))]
+        yield [*map(cell, (finding.member.handle, finding.key, finding.family, *values, *words))]
 
 
 def rules(members: QuerySet[Member]) -> ExportRows:
-    yield ["member", "key", *RULE_FACTS, "text"]
-    for finding, text in _findings(members, Finding.Type.RULE):
+    yield ["member", "key", *RULE_FACTS, "text", "action"]
+    for finding, words in _findings(members, Finding.Type.RULE):
         facts = finding.typed_facts
         assert is_rule(facts)
         values = [facts[name] for name in RULE_FACTS]
-        yield [*map(cell, (finding.member.handle, finding.key, *values, text))]
+        yield [*map(cell, (finding.member.handle, finding.key, *values, *words))]
 
 
-def _findings(members: QuerySet[Member], type: str) -> Iterator[tuple[Finding, str]]:
+def _findings(members: QuerySet[Member], type: str) -> Iterator[tuple[Finding, tuple[str, str]]]:
     choices = current_choices()
     standing = Finding.objects.filter(member__in=members, type=type, standing=True).select_related("member")
     for finding in standing.order_by("member__handle", "-confidence", "key").iterator(500):
-        yield finding, finding_text(finding, choices, Units()).sentence
+        text = finding_text(finding, choices, Units())
+        yield finding, (text.sentence, text.action)
 
 
 def cell(value: Any) -> Any:

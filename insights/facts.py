@@ -65,8 +65,8 @@ class InsightFacts(TypedDict):
     difference: float  # a minus b
     confidence: float
     marked_by: str  # the metric that tells the contexts apart, if any
-    plenty: NotRequired[bool]  # even the lower side has enough
     lies_awake: NotRequired[bool]
+    works_shifts: NotRequired[bool]
     jet_lag: NotRequired[float]  # minutes
 
 

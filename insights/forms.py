@@ -49,6 +49,8 @@ class FamilyForm(CatalogueEntryForm):
         words = {"wording": choice.wording or family.wording, "action": choice.action or family.action}
         super().__init__(data, initial=vars(choice) | words)
         self._family = family
+        if not family.action:
+            del self.fields["action"]
 
     def clean(self) -> None:
         for name in ("wording", "action"):
@@ -59,7 +61,7 @@ class FamilyForm(CatalogueEntryForm):
 
     def decided(self) -> dict[str, Choice]:
         family, given = self._family, self.cleaned_data
-        wording, action = _own(given["wording"], family.wording), _own(given["action"], family.action)
+        wording, action = _own(given["wording"], family.wording), _own(given.get("action", ""), family.action)
         return {family.key: Choice(given["enabled"], wording, action, given["tolerance"])}
 
 

@@ -15,11 +15,11 @@ class Measurement:
     past: str
     less: str
     more: str
-    step: str
+    step: str  # with none, its insights make no card
     weight: float = 1.0  # its share of the allowance for false findings
     guideline: float | None = None  # for a day
     lengthens_night: bool = False  # its step may add time in bed, which is wrong for someone who lies awake
-    plenty: float | None = None  # from this level on, its step is not needed
+    plenty: float | None = None  # at this level or a better one, its step is not needed
     follows: str = ""  # a topic that it rises and falls with, nearly by definition
     changes_in: str = ""  # not stored: the distance of this clock metric from the night before
 
@@ -65,7 +65,6 @@ _STEADY = "pick one time to get up that leaves room for a full night, and stay w
 _EASY = "keep the evening easy, and note for your coach anything that was different"
 _PAUSE = "set aside ten minutes for something that restores you, such as a walk or a call with a friend"
 _RECHARGE = "get outdoors in the morning, and leave room for a break in the day"
-_NO_DRINK = "swap one drink for something without alcohol"
 _ROOM = "notice whether the room feels comfortable, and change the bedding or airing only if it does not"
 
 # The step that replaces any other that may add time in bed.
@@ -73,7 +72,6 @@ STEP_WHEN_LYING_AWAKE = (
     "Keep the last half hour before bed quiet and dim. "
     "On a night when sleep does not come, get up and do something calm until you feel sleepy."
 )
-STEP_WHEN_PLENTY = "Even the lower figure is plenty, so there is nothing that you need to change."
 
 # Some files list these only on the days when they happened, and their mean is then no day's mean.
 OFTEN_NONE = (
@@ -90,13 +88,10 @@ _ALL = (
     M("steps", 800, 1, *_you("take", "took"), _WALK, weight=3, guideline=7000, plenty=10_000),
     M("exercise_minutes", 15, 1, *_you("exercise", "exercised"),
       "plan 15 minutes of exercise that you enjoy, at an easy pace", weight=2, guideline=150 / 7, plenty=30),
-    M("steps_morning", 800, 1, *_you("take", "took", "in the morning"),
-      "take a 10-minute walk outdoors before noon", weight=0.5),
-    M("steps_afternoon", 800, 1, *_you("take", "took", "in the afternoon"),
-      "break up the afternoon with a 10-minute walk", weight=0.5),
-    M("steps_evening", 800, 1, *_you("take", "took", "in the evening"),
-      "take an easy 10-minute walk after dinner", weight=0.5),
-    M("floors", 5, 1, *_you("climb", "climbed"), "take the stairs once more, if you can", 0.3),
+    M("steps_morning", 800, 1, *_you("take", "took", "in the morning"), "", weight=0.5),
+    M("steps_afternoon", 800, 1, *_you("take", "took", "in the afternoon"), "", weight=0.5),
+    M("steps_evening", 800, 1, *_you("take", "took", "in the evening"), "", weight=0.5),
+    M("floors", 5, 1, *_you("climb", "climbed"), "", 0.3),
     M("sleep_minutes", 25, 1, *_you("sleep", "slept"), _MAKE_ROOM,
       weight=3, guideline=420, lengthens_night=True, plenty=450),
     M("in_bed_minutes", 30, 1, *_you("spend", "spent", "in bed"), _MAKE_ROOM,
@@ -109,15 +104,16 @@ _ALL = (
       weight=2, lengthens_night=True),
     M("wake_time", 35, 0, "you get up", "you got up", "earlier", "later", _STEADY),
     M("bedtime_change_minutes", 15, -1, "your bedtime moves", "your bedtime moved",
-      "less from night to night", "more from night to night", _STEADY, guideline=60, changes_in="bedtime"),
+      "less from night to night", "more from night to night", _STEADY, guideline=60, plenty=45,
+      changes_in="bedtime"),
     M("wake_time_change_minutes", 15, -1, "your wake time moves", "your wake time moved",
-      "less from day to day", "more from day to day", _STEADY, 0.5, guideline=60, changes_in="wake_time"),
+      "less from day to day", "more from day to day", _STEADY, 0.5, guideline=60, plenty=45,
+      changes_in="wake_time"),
     M("sleep_latency_minutes", 8, -1, "you take", "you took", "less to fall asleep",
-      "longer to fall asleep", _WIND_DOWN, guideline=30),
-    M("sleep_efficiency_pct", 3, 1, *_is("sleep efficiency"), _WIND_DOWN, guideline=85),
-    M("sleep_quality_pct", 5, 1, *_is("sleep quality"), _WIND_DOWN,
-      follows="sleep_length"),
-    M("night_rating", 0.5, 1, *_is("rating of the night"), _WIND_DOWN, follows="sleep_length"),
+      "longer to fall asleep", _WIND_DOWN, guideline=30, plenty=20),
+    M("sleep_efficiency_pct", 3, 1, *_is("sleep efficiency"), _WIND_DOWN, guideline=85, plenty=90),
+    M("sleep_quality_pct", 5, 1, *_is("sleep quality"), _WIND_DOWN, plenty=80, follows="sleep_length"),
+    M("night_rating", 0.5, 1, *_is("rating of the night"), _WIND_DOWN, plenty=4, follows="sleep_length"),
     M("awake_minutes", 15, -1, *_is("time awake in the night", "shorter", "longer"),
       _WIND_DOWN, follows="sleep_length"),
     M("awakenings", 1, -1, *_you("have", "had"), _WIND_DOWN, 0.5, follows="sleep_length"),
@@ -125,29 +121,32 @@ _ALL = (
       "note how sleepy you feel by day and tell your coach, and never drive when drowsy", 0.5),
     M("resting_hr", 2, -1, *_is("resting heart rate"), _EASY),
     M("hrv_ms", 5, 1, *_is("heart rate variability"), _EASY),
-    M("caffeine_mg", 60, -1, *_you("have", "had", "caffeine"), "make your last cup a decaf"),
+    M("caffeine_mg", 60, -1, *_you("have", "had", "caffeine"), "make your last cup a decaf", plenty=100),
     M("late_caffeine_mg", 40, -1, *_you("have", "had", "caffeine late in the day"),
       "have your last caffeine about 9 hours before bed", guideline=0),
-    M("alcohol_drinks", 0.8, -1, *_you("have", "had"), _NO_DRINK),
-    M("tag:alcohol", 0.25, -1, *_note("alcohol"), _NO_DRINK),
+    M("alcohol_drinks", 0.8, -1, *_you("have", "had"), "swap one drink for something without alcohol"),
+    M("tag:alcohol", 0.25, -1, *_note("alcohol"),
+      "choose beforehand which evenings will be without alcohol, and have something else at hand"),
     M("meal_to_bed_minutes", 30, 1, "you finish eating", "you finished eating", "closer to bedtime",
-      "further from bedtime", "have your evening meal half an hour earlier"),
+      "further from bedtime", "have your evening meal half an hour earlier", plenty=180),
     M("screen_minutes", 30, -1, *_you("spend", "spent", "on screens"),
       "put screens away for the last half hour before bed"),
     M("late_exercise_minutes", 15, -1, *_you("exercise", "exercised", "close to bedtime"),
       "keep your workout, and start it earlier if it leaves you wide awake", 0.3),
-    M("stress", 0.5, -1, *_is("stress"), _PAUSE),
+    M("stress", 0.5, -1, *_is("stress"), _PAUSE, plenty=2),
     M("tag:tense", 0.25, -1, *_note("feeling tense"), _PAUSE, 0.5),
-    M("mood", 0.5, 1, *_is("mood"), _PAUSE),
-    M("energy", 0.5, 1, *_is("energy"), _RECHARGE),
-    M("readiness", 1, 1, *_is("readiness"), _RECHARGE, 0.5),
+    M("mood", 0.5, 1, *_is("mood"), "plan one thing that you look forward to, if you can with someone",
+      plenty=4),
+    M("energy", 0.5, 1, *_is("energy"), _RECHARGE, plenty=4),
+    M("readiness", 1, 1, *_is("readiness"), _RECHARGE, 0.5, plenty=7),
     M("soreness", 0.5, -1, *_is("soreness"),
-      "follow hard training with an easy day, and tell your coach of any pain that lasts", 0.5),
-    M("training_load", 150, 0, *_is("training load"), "follow each hard day with an easy one", 0.5),
-    M("tag:tired", 0.25, -1, *_note("feeling tired"), _PAUSE, 0.5),
+      "follow hard training with an easy day, and tell your coach of any pain that lasts", 0.5, plenty=2),
+    M("training_load", 150, 0, *_is("training load"), "", 0.5),
+    M("tag:tired", 0.25, -1, *_note("feeling tired"), _RECHARGE, 0.5),
     M("bedroom_temp_c", 1, 0, *_is("bedroom", "cooler", "warmer"), _ROOM, 0.5),
     M("bedroom_humidity_pct", 8, 0, *_is("bedroom's humidity"), _ROOM, 0.3),
-    M("weight_kg", 1.5, 0, *_is("weight"), "tell your coach if you did not expect this", 0.5),
+    M("weight_kg", 1.5, 0, *_is("weight"),
+      "tell your coach whether you intended this, and what has changed in your meals or activity", 0.5),
 )
 # fmt: on
 MEASUREMENTS = {entry.name: entry for entry in _ALL}

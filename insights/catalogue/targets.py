@@ -1,19 +1,21 @@
 """The measurable part of a recommendation: one lever, how far to move it, and how far it is safe to."""
 
 from dataclasses import dataclass
-from itertools import chain
-from statistics import fmean, median
+from statistics import fmean
 
 from devices.metrics import Unit, is_tag, metric
 from insights.catalogue.experiments import HEAVY_DRINKING
-from insights.catalogue.families import FAMILIES
-from insights.catalogue.families.family import News
+from insights.catalogue.gaps import STEPS_A_MINUTE, gap_of
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, HabitReading, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.worth import card_worth
 from insights.drafts import Json
 from insights.facts import InsightFacts, RuleFacts
 
-WEEKLY_EXERCISE, WEEKLY_RISE = 150, 30  # minutes: the guideline for adults, and a small step towards it
+WEEKLY_RISE = 30  # minutes of exercise
+# How far each measurement's step moves its habit. The steps of the others drop the habit on those days.
+_STRIDES = {"alcohol_drinks": 1, "caffeine_mg": 95, "exercise_minutes": 15}
+_STRIDES |= {"meal_to_bed_minutes": 30, "screen_minutes": 30}
 _ROUND_TO = {Unit.MINUTES: 5, Unit.CLOCK: 5, Unit.MG: 5, Unit.COUNT: 100, Unit.CELSIUS: 0.5}
 # An insight sets no target for stress, a mere rating, nor where neither way is better, as for the room.
 _BY_HABIT = {
@@ -42,32 +44,26 @@ class Target:
 def rule_target(facts: RuleFacts) -> Target | None:
     """None for a heavy drinker."""
     lever, sides = lever_of(facts["lever"], facts["healthy"]), (facts["more"], facts["less"])
-    if _for_a_doctor(lever, fmean([side["mean"] for side in sides], [side["nights"] for side in sides])):
+    if for_a_doctor(lever.habit, fmean([side["mean"] for side in sides], [side["nights"] for side in sides])):
         return None
     worse = facts["less" if lever.healthy > 0 else "more"]["mean"]
     return safe_target(lever, facts["target"], worse, facts["outcome"])
 
 
 def insight_target(facts: InsightFacts, evidence: Json) -> Target | None:
-    """Where an insight asks for a change of habit: the better of the days that it finds wanting."""
-    lever = _BY_HABIT.get(facts["measurement"])
-    if not lever or facts.get("plenty") or FAMILIES[facts["family"]].news is News.BETTER:
+    """Where an insight asks for a change of habit: as far as its step goes from the days that fall short."""
+    lever, gap = _BY_HABIT.get(facts["measurement"]), gap_of(facts, evidence)
+    if not lever or not card_worth(facts, evidence) or for_a_doctor(lever.habit, gap.overall):
         return None
-    sides = [evidence[side]["values"] for side in "ab" if evidence[side]["values"]]
-    if _for_a_doctor(lever, fmean(chain(*sides))):
-        return None
-    wanting = min(sides, key=lambda values: lever.healthy * fmean(values))
-    usual = fmean(wanting)
-    if facts["family"] == "little_exercise":  # its guideline is for a week, and so is its target
-        weekly = min(7 * usual + WEEKLY_RISE, WEEKLY_EXERCISE)
-        return safe_target(LEVERS_BY_KEY["week_exercise"], weekly, 7 * usual)
-    better = [value for value in wanting if lever.healthy * (value - usual) > 0]
-    return safe_target(lever, median(better), usual) if better else None
+    if lever.habit == "exercise_minutes" and facts["kind"] in ("benchmark", "period"):
+        return safe_target(LEVERS_BY_KEY["week_exercise"], 7 * gap.usual + WEEKLY_RISE, 7 * gap.usual)
+    stride = gap.walk * STEPS_A_MINUTE if lever.habit == "steps" else _STRIDES.get(lever.habit, gap.usual)
+    return safe_target(lever, max(gap.usual + lever.healthy * stride, 0), gap.usual)
 
 
-def _for_a_doctor(lever: Lever, usual: float) -> bool:
+def for_a_doctor(habit: str, usual: float) -> bool:
     """The safe range would ask a heavy drinker to halve their drinking overnight."""
-    return lever.habit == "alcohol_drinks" and usual >= HEAVY_DRINKING
+    return habit == "alcohol_drinks" and usual >= HEAVY_DRINKING
 
 
 def safe_target(lever: Lever, value: float, worse: float, outcome: str = "") -> Target:

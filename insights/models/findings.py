@@ -78,7 +78,7 @@ class Finding(models.Model):
     kinds = models.PositiveIntegerField()  # a mask of Kind: what consent must cover
     standing = models.BooleanField(default=True)  # it meets the bar now
     confidence = models.FloatField()
-    priority = models.FloatField()
+    priority = models.FloatField()  # zero for one that makes no card
     facts = models.JSONField()
     evidence = OpaqueJSONField()
     version = models.CharField(max_length=16)  # changes with anything that a coach would read

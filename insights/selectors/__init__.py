@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Max, QuerySet
@@ -7,6 +8,7 @@ from accounts.selectors import of_coach, within_consent
 from devices.selectors import units_of
 from devices.units import Units
 from insights.catalogue.choices import Choice, Choices
+from insights.catalogue.worth import card_worth
 from insights.facts import is_rule
 from insights.models import Acceptance, Finding, Validation
 from insights.telling import insights, rules
@@ -48,5 +50,6 @@ def finding_text(finding: Finding, choices: Choices, units: Units | None = None)
     """A standing finding in words and a picture, by default in its member's units."""
     facts, units = finding.typed_facts, units or units_of(finding.member)
     if is_rule(facts):
-        return rules.tell(facts, finding.evidence, units, choices)
+        text = rules.tell(facts, finding.evidence, units, choices)
+        return text if card_worth(facts, finding.evidence) else replace(text, action="")
     return insights.tell(facts, finding.evidence, units, choices)

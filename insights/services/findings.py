@@ -10,6 +10,7 @@ import orjson
 from accounts.models import Member
 from devices.metrics import kinds_of
 from insights.catalogue.entries import entry_of
+from insights.catalogue.worth import card_worth
 from insights.drafts import Draft
 from insights.models import Finding
 
@@ -36,7 +37,8 @@ def standing_drafts(member: Member, type: str) -> dict[str, tuple[Draft, date]]:
 
 
 def as_finding(member: Member, type: str, draft: Draft, data_until: date) -> Finding:
-    drafted = vars(draft) | {"data_until": data_until}
+    priority = min(round(draft.priority * card_worth(draft.facts, draft.evidence), 4), 1)
+    drafted = vars(draft) | {"priority": priority, "data_until": data_until}
     text = orjson.dumps(drafted, option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
     return Finding(
         member_id=member.pk,

@@ -44,7 +44,7 @@ class FindingText:
 
     title: str  # a few words
     sentence: str  # addressed to the member, with real numbers
-    action: str  # one safe, concrete step: the draft of a recommendation
+    action: str  # one safe, concrete step: the draft of a recommendation. Empty if it makes no card
     why_sure: str  # a sentence or two for the coach
     picture: Picture
     statistics: list[tuple[str, str]] = field(default_factory=list)  # one click deeper

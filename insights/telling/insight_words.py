@@ -7,10 +7,12 @@ from devices.metrics import METRICS, NIGHT_SHIFT, Combine, Unit, is_tag, metric
 from devices.units import Units, duration_text
 from insights.catalogue.contexts import DAY_NAMES, POOR_NIGHTS, WORK
 from insights.catalogue.day_kinds import DAY_KINDS
+from insights.catalogue.gaps import gap_of
 from insights.catalogue.measurements import MEASUREMENTS, Measurement
 from insights.catalogue.phrases import in_a_sentence
 from insights.drafts import Json
 from insights.facts import InsightFacts
+from insights.telling.steps import fitted_step
 
 JET_LAG_MINUTES = 30  # a smaller shift does not deserve the name
 _WAYS = {
@@ -24,6 +26,7 @@ def words_for(facts: InsightFacts, evidence: Json, units: Units) -> dict[str, st
     entry, kind = MEASUREMENTS[facts["measurement"]], facts["kind"]
     a = fmean(evidence["a"]["values"])
     b = fmean(evidence["b"]["values"] or [entry.guideline or 0])
+    gap = gap_of(facts, evidence)
     context, other = sides(facts, evidence)
     difference = _difference(entry, a, b, units)
     subject = entry.past if kind in ("period", "benchmark") else entry.present
@@ -36,15 +39,15 @@ def words_for(facts: InsightFacts, evidence: Json, units: Units) -> dict[str, st
         "difference": difference,
         "value": _amount(entry, a, units),
         "other_value": _amount(entry, b, units),
-        "step": entry.step,
+        "step": fitted_step(facts, gap, units),
     }
     # A total over several days could be read as their sum.
     totalled = metric(entry.unit_of).combine is Combine.SUM or entry.topic in ("activity", "caffeine")
     if (kind == "period" or facts["context_a"] == "weekend") and totalled and entry.name in METRICS:
         words["value"] += " a night" if entry.night else " a day"
     if kind in ("weekday", "context"):
-        worse_side = other if (a - b) * entry.better > 0 else context
-        words["when"] = worse_side if entry.better else "this week"
+        worse_side = context if gap.singled_out else other
+        words["when"] = worse_side if entry.better or (entry.topic == "timing" and a > b) else "this week"
     if kind == "benchmark" and entry.name == "exercise_minutes":
         words["weekly"] = f"about {round(7 * a / 5) * 5:,} minutes"
     if facts["family"] == "social_jet_lag":

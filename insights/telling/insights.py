@@ -9,21 +9,37 @@ from devices.metrics import metric
 from devices.units import Units
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.families import FAMILIES, Family
-from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE, STEP_WHEN_PLENTY
+from insights.catalogue.gaps import gap_of
+from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.targets import insight_target
+from insights.catalogue.worth import card_worth
 from insights.drafts import Json
 from insights.facts import InsightFacts
 from insights.methods.psvi.scoring import TO_ENTER
 from insights.telling.finding_text import FindingText, Group, Picture, dates_from
 from insights.telling.insight_examples import made_up
 from insights.telling.insight_words import sides, title_for, words_for
+from insights.telling.steps import cautious_action
+from insights.telling.targets import contradiction, with_aim
 
 LONGEST_WORDING = 500
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
 def tell(facts: InsightFacts, evidence: Json, units: Units, choices: Choices) -> FindingText:
+    account = _account(facts, evidence, units, choices)
+    action, target = account.action, insight_target(facts, evidence)
+    own_words = choices.get(facts["family"], SHIPPED).action
+    # A lead's words may give an amount of their own, which then becomes the target.
+    if (
+        target
+        and target.value
+        and not (own_words and contradiction(action, target.lever, target.value, units))
+    ):
+        action = with_aim(action, target.lever, target.value, units)
     return replace(
-        _account(facts, evidence, units, choices),
+        account,
+        action=action if card_worth(facts, evidence) else "",
         why_sure=_why_sure(facts, evidence),
         statistics=_statistics(facts, evidence, units),
     )
@@ -65,9 +81,9 @@ def _account(facts: InsightFacts, evidence: Json, units: Units, choices: Choices
     family = FAMILIES[facts["family"]]
     choice = choices.get(family.key, SHIPPED)
     words = words_for(facts, evidence, units)
-    action = STEP_WHEN_PLENTY if facts.get("plenty") else choice.action or family.action
-    if facts.get("lies_awake"):  # a lead's own action may add time in bed, as the shipped one may
-        action = STEP_WHEN_LYING_AWAKE
+    action = family.action and (
+        cautious_action(facts, gap_of(facts, evidence)) or choice.action or family.action
+    )
     title = family.title
     if family.kind in ("weekday", "context") and family.key != "social_jet_lag":
         title = title_for(facts, evidence)

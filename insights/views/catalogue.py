@@ -77,7 +77,8 @@ def _entry(key: str, choices: Choices) -> dict[str, Any]:
     shared = {"key": key, "enabled": choice.enabled}
     if family := FAMILIES.get(key):
         told = example(family, choices)
-        words = {"title": family.title, "says": told.sentence, "action": told.action, "reason": family.reason}
+        action = told.action or "It asks for nothing, so it goes to the member's Findings and makes no card."
+        words = {"title": family.title, "says": told.sentence, "action": action, "reason": family.reason}
         return shared | words | {"section": family.kind}
     if lever := LEVERS_BY_KEY.get(key):
         action = (choice.action or lever.action).replace("{target}", "[the member's own target]")

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from devices.selectors import units_of
 from devices.selectors.charts import Chart
@@ -15,7 +15,7 @@ from insights.models import Finding
 from insights.selectors import current_choices, finding_text
 from insights.telling.finding_text import FindingText
 from insights.telling.pictures import chart_of
-from insights.telling.targets import as_stated, contradiction, with_aim
+from insights.telling.targets import as_stated, contradiction
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,5 @@ def _card(finding: Finding, choices: Choices, ruled: set[tuple[int, str]]) -> Ca
     text = finding_text(told, choices)
     if target and contradiction(text.action, target.lever, target.value, units):
         target = as_stated(text.action, target, units)
-    elif target and target.value and not is_rule(facts):  # an insight's step names no figure of theirs
-        text = replace(text, action=with_aim(text.action, target.lever, target.value, units))
     gist = gist_of(finding.family, subject)
     return Card(finding, gist, text, chart_of(text.picture, units), target)

@@ -37,6 +37,7 @@ class QueueState(TextChoices):
     REJECTED = "rejected", "Rejected"
     REPEATS = "repeats", "Same topic as another"
     RULED_OUT = "ruled_out", "Never advised"
+    NOTED = "noted", "Asks for nothing"
 
 
 @dataclass(slots=True)
@@ -129,6 +130,8 @@ def _held_back(entry: TriagedFinding, reviews: list[Decided], closed: frozenset[
     settled = [review for review in reviews if review.decision != Review.Decision.SNOOZED]
     if own := next((review for review in settled if review.finding == entry.pk), None):
         return QueueState(own.decision)
+    if not entry.priority:
+        return QueueState.NOTED
     if {entry.gist.topic, entry.topic} & closed:
         return QueueState.RULED_OUT
     lately = entry.family in FAMILIES and FAMILIES[entry.family].kind == "period"

@@ -7,7 +7,7 @@ from insights.catalogue.families import family as of
 from insights.catalogue.families.family import Family, News
 
 _missed = partial(Family, forms=(Form.GUIDELINE,), news=News.WORSE, action="This week, {step}.")
-_met = partial(Family, forms=(Form.GUIDELINE,), news=News.BETTER, importance=0.6)
+_met = partial(Family, forms=(Form.GUIDELINE,), news=News.BETTER, action="", importance=0.6)
 _STEPS_SOURCE = (
     "A review proposes 7,000 steps a day for adults (Ding and others, Lancet Public Health, 2025)."
 )
@@ -72,7 +72,8 @@ FAMILIES = (
         reason="Adults are advised to exercise 150 minutes a week. The step is small and at an easy pace.",
         wording="{context}, you recorded {value} of exercise a day, or {weekly} a week. "
         "Adults are advised to get 150 minutes a week.",
-        action="Add a little exercise that you enjoy, at an easy pace and spread over the week.",
+        action="Add two 15-minute sessions of exercise that you enjoy, at an easy pace and "
+        "spread over the week.",
         strictness=0.4,
     ),
     _missed(
@@ -90,7 +91,6 @@ FAMILIES = (
         measurements=("steps",),
         reason=f"{_STEPS_SOURCE} It asks for no more.",
         wording="{context}, you took {value} a day. A good aim for most adults is {other_value}.",
-        action="Keep up your usual walks.",
         strictness=1.25,
     ),
     _met(
@@ -99,7 +99,6 @@ FAMILIES = (
         measurements=("sleep_minutes",),
         reason="Adults need 7 hours or more. It sets no upper limit, so it never suggests less.",
         wording="{context}, you slept {value} a night, which meets the {other_value} advised for adults.",
-        action="Keep giving your nights this much room, even in busy weeks.",
         strictness=0.6,
     ),
     _met(
@@ -109,7 +108,6 @@ FAMILIES = (
         reason="Adults are advised to exercise 150 minutes a week. It asks for no more.",
         wording="{context}, you recorded {value} of exercise a day, or {weekly} a week. That meets the 150 "
         "minutes a week advised for adults.",
-        action="Keep up this routine, and leave room for easy days.",
         strictness=0.4,
     ),
     _met(
@@ -118,6 +116,5 @@ FAMILIES = (
         measurements=of.REGULARITY,
         reason="Regular timing is advised for adults; the mark of one hour is Cairn's own.",
         wording=_MOVED + "That is a steady rhythm.",
-        action="Keep these times, at weekends too.",
     ),
 )

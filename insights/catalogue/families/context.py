@@ -80,7 +80,7 @@ FAMILIES = (
         (Form.ACTIVE_DAY,),
         _APART_FROM_MOVING,
         "Only what is better on such a day is told, so moving never looks harmful. It asks for nothing new.",
-        action="Keep room in your week for days like these.",
+        action="",
         news=News.BETTER,
         importance=0.8,
     ),

@@ -42,7 +42,7 @@ class Family:
     measurements: tuple[str, ...]
     reason: str  # why it is safe to say, with the guideline that it rests on
     wording: str = COMPARISON
-    action: str = STEP_THEN
+    action: str = STEP_THEN  # good news has none, and makes no card
     news: News = News.ANY
     strictness: float = 1.0  # a multiple of each measurement's own tolerance
     importance: float = 1.0  # how much of a coach's time it deserves, from 0 to 1

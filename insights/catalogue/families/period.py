@@ -8,12 +8,7 @@ from insights.catalogue.families.family import Family, News
 
 _change = partial(Family, forms=(Form.PERIOD,), action="This week, {step}.")
 _slip = partial(_change, news=News.WORSE)
-_gain = partial(
-    _change,
-    news=News.BETTER,
-    action="Write down what has been different in these weeks, and pick one healthy part of it to keep.",
-    importance=0.8,
-)
+_gain = partial(_change, news=News.BETTER, action="", importance=0.8)
 
 FAMILIES = (
     _slip(
@@ -29,7 +24,6 @@ FAMILIES = (
         "More active lately",
         measurements=of.ACTIVITY,
         reason="It marks progress and asks for no more. Adults are advised to exercise 150 minutes a week.",
-        action="Keep the part of this that you enjoy most, and leave room for easy days.",
     ),
     _slip(
         "shorter_nights",
@@ -48,10 +42,8 @@ FAMILIES = (
         "shifted_nights",
         "Nights have moved",
         measurements=of.TIMING,
-        reason="Neither early nor late is called better. "
-        "It suggests only the regular timing advised for adults.",
-        action="Settle on one time to get up that leaves room for a full night, and stay "
-        "within an hour of it.",
+        reason="It asks for a small step back only once nights are an hour later, and never for less sleep.",
+        action="If you did not choose this change, {step}.",
     ),
     _slip(
         "less_regular",
@@ -108,7 +100,7 @@ FAMILIES = (
         "Harder weeks",
         measurements=of.FEELINGS,
         reason="No guideline applies: it repeats the member's own ratings and diagnoses nothing.",
-        action="Each day, {step}. If this lasts, talk to your coach or a doctor.",
+        action="This week, {step}. If it lasts or gets hard to bear, talk to a doctor.",
     ),
     _gain(
         "feeling_better",
@@ -128,8 +120,9 @@ FAMILIES = (
         "weight_changed",
         "Weight has changed",
         measurements=("weight_kg",),
-        reason="No guideline applies: a rise and a fall are told alike, with no praise, target or diet.",
-        action="There is nothing that you need to do, but {step}.",
+        reason="A rise and a fall are told alike, with no praise, target or diet. An unintended change of 5% "
+        "is a reason to suggest a doctor.",
+        action="{step}.",
         importance=0.5,
     ),
 )

@@ -31,7 +31,6 @@ FAMILIES = (
         "Regular timing is part of the usual sleep advice for adults. "
         "The action leaves room for a full night.",
         wording=of.COMPARISON + " {jet_lag}",
-        action="Bring your weekend times nearer to your weekday ones, without cutting your sleep short.",
     ),
     Family(
         "weekday_timing",

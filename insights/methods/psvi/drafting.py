@@ -2,18 +2,14 @@
 
 import numpy as np
 
-from devices.daytable import DayTable, Flags, Floats
+from devices.daytable import DayTable, Flags
 from devices.metrics import in_order
-from insights.catalogue.families.family import News
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.drafts import Draft
 from insights.facts import InsightFacts
 from insights.methods.psvi.insight import Insight
 from insights.methods.psvi.series import column_of, days_left_out
-from insights.methods.time_in_bed import WAKEFULNESS, lies_awake
-
-# Chosen by judgement.
-WHEN_PLENTY = 0.6  # what is left of the priority of a pattern that calls for no change
+from insights.methods.time_in_bed import WAKEFULNESS, lies_awake, works_shifts
 
 
 def draft(insight: Insight, table: DayTable) -> Draft:
@@ -33,12 +29,12 @@ def draft(insight: Insight, table: DayTable) -> Draft:
         "confidence": round(insight.confidence, 4),
         "marked_by": contrast.made_from,
     }
-    importance = insight.family.importance
-    if _plenty(insight, values[a], values[b]):
-        facts["plenty"], importance = True, importance * WHEN_PLENTY
     if entry.lengthens_night:
         facts["lies_awake"] = lies_awake(table, a, b)
         used |= table.columns.keys() & set(WAKEFULNESS)
+        if facts["kind"] in ("benchmark", "weekday") and works_shifts(table):
+            facts["works_shifts"] = True
+            used.add("bedtime")
     if insight.family.key == "social_jet_lag" and (shift := _mid_sleep_shift(table, a, b)) is not None:
         facts["jet_lag"] = round(shift, 1)
         used |= {"bedtime", "wake_time"}
@@ -56,19 +52,11 @@ def draft(insight: Insight, table: DayTable) -> Draft:
         "size": round(insight.size, 3),
         "lasting": round(insight.lasting, 3),
     }
-    priority = round(insight.confidence * importance, 4)
+    priority = round(insight.confidence * insight.family.importance, 4)
     metrics = tuple(in_order(used))
     return Draft(
         insight.key, insight.family.key, entry.topic, metrics, facts["confidence"], priority, facts, evidence
     )
-
-
-def _plenty(insight: Insight, a: Floats, b: Floats) -> bool:
-    """Whether the family would ask for more of what the member has enough of, even on the lower side."""
-    plenty = insight.measurement.plenty
-    if plenty is None or insight.family.news is News.BETTER or not b.size:
-        return False
-    return bool(min(a.mean(), b.mean()) >= plenty)
 
 
 def _mid_sleep_shift(table: DayTable, a: Flags, b: Flags) -> float | None:

@@ -136,4 +136,4 @@ def test_a_list_of_workouts_is_not_read_as_exercise_every_day():
 
 def test_someone_who_walks_plenty_is_not_told_to_walk_more():
     draft = found({"steps": 16_000 - 3000 * on(MONDAY) + noise(500)})[QUIET_MONDAYS]
-    assert "nothing that you need to change" in told(draft).action
+    assert told(draft).action == ""

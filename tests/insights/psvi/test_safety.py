@@ -11,6 +11,7 @@ from devices.units import Units
 from insights.catalogue.choices import Choice
 from insights.catalogue.day_kinds import DAY_KINDS
 from insights.catalogue.families import FAMILIES
+from insights.catalogue.families.family import News
 from insights.methods.psvi.candidates import SIGNS, candidate_grids
 from insights.telling.insights import tell
 from tests.insights.psvi.members import FRIDAY, SATURDAY, found, noise, on, table, told
@@ -72,7 +73,7 @@ def test_no_action_is_unsafe():
     assert {account.action for _, _, account in candidates() if UNSAFE.search(account.action)} == set()
 
 
-def test_only_a_healthy_direction_is_ever_to_be_kept():
+def test_only_a_healthy_direction_is_ever_good_news():
     unhealthy = {
         "sleep_minutes": -1,
         "steps": -1,
@@ -80,9 +81,7 @@ def test_only_a_healthy_direction_is_ever_to_be_kept():
         "alcohol_drinks": 1,
         "caffeine_mg": 1,
     }
-    praised = [
-        (f, sign) for f, sign, a in candidates() if re.search(r"^Keep (the|giv|up)|to keep\.", a.action)
-    ]
+    praised = [(f, sign) for f, sign, _ in candidates() if FAMILIES[f["family"]].news is News.BETTER]
     assert praised
     for facts, sign in praised:
         assert unhealthy.get(facts["measurement"]) != sign
@@ -128,7 +127,7 @@ def test_time_in_bed_is_never_called_sleep():
 
 def test_a_rise_and_a_fall_in_weight_get_the_same_action():
     (action,) = {a.action for facts, _, a in candidates() if facts["measurement"] == "weight_kg"}
-    assert "nothing that you need to do" in action
+    assert "If you did not intend it, see a doctor" in action
 
 
 @pytest.mark.parametrize(

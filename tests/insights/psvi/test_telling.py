@@ -5,7 +5,7 @@ from devices.units import Units
 from insights.catalogue.choices import Choice
 from insights.catalogue.families import FAMILIES
 from insights.telling.insights import check_wording, example, tolerances
-from tests.insights.psvi.members import FRIDAY, MONDAY, SATURDAY, found, latest, noise, on, told
+from tests.insights.psvi.members import FRIDAY, MONDAY, SATURDAY, SUNDAY, found, latest, noise, on, told
 
 ACTIVITY = FAMILIES["weekday_activity"]
 
@@ -20,12 +20,13 @@ def test_a_sentence_gives_both_means_and_the_action_goes_to_the_worse_side():
     assert account.sentence == (
         "On Mondays, you take about 2,500 fewer steps than on other days: 5,540 steps against 8,000 steps."
     )
-    assert account.action.startswith("On Mondays, add a 15-minute walk")
+    assert account.action.startswith("On Mondays, add a 20-minute walk")
     assert [(group.label, len(group.values), group.dates[0]) for group in account.picture.groups] == [
         ("On Mondays", 26, "2025-01-06"),
         ("On other days", 156, "2025-01-07"),
     ]
-    assert told(only({"steps": 6000 + 2460 * on(MONDAY)}, "weekday")).action.startswith("On other days, add")
+    busy_weekends = only({"steps": 5000 + 2460 * on(SATURDAY, SUNDAY)}, "weekday")
+    assert told(busy_weekends).action.startswith("On weekdays, build")
 
 
 def test_a_title_says_which_way_the_difference_goes():
@@ -69,7 +70,7 @@ def test_a_leads_words_are_used():
     choices = {ACTIVITY.key: Choice(wording="{context}: {value}. {finding}!", action="Dance {when}.")}
     account = told(only({"steps": 8000 - 2000 * on(MONDAY)}, "weekday"), choices=choices)
     assert account.sentence == "On Mondays: 6,000 steps. You take about 2,000 fewer steps!"
-    assert account.action == "Dance on Mondays."
+    assert account.action == "Dance on Mondays. Aim for at least 7,500 steps a day."
 
 
 def test_a_tags_name_stays_text():

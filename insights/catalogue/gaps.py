@@ -1,0 +1,44 @@
+"""Where an insight finds the member wanting, and how far one step takes them."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+from insights.catalogue.measurements import MEASUREMENTS, Measurement
+from insights.drafts import Json
+from insights.facts import InsightFacts
+
+STEPS_A_MINUTE = 100  # of an ordinary walk
+FAR_TOO_SHORT = 75  # minutes a night: an earlier wind-down will not close this
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Means, in the stored unit."""
+
+    entry: Measurement
+    usual: float  # on the worse side; where neither way is better, on the side that the insight is about
+    other: float  # on the other side, or the guideline
+    overall: float
+    singled_out: bool  # the worse side is the one that the insight is about
+
+    @property
+    def size(self) -> float:
+        return abs(self.other - self.usual)
+
+    @property
+    def shortfall(self) -> float:
+        """From the guideline. It is negative for someone who meets it."""
+        return self.entry.better * ((self.entry.guideline or 0) - self.usual)
+
+    @property
+    def walk(self) -> int:
+        """The minutes to add: few for someone who hardly walks, and no more than the gap calls for."""
+        most = 10 if self.usual < 3000 else 20
+        return min(max(5 * round(0.75 * self.size / STEPS_A_MINUTE / 5), 10), most)
+
+
+def gap_of(facts: InsightFacts, evidence: Json) -> Gap:
+    entry, own, others = MEASUREMENTS[facts["measurement"]], evidence["a"]["values"], evidence["b"]["values"]
+    a, b = fmean(own), fmean(others or [entry.guideline or 0])
+    singled_out = (a - b) * entry.better <= 0
+    return Gap(entry, *((a, b) if singled_out else (b, a)), fmean([*own, *others]), singled_out)

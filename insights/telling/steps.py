@@ -1,0 +1,105 @@
+"""An insight's step, sized to the gap and fitted to the member. It fills `{step}` in a family's action."""
+
+from devices.units import Units, duration_text
+from insights.catalogue.gaps import FAR_TOO_SHORT, Gap
+from insights.catalogue.measurements import STEP_WHEN_LYING_AWAKE
+from insights.catalogue.targets import for_a_doctor
+from insights.catalogue.worth import MUCH_WEIGHT
+from insights.facts import InsightFacts
+
+_DROWSY = "Never drive when drowsy, and see a doctor if you cannot sleep longer even with the time for it"
+_NO_LONGER_IN_BED = "You are often awake in bed, so more time there is unlikely to help."
+WITH_A_DOCTOR = (
+    "At your level of drinking, cut down gradually and with a doctor's help: "
+    "stopping suddenly can be dangerous."
+)
+
+
+def fitted_step(facts: InsightFacts, gap: Gap, units: Units) -> str:
+    entry, lately = gap.entry, facts["kind"] == "period"
+    match entry.name:
+        case "steps":
+            return _walk(facts, gap)
+        case "exercise_minutes" if lately:
+            return "bring back two 15-minute sessions a week of the exercise that you used to do"
+        case "sleep_minutes" | "in_bed_minutes":
+            return _more_sleep(facts, gap)
+        case "bedtime":
+            nearer = units.amount(entry.name, _to_quarter(gap.usual - min(gap.size / 2, 45)))
+            then = (
+                "If that suits you, move it by half an hour each week, towards your old time"
+                if lately
+                else "Keep your latest nights for the occasions that are worth it"
+            )
+            return f"try being in bed by {nearer}, a little earlier than now. {then}"
+        case "wake_time" if gap.usual > gap.other:
+            nearer = units.amount(entry.name, _to_quarter(gap.usual - min(gap.size / 2, 45)))
+            return f"try being up by {nearer} and getting some daylight, as long as you have had a full night"
+        case "energy" | "readiness" if lately:
+            return "take two or three easier days, and tell your coach what has changed in training or life"
+        case "weight_kg":
+            return _weight(gap)
+    return entry.step
+
+
+def cautious_action(facts: InsightFacts, gap: Gap) -> str:
+    """For a member whom the usual step could harm. It takes the place of a lead's own action too."""
+    if for_a_doctor(gap.entry.name, gap.overall):
+        return WITH_A_DOCTOR
+    if facts.get("works_shifts"):
+        return (
+            "Your nights move a lot, as they do with shifts. Go through the coming week with your coach, and "
+            "set aside a block for sleep in each day, somewhere dark and quiet."
+        )
+    if not facts.get("lies_awake"):
+        return ""
+    if gap.entry.topic == "timing":
+        return (
+            "Get up within an hour of the same time each day, and get some daylight soon after. "
+            "Go to bed only once you feel sleepy."
+        )
+    doctor = " If this goes on, or you are sleepy by day, see a doctor." if gap.shortfall >= 60 else ""
+    return f"{_NO_LONGER_IN_BED} {STEP_WHEN_LYING_AWAKE}{doctor}"
+
+
+def _walk(facts: InsightFacts, gap: Gap) -> str:
+    if facts["kind"] == "period":
+        return f"think back to where those steps came from, and bring back {gap.walk} minutes of it a day"
+    if facts["context_a"] == "weekend" and not gap.singled_out:
+        return f"build {gap.walk} minutes of walking into something fixed, such as a journey or a lunch break"
+    return f"add a {gap.walk}-minute walk at a time that you can keep, such as after lunch"
+
+
+def _more_sleep(facts: InsightFacts, gap: Gap) -> str:
+    short = gap.shortfall if gap.shortfall >= 15 else min(gap.size, 30)
+    if facts["context_a"] in ("weekend", "friday", "saturday") and gap.singled_out:
+        return "keep the next morning free when you can, and head for bed earlier when you cannot"
+    if short >= FAR_TOO_SHORT:
+        return (
+            "work out with your coach what is cutting your nights short, and make room for an hour more, at "
+            f"whichever end of the night you can. {_DROWSY}"
+        )
+    if facts["context_a"] == "weekend":
+        earlier = duration_text(min(_to_quarter(short), 45))
+        return f"get to bed {earlier} earlier, so that there is less to catch up on at the weekend"
+    if short > 35:
+        return (
+            "bring your bedtime 30 min earlier and leave your alarm as it is. "
+            f"Once that is easy, find the other {duration_text(5 * round((short - 30) / 5))}"
+        )
+    earlier = duration_text(5 * round(short / 5))
+    return f"set a reminder to start winding down {earlier} earlier, and go to bed once you feel sleepy"
+
+
+def _weight(gap: Gap) -> str:
+    share = gap.size / gap.other
+    if share >= MUCH_WEIGHT:
+        return (
+            f"that is about {share:.0%} of your weight. If you did not intend it, see a doctor. "
+            "If you did, go over the pace and how you feel with your coach"
+        )
+    return gap.entry.step
+
+
+def _to_quarter(minutes: float) -> int:
+    return 15 * round(minutes / 15)
