@@ -21,6 +21,7 @@ from coaching.intake.models import Intake
 from coaching.messages import models as messages
 from coaching.notices import models as outbox
 from coaching.plan.models import PlanChoices, Skip
+from coaching.questions.models import Look, MemberQuestion
 from coaching.review.models import Review
 from coaching.routines.models import ScreeningOptIn
 from coaching.trials import models as trials
@@ -64,7 +65,9 @@ TABLES = (
         Intake,
         "birth_year sex height_cm work medication pregnant lies_awake snores dozes_driving changed_at",
     ),
-    DownloadTable("goals", Goal, "text reached"),
+    DownloadTable("goals", Goal, "text reached metric start target at_least set_on due"),
+    DownloadTable("questions", MemberQuestion, "id asked_on lever_key outcome closed"),
+    DownloadTable("looks", Look, "question sent_at coach__name text choice", gate.shared_looks),
     DownloadTable(
         "entries", Entry, "date at metric amount", lambda member: member.entries.exclude(date=None)
     ),

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from django.apps import apps
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -10,6 +11,7 @@ from coaching.advice.models import Recommendation
 from coaching.advice.selectors.state import still_open
 
 if TYPE_CHECKING:
+    from coaching.questions.models import Look
     from coaching.trials.models import Experiment, FollowUp
 
 
@@ -33,3 +35,8 @@ def shared_follow_ups(member: Member) -> QuerySet["FollowUp"]:
 def shared_experiments(member: Member) -> QuerySet["Experiment"]:
     """Those whose result the member may read, and their plan may follow."""
     return member.experiments.exclude(shared_at=None)
+
+
+def shared_looks(member: Member) -> QuerySet["Look"]:
+    """A look at their question exists only once a coach has sent it."""
+    return apps.get_model("coaching.Look").objects.filter(question__member=member)

@@ -4,11 +4,18 @@ from accounts.models import Member
 
 
 class Goal(models.Model):
-    """Set by the member or their coach, and seen by both."""
+    """Set by the member or their coach, and seen by both. One with a number follows its metric's consent."""
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="goals")
     text = models.CharField(max_length=200)
     reached = models.BooleanField(default=False)
+    # The rest is empty for a goal in words alone. Levels are a day's, in the metric's stored unit.
+    metric = models.CharField(max_length=80, blank=True, default="", db_default="")
+    start = models.FloatField(null=True)  # null: it is read from their days
+    target = models.FloatField(null=True)
+    at_least = models.BooleanField(null=True)  # or else at most. For a clock time, more is later
+    set_on = models.DateField(null=True)
+    due = models.DateField(null=True)
 
     class Meta:
         ordering = ["reached", "pk"]

@@ -1,14 +1,18 @@
 """A member and their coach keep one list of goals."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from accounts.access import open_member
+from accounts.access import as_user, open_member
 from accounts.models import Member
 from accounts.refusal import Refused
-from coaching.goals.forms import GOAL_LENGTH, GoalForm
-from coaching.goals.services import add_goal
+from coaching.goals.forms import GOAL_LENGTH, GoalForm, NumberForm
+from coaching.goals.models import Goal
+from coaching.goals.selectors import goals_seen, measures_for_goals
+from coaching.goals.services import add_goal, set_number
 
 
 @require_POST
@@ -28,7 +32,7 @@ def add(request: HttpRequest, member_id: int) -> HttpResponse:
 @require_POST
 def change(request: HttpRequest, member_id: int, pk: int) -> HttpResponse:
     member = open_member(request, "goals", pk=member_id)
-    goal = get_object_or_404(member.goals, pk=pk)
+    goal = _goal(request, member, pk)
     if "remove" in request.POST:
         goal.delete()
     else:
@@ -37,7 +41,47 @@ def change(request: HttpRequest, member_id: int, pk: int) -> HttpResponse:
     return _panel(request, member)
 
 
+def number(request: HttpRequest, member_id: int, pk: int | None = None) -> HttpResponse:
+    """First the measure, then its levels in the member's own units."""
+    member, viewer = open_member(request, "goals", pk=member_id), as_user(request)
+    goal, own = _goal(request, member, pk) if pk else None, member.user_id == viewer.pk
+    recorded, others = measures_for_goals(member, viewer)
+    name = request.GET.get("measure", goal.metric if goal else "")
+    chosen = next((entry for entry in (*recorded, *others) if entry.name == name), None)
+    back, form = reverse("today") if own else reverse("member", args=[member.pk]), None
+    if chosen:
+        goal = goal or member.goals.filter(reached=False, metric=name).first()
+        form = NumberForm(request.POST or None, member=member, name=name, goal=goal)
+    if form and form.is_valid():
+        try:
+            set_number(member=member, name=name, goal=goal, **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "The goal is saved.")
+            return redirect(back)
+    context = {
+        "member": member,
+        "own": own,
+        "back": back,
+        "goal": goal,
+        "chosen": chosen,
+        "unknown": name and not chosen,
+        "form": form,
+        "measures": (("Recorded lately", recorded), ("Not recorded lately", others)),
+    }
+    return render(request, "coaching/goals/number.html", context)
+
+
+def _goal(request: HttpRequest, member: Member, pk: int) -> Goal:
+    for goal in goals_seen(member, as_user(request)):
+        if goal.pk == pk:
+            return goal
+    raise Http404
+
+
 def _panel(request: HttpRequest, member: Member, **context: object) -> HttpResponse:
     if "HX-Request" in request.headers:
-        return render(request, "coaching/goals/goals.html", {"member": member, **context})
+        goals = goals_seen(member, as_user(request))
+        return render(request, "coaching/goals/goals.html", {"member": member, "goals": goals, **context})
     return redirect("intake") if member.user == request.user else redirect("member", member.pk)

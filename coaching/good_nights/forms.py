@@ -8,7 +8,7 @@ class GoodNightForm(forms.Form):
         label="Time asleep, at least",
         coerce=int,
         choices=[(minutes, duration_text(minutes)) for minutes in range(300, 601, 15)],
-        help_text="Most adults need 7 hours or more. Time awake in bed does not count.",
+        help_text="Most adults need 7 hours or more. A night that is broken or slow to start never counts.",
     )
     quality_over_pct = forms.TypedChoiceField(
         label="Sleep quality",
@@ -34,6 +34,8 @@ class GoodNightForm(forms.Form):
     goal_in_week = forms.TypedChoiceField(
         label="Your goal",
         coerce=int,
-        choices=[(count, f"{count} of 7 nights") for count in range(1, 7)],
+        empty_value=None,
+        required=False,
+        choices=[("", "No goal"), *((count, f"{count} of 7 nights") for count in range(1, 7))],
         help_text="Nobody sleeps well every night.",
     )

@@ -13,7 +13,7 @@ class ScoreChoices(models.Model):
     quality_over_pct = models.PositiveSmallIntegerField(default=60, null=True)  # null: length alone counts
     guess_in_ten = models.PositiveSmallIntegerField(null=True)
     guess_nights = models.PositiveSmallIntegerField(default=10)  # how many nights the guess is worth
-    goal_in_week = models.PositiveSmallIntegerField(default=5)
+    goal_in_week = models.PositiveSmallIntegerField(null=True)  # only ever the member's own choice
     # Each can undo only their own choice.
     hidden_by_member = models.BooleanField(default=False)
     hidden_by_coach = models.BooleanField(default=False)

@@ -8,9 +8,11 @@ import numpy as np
 from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.good_nights.models import ScoreChoices
+from devices.daytable import DayTable, Floats
 from devices.selectors import recent_table
 from insights.facts import Facts, is_rule
 from insights.methods.good_night import Beta, chance_of_good_night, from_guess, good_nights
+from insights.methods.poor_sleep import restless_nights
 
 HALF_LIFE = 28  # nights
 CREDIBLE = 0.95
@@ -45,9 +47,10 @@ class GoodNights:
         return self.posterior.interval(CREDIBLE)
 
     @property
-    def at_goal(self) -> float:
-        """The probability that their true share of good nights is at least their goal."""
-        return self.posterior.chance_above(self.choices.goal_in_week / 7)
+    def at_goal(self) -> float | None:
+        """The probability that their true share of good nights is at least their goal, if they set one."""
+        goal = self.choices.goal_in_week
+        return self.posterior.chance_above(goal / 7) if goal else None
 
     @property
     def four_weeks_before(self) -> Beta | None:
@@ -76,15 +79,22 @@ def is_about_hidden_score(facts: Facts | None, member: Member) -> bool:
     return pictured in SCORES and scores_hidden(member)
 
 
+def judge_nights(table: DayTable, choices: ScoreChoices) -> Floats:
+    """The one definition of a good night, for every page: 1, 0 or NaN for each row."""
+    asleep, quality = _columns(table, "sleep_minutes", "sleep_quality_pct")
+    over = -np.inf if choices.quality_over_pct is None else choices.quality_over_pct
+    return good_nights(asleep, quality, choices.least_asleep_minutes, over) * ~restless_nights(table)
+
+
+def _columns(table: DayTable, *names: str) -> list[Floats]:
+    return [table.columns.get(name, np.full(len(table), np.nan)) for name in names]
+
+
 def good_nights_of(member: Member) -> GoodNights:
     """The caller checks that the viewer may see the member's sleep."""
     choices, table = score_choices(member), recent_table(member, kinds=Kind.SLEEP)
-    asleep, quality, in_bed, bedtime = (
-        table.columns.get(name, np.full(len(table), np.nan))
-        for name in ("sleep_minutes", "sleep_quality_pct", "in_bed_minutes", "bedtime")
-    )
-    over = -np.inf if choices.quality_over_pct is None else choices.quality_over_pct
-    good = good_nights(asleep, quality, choices.least_asleep_minutes, over)
+    asleep, in_bed, bedtime = _columns(table, "sleep_minutes", "in_bed_minutes", "bedtime")
+    good = judge_nights(table, choices)
     prior = from_guess(choices.guess_in_ten / 10, choices.guess_nights) if choices.guess_in_ten else NO_GUESS
     judged = np.flatnonzero(~np.isnan(good))
     span = slice(judged[0], judged[-1] + 1) if len(judged) else slice(0)

@@ -17,7 +17,7 @@ def define_good_night(
     quality_over_pct: int | None,
     guess_in_ten: int | None,
     guess_nights: int,
-    goal_in_week: int,
+    goal_in_week: int | None,
 ) -> None:
     """Past nights are judged afresh by it, since nothing is stored of them."""
     definition = {

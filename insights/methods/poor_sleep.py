@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 
 
 class Limit(NamedTuple):
@@ -47,6 +47,15 @@ def poor_nights(table: DayTable) -> Floats:
     for breached in _breaches(table).values():
         poor = np.fmax(poor, breached)
     return poor
+
+
+def restless_nights(table: DayTable) -> Flags:
+    """Known to be broken or slow to start, whatever their length."""
+    breaches, unknown = _breaches(table), np.zeros(len(table))
+    return np.asarray(
+        (breaches.get("sleep_latency_minutes", unknown) == 1)
+        | (breaches.get("sleep_efficiency_pct", unknown) == 1)
+    )
 
 
 def lasting_poor_sleep(table: DayTable) -> Pattern | None:

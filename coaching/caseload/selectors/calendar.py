@@ -7,9 +7,9 @@ from math import isnan, nan
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from coaching.good_nights.selectors import judge_nights, score_choices
 from devices.daytable import day_table
 from devices.selectors import counted_days, rows_of
-from insights.methods.poor_sleep import poor_nights
 
 WEEKS = 6
 LENGTHS = ("sleep_minutes", "in_bed_minutes")  # the second stands in where a night lacks the first
@@ -21,7 +21,7 @@ class CalendarNight:
     date: date
     minutes: int | None
     only_in_bed: bool
-    poor: bool
+    poor: bool  # judged, and not a good night
 
     @property
     def shade(self) -> int:
@@ -45,11 +45,11 @@ def weeks_of_nights(member: Member, kinds: Kind) -> list[list[CalendarNight]]:
     start = min(known) - timedelta(min(known).weekday())
     dates = [start + timedelta(number) for number in range((end - start).days)]
     values = [known.get(day, {}) for day in dates]
-    days = list(map(_night, dates, values, poor_nights(day_table(dates, values))))
+    days = list(map(_night, dates, values, judge_nights(day_table(dates, values), score_choices(member))))
     return [days[at : at + 7] for at in range(0, len(days), 7)]
 
 
-def _night(day: date, values: dict[str, float], poor: float) -> CalendarNight:
+def _night(day: date, values: dict[str, float], good: float) -> CalendarNight:
     asleep, in_bed = (values.get(name, nan) for name in LENGTHS)
     length = in_bed if isnan(asleep) else asleep
-    return CalendarNight(day, None if isnan(length) else round(length), isnan(asleep), poor == 1)
+    return CalendarNight(day, None if isnan(length) else round(length), isnan(asleep), good == 0)

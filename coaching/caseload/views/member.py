@@ -17,9 +17,11 @@ from coaching.caseload.models import Case
 from coaching.caseload.selectors.members import groups_of
 from coaching.caseload.selectors.report import advice_that_fits
 from coaching.caseload.selectors.trends import trends
+from coaching.goals.selectors import goals_seen, progress_seen
 from devices.forms import SPANS, PeriodForm
 
 HEADLINES = 4  # trends on the overview and in the report
+PICTURED_GOALS = 2  # in the report
 
 
 def overview(request: HttpRequest, member_id: int) -> HttpResponse:
@@ -66,13 +68,17 @@ def member_trends(request: HttpRequest, member_id: int) -> HttpResponse:
 def report(request: HttpRequest, member_id: int) -> HttpResponse:
     """One sheet of paper. It may be left on a desk or handed over, so it holds no private notes."""
     coach, member = as_coach(request), open_coached(request, member_id, "report")
-    goals = member.goals.filter(reached=False)
+    progress = progress_seen(member, coach)[:PICTURED_GOALS]
+    pictured = [each.goal for each in progress]
+    goals = [goal for goal in goals_seen(member, coach) if not goal.reached and goal not in pictured]
     advice = with_state(sent_by_coaches(coach).filter(pk__in=open_advice(member).values("pk")))
     shown = advice_that_fits(advice, len(goals))
+    charted = HEADLINES // 2 if progress else HEADLINES  # the goals take the place of one row of charts
     context = {
         "member": member,
         "standing": standings(coach, [member])[0],
-        "trends": trends(member, kinds_shown(member=member, to=coach), 60)[:HEADLINES],
+        "trends": trends(member, kinds_shown(member=member, to=coach), 60)[:charted],
+        "progress": progress,
         "goals": goals,
         "advice": shown,
         "more_advice": len(advice) - len(shown),

@@ -1,0 +1,150 @@
+"""Each goal's start, now and target. They describe, and claim no cause."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from statistics import fmean, median_low
+
+from accounts.kinds import EVERYTHING, Kind
+from accounts.models import Member, User
+from accounts.selectors import kinds_shown
+from coaching.goals.levels import bound_text, is_weekly, level_text, near
+from coaching.goals.models import Goal
+from coaching.good_nights.selectors import hidden_from
+from devices.metrics import METRICS, Metric, Unit, in_order, metric
+from devices.selectors import DayRow, counted_days, finished_days, rows_of, units_of
+from devices.units import Units
+
+WEEK, FOUR_WEEKS = timedelta(7), timedelta(28)
+FEWEST_FOR_A_RATE = 4  # days. One workout in one known day is not seven a week.
+
+
+@dataclass(frozen=True)
+class Level:
+    value: float  # a day's, in the stored unit
+    text: str
+    until: date | None = None  # the last day that went into it, if it was read from days
+    days: int = 0
+    sources: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Progress:
+    goal: Goal
+    start: Level | None  # None until something is recorded
+    now: Level | None
+    target: Level
+
+    @property
+    def label(self) -> str:
+        return metric(self.goal.metric).label
+
+    @property
+    def aim(self) -> str:
+        """'at least 7 h'."""
+        return f"{bound_text(self.goal.metric, bool(self.goal.at_least))} {self.target.text}"
+
+    @property
+    def direction(self) -> int:
+        return 1 if self.goal.at_least else -1
+
+    @property
+    def met(self) -> bool:
+        if self.now is None:
+            return False
+        return self.now.text == self.target.text or self.direction * (self.now.value - self.target.value) >= 0
+
+    @property
+    def gain(self) -> float | None:
+        """From the start, positive towards the target. None while start and now are the same days."""
+        if not self.start or not self.now or self.start.until == self.now.until:
+            return None
+        return self.direction * (self.now.value - self.start.value)
+
+    @property
+    def sources_differ(self) -> bool:
+        """Devices disagree, so a change across two of them may be no change."""
+        return bool(
+            self.start and self.now and self.start.sources and not self.start.sources & self.now.sources
+        )
+
+
+def goals_within(member: Member, kinds: Kind) -> list[Goal]:
+    """Even the words of a goal with a number tell of its metric, so without that kind it is left out."""
+    return [goal for goal in member.goals.all() if not goal.metric or metric(goal.metric).needs in kinds]
+
+
+def goals_seen(member: Member, by: User) -> list[Goal]:
+    return goals_within(member, kinds_shown(member=member, to=by))
+
+
+def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = None) -> list[Progress]:
+    """Of each open goal with a number, oldest first, as it stood on `until`.
+
+    Words for the member must leave out a goal whose metric is in `hidden_from(member)`.
+    """
+    goals = [goal for goal in goals_within(member, kinds) if goal.metric and not goal.reached]
+    if not goals:
+        return []
+    first = min(goal.set_on or date.max for goal in goals) - 2 * FOUR_WEEKS
+    rows = rows_of(finished_days(member).filter(date__range=(first, until or date.max)))
+    return [_progress(goal, rows, units_of(member)) for goal in goals]
+
+
+def progress_seen(member: Member, by: User) -> list[Progress]:
+    shown, hidden = progress_of(member, kinds_shown(member=member, to=by)), _hidden(member, by)
+    return [each for each in shown if each.goal.metric not in hidden]
+
+
+def goal_metrics(member: Member, kinds: Kind = EVERYTHING) -> list[str]:
+    """What their open goals are about. It reads no days."""
+    return [goal.metric for goal in goals_within(member, kinds) if goal.metric and not goal.reached]
+
+
+def recorded_lately(member: Member, kinds: Kind) -> list[str]:
+    """The metrics of the member's latest four weeks of days."""
+    days = counted_days(member)
+    rows = rows_of(days.filter(date__in=days.order_by("-date").values("date")[: FOUR_WEEKS.days]), kinds)
+    return in_order({name for row in rows for name in row.values})
+
+
+def measures_for_goals(member: Member, by: User) -> tuple[list[Metric], list[Metric]]:
+    """Those that the member records, and the rest. The cycle is nothing to have more or less of."""
+    kinds, hidden = kinds_shown(member=member, to=by) & ~Kind.CYCLE, _hidden(member, by)
+    recorded = recorded_lately(member, kinds)
+    names = dict.fromkeys((*recorded, *goal_metrics(member, kinds), *METRICS))
+    entries = [metric(name) for name in names if name not in hidden and metric(name).needs in kinds]
+    return [e for e in entries if e.name in recorded], [e for e in entries if e.name not in recorded]
+
+
+def _hidden(member: Member, viewer: User) -> frozenset[str]:
+    return hidden_from(member) if member.user_id == viewer.pk else frozenset()
+
+
+def _progress(goal: Goal, rows: Sequence[DayRow], units: Units) -> Progress:
+    """A level is a week's average. A yes or no takes four weeks, since one week of a rare event is luck."""
+    assert goal.target is not None and goal.set_on
+    name, target = goal.metric, goal.target
+    span = FOUR_WEEKS if metric(name).unit is Unit.YES_NO else WEEK
+    known = [row for row in rows if name in row.values and row.date >= goal.set_on - 2 * FOUR_WEEKS]
+
+    def given(value: float) -> Level:
+        return Level(near(name, value, target), level_text(name, value, units))
+
+    def level(until: date) -> Level | None:
+        days = [row for row in known if until - span < row.date <= until]
+        if len(days) < (FEWEST_FOR_A_RATE if is_weekly(name) else 1):
+            return None
+        values = [near(name, row.values[name], target) for row in days]
+        value = median_low(values) if metric(name).unit is Unit.CLOCK else fmean(values)
+        sources = frozenset(row.sources.get(name, "") for row in days)
+        return Level(value, level_text(name, value, units), days[-1].date, len(days), sources)
+
+    start = None if goal.start is None else given(goal.start)
+    if known and not start:
+        # The days before the goal was set or, for someone new, their first.
+        before = max((row.date for row in known if row.date < goal.set_on), default=date.min)
+        earliest = max(before, known[0].date + span - timedelta(1))
+        ends = (earliest, *(row.date for row in known if row.date > earliest))
+        start = next(filter(None, map(level, ends)), None)
+    return Progress(goal, start, level(known[-1].date) if known else None, given(target))

@@ -1,0 +1,151 @@
+"""Which questions fit a member, and how far theirs has come. A member sees counts, and no comparison."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Exists, OuterRef, QuerySet
+
+from accounts.kinds import Kind
+from accounts.models import Member, User
+from accounts.selectors import coach_of, of_coach, within_consent
+from coaching.advice.gate import released_to, shared_looks
+from coaching.advice.models import Recommendation
+from coaching.goals.selectors import goal_metrics, recorded_lately
+from coaching.questions.models import Look, MemberQuestion
+from coaching.questions.words import habit_words, has_two_sides, question_text
+from coaching.trials.models import Experiment
+from coaching.trials.selectors.proposals import offered, permitted
+from coaching.trials.selectors.stretch import Stretch
+from devices.metrics import YES_NO_OF
+from devices.selectors import finished_days, latest_date
+from insights.catalogue.levers import LEVERS_BY_KEY, Lever
+from insights.catalogue.outcomes import ASLEEP, AWAKE, AWAKENINGS, LATENCY, OUTCOMES
+
+# What the check-in can ask of someone who records nothing else.
+ASKABLE_HABITS = (
+    *("alcohol_drinks", "caffeine_mg", "exercise_minutes", "screen_minutes", "sleep_minutes", "bedtime"),
+    *("tag:late_meal", "tag:screen_in_bed"),
+)
+FROM_THE_DIARY = (LATENCY, AWAKE, AWAKENINGS, ASLEEP)  # asked only where no device measures the night
+MINED_DAYS = 365
+
+
+class Option(NamedTuple):
+    lever: Lever
+    outcome: str
+    fits: bool  # it is about one of their goals
+
+    @property
+    def key(self) -> str:
+        return f"{self.lever.key} {self.outcome}"
+
+    @property
+    def text(self) -> str:
+        return question_text(self.lever, self.outcome)
+
+
+class Tally(NamedTuple):
+    nights: int
+    wanted: int
+    what: str  # "nights without alcohol"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A member's open question, with only what has passed the gate."""
+
+    question: MemberQuestion
+    tallies: list[Tally]
+    look: Look | None  # the latest
+    answer: Recommendation | None
+
+    @property
+    def text(self) -> str:
+        return question_text(self.question.lever, self.question.outcome)
+
+    @property
+    def furthest_behind(self) -> Tally:
+        return min(self.tallies, key=lambda tally: tally.nights)
+
+    @property
+    def enough(self) -> bool:
+        return all(tally.nights >= tally.wanted for tally in self.tallies)
+
+    @property
+    def to_choose(self) -> bool:
+        return bool(self.look and not self.look.choice and not self.answer)
+
+
+def options(member: Member) -> list[Option]:
+    """Those that fit a goal first. With no coach there are none, since nobody could send the look."""
+    if not (coach := coach_of(member)):
+        return []
+    kinds = Kind(member.consent.kinds)
+    recorded, goals = set(recorded_lately(member, kinds)), set(goal_metrics(member, kinds))
+    habits = recorded | set(ASKABLE_HABITS)
+    habits -= {
+        tag if tag not in recorded or amount in recorded else amount for amount, tag in YES_NO_OF.items()
+    }
+    outcomes = recorded | (set() if ASLEEP in recorded else set(FROM_THE_DIARY))
+    found = [
+        Option(lever, name, bool({lever.habit, name} & goals))
+        for lever, names in offered(member, coach).items()
+        if lever.habit in habits
+        for name in names
+        if name in outcomes or OUTCOMES[name].felt
+    ]
+    return sorted(found, key=lambda each: (not each.fits, each.lever.key not in LEVERS_BY_KEY))
+
+
+def open_question(member: Member) -> MemberQuestion | None:
+    """It rests while its data is not shared, or a restriction or the catalogue rules its habit out."""
+    question = within_consent(member.questions.filter(closed=False)).first()
+    if question and coach_of(member) and question.outcome in permitted(member).get(question.lever, ()):
+        return question
+    return None
+
+
+def needed_by_question(member: Member) -> set[str]:
+    question = open_question(member)
+    return {question.lever.habit, question.outcome} if question else set()
+
+
+def standing_of(member: Member) -> Standing | None:
+    if not (question := open_question(member)):
+        return None
+    rules = (
+        released_to(member).filter(lever=question.lever_key, outcome=question.outcome).exclude(review=None)
+    )
+    look = shared_looks(member).filter(question=question).select_related("coach").last()
+    return Standing(question, tallies(question), look, rules.defer("chart").first())
+
+
+def tallies(question: MemberQuestion) -> list[Tally]:
+    """The nights for which both the habit and the outcome are known."""
+    member, lever, habit = question.member, question.lever, np.array([])
+    if last := latest_date(member):
+        dates = finished_days(member).order_by("date").values_list("date", flat=True)
+        first = max(dates[0], date.fromordinal(last.toordinal() - MINED_DAYS + 1))
+        stretch = Stretch(member, first, last)
+        levels = stretch.levels(lever)
+        habit = levels[np.isfinite(levels) & np.isfinite(stretch.nights(question.outcome))]
+    if not has_two_sides(lever):
+        return [Tally(len(habit), 2 * question.wanted, "nights recorded")]
+    sides = {"without": habit == 0, "with": habit > 0}
+    return [
+        Tally(int(nights.sum()), question.wanted, f"nights {side} {habit_words(lever)}")
+        for side, nights in sides.items()
+    ]
+
+
+def questions_for(coach: User) -> QuerySet[MemberQuestion]:
+    """The open ones that no rule has answered, and that no experiment has taken over."""
+    same = {"member": OuterRef("member"), "outcome": OuterRef("outcome")}
+    rules = Recommendation.objects.filter(lever=OuterRef("lever_key"), withdrawn_at=None, **same)
+    tests = Experiment.objects.filter(
+        lever_key=OuterRef("lever_key"), proposed_at__date__gte=OuterRef("asked_on"), **same
+    )
+    theirs = within_consent(of_coach(coach, MemberQuestion.objects.filter(closed=False)))
+    return theirs.exclude(Exists(rules.exclude(review=None))).exclude(Exists(tests))

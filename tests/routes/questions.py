@@ -1,0 +1,5 @@
+from tests.routes import COACH, MEMBER, Route
+
+
+def routes(practice):
+    return [Route("question", {MEMBER, COACH}, (practice.member.pk,))]
