@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from devices.cycle import Phases
 from devices.metrics import Unit, in_order, metric
 
 Floats = NDArray[np.float64]
@@ -25,6 +26,7 @@ class DayTable:
     columns: dict[str, Floats]
     # For a metric that more than one source gave: a number for each row's source, -1 where unknown.
     sources: dict[str, NDArray[np.int64]] = field(default_factory=dict)
+    phases: Phases | None = None  # of the menstrual cycle, where the viewer may know them
 
     def __len__(self) -> int:
         return len(self.dates)

@@ -14,6 +14,7 @@ from devices.daytable import DayTable, day_table
 from devices.metrics import metric
 from devices.models import Day, Event, Exclusion, Import, Ledger
 from devices.records import Record
+from devices.selectors.cycle import with_phases
 from devices.selectors.finished import last_finished
 from devices.sources import SOURCES
 from devices.units import Units
@@ -55,7 +56,8 @@ def latest_date(member: Member) -> date | None:
 def recent_table(member: Member, *, kinds: Kind, days: int = 365) -> DayTable:
     """The window ends at the member's latest data, not today, so an old export reads like a new one."""
     latest = list(_as_text(finished_days(member).order_by("-date"))[:days])
-    return table_of(_rows((row for row in latest[::-1] if (latest[0][0] - row[0]).days < days), kinds))
+    table = table_of(_rows((row for row in latest[::-1] if (latest[0][0] - row[0]).days < days), kinds))
+    return with_phases(table, member, kinds)
 
 
 def table_of(rows: Sequence[DayRow]) -> DayTable:

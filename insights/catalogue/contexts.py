@@ -9,6 +9,7 @@ from insights.catalogue.day_kinds import BUSY, STILL
 DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 WEEKEND_NIGHTS, WEEKEND_DAYS = (4, 5), (5, 6)  # Monday is 0, so the nights are Friday and Saturday
 WORK = "tag:work"
+LUTEAL = "luteal"
 
 
 class Form(Enum):
@@ -24,6 +25,7 @@ class Form(Enum):
     POOR_NIGHT = auto()  # the days after the member's shorter, later or more restless nights
     STILL_DAY = auto()  # kinds of day, from minute steps
     ACTIVE_DAY = auto()
+    LUTEAL = auto()  # the two weeks before a period against the rest of the menstrual cycle
 
     @property
     def kind(self) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from devices.daytable import DayTable, Floats
+from insights.methods.cycle import swing_bounds
 
 # These values were chosen by judgement.
 BASELINE_DAYS, FEWEST_NIGHTS = 60, 21
@@ -45,14 +46,21 @@ class Departure:
     level: float  # the run's median
     low: float  # the normal range when the run began
     high: float
+    by_phase: bool = False  # whether the range is that of the phase of their menstrual cycle
 
 
 def normal_ranges(table: DayTable, name: str) -> Floats:
     """For each row: the low end, middle and high end of the days before it. NaN while they are too few.
 
     A new device is a change of level, so each day is compared only with days from its own source.
+    The range follows the menstrual cycle, and spans both phases on a day that may be in either.
     """
-    values = table.columns[name]
+    least, likeliest, most = swing_bounds(table, name)
+    level = _ranges_by_source(table, name, table.columns[name] - likeliest)
+    return level + np.column_stack([least, likeliest, most])
+
+
+def _ranges_by_source(table: DayTable, name: str, values: Floats) -> Floats:
     if name not in table.sources:
         return _percentiles_before(values)
     sources = table.sources[name]
@@ -78,17 +86,22 @@ def _departure(table: DayTable, name: str) -> Departure | None:
     if name in table.sources:  # leave out a stray night from another source, but follow a new device
         sources = table.sources[name][rows]
         rows = rows[sources == np.bincount(sources[-SHORTEST_RUN:]).argmax()]
-    ranges = normal_ranges(table, name)
+    least, likeliest, most = swing_bounds(table, name)
+    swing = most if watch.direction > 0 else least  # a day in doubt gets the benefit of it
+    recorded = table.columns[name]
+    ranges = _ranges_by_source(table, name, recorded - likeliest)
     for start in range(len(rows) - SHORTEST_RUN + 1):
         run = rows[start:]
-        values, (low, usual, high) = table.columns[name][run], ranges[run[0]]
+        values, (low, usual, high) = (recorded - swing)[run], ranges[run[0]]
         if not (values > high if watch.direction > 0 else values < low).all():
             continue
         level = float(np.median(values))
-        before = table.columns[name][: run[0]][-BASELINE_DAYS:]
+        before = (recorded - likeliest)[: run[0]][-BASELINE_DAYS:]
         far = max(watch.least, FAR * (high - low) * _wander(before, len(run)))
         if abs(level - usual) >= far and np.diff(run).max() <= LONGEST_GAP + 1:
-            return Departure(name, int(run[0]), int(run[-1]), len(run), level, float(low), float(high))
+            told = float(np.median(recorded[run]))
+            ends = float(low + (told - level)), float(high + (told - level))
+            return Departure(name, int(run[0]), int(run[-1]), len(run), told, *ends, bool(swing.any()))
     return None
 
 

@@ -57,6 +57,8 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
         allowed.append("shifts, whose nights are left out")
     if evidence["roster"]:
         allowed.append(f"a possible cycle of {evidence['roster']} days")
+    if evidence.get("by_phase"):
+        allowed.append("the phase of the menstrual cycle")
     if evidence["devices"] > 1:
         allowed.append("a jump in level" + ("" if OUTCOMES[outcome].felt else ", as from a new device"))
     return [

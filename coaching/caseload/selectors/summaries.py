@@ -11,7 +11,9 @@ from accounts.selectors import kinds_shown
 from coaching.caseload.models import Summary
 from devices.metrics import metric
 
-VERSION = 1  # raise it when the summary changes, and the sweep makes every one afresh
+VERSION = 2  # raise it when the summary changes, and the sweep makes every one afresh
+# Departures are kept twice, so that those which allow for the cycle are gone the moment that it is withheld.
+BY_PHASE = "departures_by_phase"
 TRENDED, TREND_DAYS = ("sleep_minutes", "in_bed_minutes", "hrv_ms", "steps"), 14
 
 
@@ -37,5 +39,8 @@ def summaries_for(coach: User, members: Mapping[int, Member]) -> dict[int, Share
 
 
 def _within(data: dict[str, dict[str, Any]], kinds: Kind) -> Shared:
+    by_phase = data.pop(BY_PHASE, None)
+    if by_phase is not None and Kind.CYCLE in kinds:
+        data["departures"] = by_phase
     shown = {name for name in data["latest"] if metric(name).needs in kinds}
     return Shared(**{title: {n: part[n] for n in part if n in shown} for title, part in data.items()})

@@ -11,10 +11,11 @@ from accounts.models import Member
 from accounts.selectors import active_members
 from accounts.sweeps import sweep
 from coaching.caseload.models import Summary
-from coaching.caseload.selectors.summaries import TREND_DAYS, TRENDED, VERSION, Shared
+from coaching.caseload.selectors.summaries import BY_PHASE, TREND_DAYS, TRENDED, VERSION, Shared
 from devices import bulk
 from devices.daytable import DayTable
 from devices.selectors import counted_days, rows_of, table_of
+from devices.selectors.cycle import with_phases
 from devices.selectors.finished import last_finished
 from devices.sources import OWN, RECALLED
 from insights.methods.normal_range import Departure, departures
@@ -51,7 +52,11 @@ def _refresh(member: Member) -> None:
         departures={run.metric: _signal(run.metric, run, table, episodes) for run in departures(table)},
         poor_sleep={pattern.mostly: _signal("poor_sleep", pattern, table, episodes)} if pattern else {},
     )
-    fields = {"revision": member.revision, "version": VERSION, "data": vars(summary), "episodes": episodes}
+    data = dict(vars(summary))
+    if (phased := with_phases(table, member, member.analysed_kinds)).phases:
+        runs = departures(phased)
+        data[BY_PHASE] = {run.metric: _signal(f"{run.metric}_by_phase", run, table, episodes) for run in runs}
+    fields = {"revision": member.revision, "version": VERSION, "data": data, "episodes": episodes}
     Summary.objects.bulk_create(
         [Summary(member=member, **fields)],
         update_conflicts=True,

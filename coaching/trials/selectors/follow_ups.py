@@ -10,10 +10,12 @@ from coaching.trials.models import Followed, FollowUp
 from coaching.trials.selectors.stretch import Stretch
 from devices.clocks import ONE_DAY
 from devices.daytable import Floats
+from devices.selectors.cycle import with_phases
 from insights.catalogue.experiments import acts_that_night, same_habit
 from insights.catalogue.levers import HabitReading, lever_of
 from insights.catalogue.topics import topic_of
 from insights.facts import is_rule
+from insights.methods.cycle import cycle_swing
 from insights.methods.trials.adherence import RISE, Adherence, habit_changed, on_target
 from insights.methods.trials.effect import Effect, Verdict, count, verdict_of
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare, has_history
@@ -25,6 +27,7 @@ LATELY = timedelta(weeks=16)  # over which a habit counts as what it was before 
 def stretch_of(follow_up: FollowUp, last: date) -> Stretch:
     """Days on which an experiment had paused the advice count as paused."""
     stretch = Stretch(follow_up.member, follow_up.start - timedelta(HISTORY), last)
+    stretch.table = with_phases(stretch.table, follow_up.member, follow_up.member.analysed_kinds)
     topics = {topic_of(part.recommendation.habit).key for part in follow_up.parts.all()}
     for experiment in follow_up.member.experiments.filter(end__gte=follow_up.start):
         if experiment.start and experiment.end and topics & same_habit(experiment.topic):
@@ -84,6 +87,11 @@ def _new_habit(part: Followed, stretch: Stretch) -> Floats | None:
     return on_target(stretch.table, lever, advice.target or 0, answers={})
 
 
+def _change(lead_up: Floats, since: Floats) -> float | None:
+    """As the picture shows it, with nothing evened out."""
+    return float(np.nanmean(since) - np.nanmean(lead_up)) if count(lead_up) else None
+
+
 def _outcome(
     name: str, start: date, advised: date, stretch: Stretch, outcomes: int, kept: Floats | None
 ) -> dict[str, Any]:
@@ -92,12 +100,15 @@ def _outcome(
     lead_up = before & stretch.between(start - timedelta(FORTNIGHT))
     nights = np.where(before | since, stretch.by_one_device(name, since), np.nan)
     kept = None if kept is None else kept[~before]
-    found = compare(nights[before], nights[~before], stretch.weekend, outcomes, kept)
+    swing = cycle_swing(stretch.table, nights)
+    even = nights - swing
+    found = compare(even[before], even[~before], stretch.weekend, outcomes, kept)
     groups = {"earlier": before & ~lead_up, "lead_up": lead_up, "since": since}
     return {
         "outcome": name,
         "effect": found and asdict(found.effect),
-        "plain": found.plain if found and count(nights[lead_up]) else None,
+        "plain": _change(nights[lead_up], nights[~before]) if found else None,
+        "by_phase": bool(swing.any()),
         "has_history": has_history(nights[before]),
         **{key: stretch.dots(name, nights, days) for key, days in groups.items()},
     }

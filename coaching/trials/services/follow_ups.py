@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from coaching.advice.models import Recommendation
@@ -54,6 +55,8 @@ def advance_follow_ups(member: Member, today: date) -> None:
                 part.adherence = adherence_to(part, stretch)
                 part.save()
             follow_up.verdict, follow_up.result = judge(follow_up, parts, stretch)
+            if any(each["by_phase"] for each in follow_up.result["outcomes"]):
+                follow_up.kinds |= Kind.CYCLE
             follow_up.save()
 
 

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from devices.daytable import DayTable, Flags, Floats
-from devices.metrics import TAG_PREFIX, is_tag
-from insights.catalogue.contexts import DAY_NAMES, KINDS_OF_DAY, POOR_NIGHTS, WORK, Form, weekend
+from devices.metrics import PERIOD, TAG_PREFIX, is_tag
+from insights.catalogue.contexts import DAY_NAMES, KINDS_OF_DAY, LUTEAL, POOR_NIGHTS, WORK, Form, weekend
 from insights.catalogue.day_kinds import COLUMN_PREFIX
 from insights.catalogue.tags import form_of_tag, topics_implied_by
+from insights.methods.cycle import has_phases, luteal_marks
 from insights.methods.psvi.series import FEWEST_DAYS
 
 # These values were chosen by judgement, with the insights' benchmarks in view (docs/figures.md).
@@ -55,6 +56,7 @@ def contrasts(table: DayTable, night: bool) -> dict[str, list[Contrast]]:
         "context": _over(looks, list(_kinds_of_day(table, night))),
         "period": list(_periods(weeks_ago)),
         "benchmark": list(_guidelines(weeks_ago)),
+        "cycle": list(_phases(table)),
     }
 
 
@@ -82,6 +84,12 @@ def _weekdays(table: DayTable, night: bool) -> Iterator[Contrast]:
         yield Contrast(Form.DAYS, name, "other_days", on[day], ~on[day], peers, 1)
     for one, other in combinations(range(7), 2):
         yield Contrast(Form.PAIR, DAY_NAMES[one], DAY_NAMES[other], on[one], on[other], on[other], 0.02)
+
+
+def _phases(table: DayTable) -> Iterator[Contrast]:
+    if has_phases(table):
+        marks = luteal_marks(table)
+        yield Contrast(Form.LUTEAL, LUTEAL, "other_days", marks == 1, marks == 0, marks == 0, 1, PERIOD)
 
 
 def _periods(weeks_ago: NDArray[np.int64]) -> Iterator[Contrast]:

@@ -13,7 +13,7 @@ from insights.methods.psvi.insight import Insight
 from insights.methods.psvi.series import FEWEST_DAYS
 
 # Kinds in one pool share one allowance for false findings.
-POOLS = (("weekday", "period"), ("context",), ("benchmark",))
+POOLS = (("weekday", "period"), ("context",), ("benchmark",), ("cycle",))
 
 
 @dataclass(frozen=True)

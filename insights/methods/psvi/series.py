@@ -8,6 +8,7 @@ from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import NIGHT_SHIFT, is_tag
 from insights.catalogue.measurements import MEASUREMENTS, OFTEN_NONE, Measurement
 from insights.catalogue.tags import means_unwell
+from insights.methods import cycle
 
 # The 10 days are from the later work of PSVI's authors. The three weeks were chosen by judgement.
 FEWEST_DAYS = 10  # on each side of a comparison
@@ -24,6 +25,7 @@ class Series:
     signal: Floats  # what is tested
     noise: Floats  # what gives the test its spread
     persistence: Floats  # by measurement: how much a day's noise resembles that of the day before
+    by_phase: Flags  # by measurement: whether the menstrual cycle was evened out
 
     @property
     def guidelines(self) -> Floats:
@@ -68,6 +70,10 @@ def views(table: DayTable, night: bool) -> dict[str, Series]:
     entries, recorded = list(columns), np.column_stack(list(columns.values()))
     known = np.isfinite(recorded).astype(float)
     values, winsorized = np.nan_to_num(recorded), _winsorize(recorded)
+    swings = known * np.column_stack(
+        [cycle.cycle_swing(table, column, table.sources.get(entry.name)) for entry, column in columns.items()]
+    )
+    winsorized -= swings
 
     neighbours = np.maximum(_moving_sum(known), 1)
     local = (winsorized - _moving_sum(winsorized) / neighbours) * known
@@ -81,13 +87,18 @@ def views(table: DayTable, night: bool) -> dict[str, Series]:
 
     level = winsorized - weekly
     same = known * np.column_stack([_from_latest_source(table, entry) for entry in entries])
-    view = Series(entries, known, values, local, noise, persistence)
-    return {
+    view = Series(entries, known, values, local, noise, persistence, swings.any(axis=0))
+    seen = {
         "weekday": view,
         "context": replace(view, signal=local - weekly),
         "period": replace(view, known=same, values=values * same, signal=level * same, noise=level * same),
         "benchmark": replace(view, signal=(winsorized - view.guidelines) * known, noise=level),
     }
+    if table.phases:  # the usual local level would take up a third of a monthly wave
+        usual = _moving_sum(level, cycle.DRIFT_DAYS) / np.maximum(_moving_sum(known, cycle.DRIFT_DAYS), 1)
+        rest = (level - usual) * known
+        seen["cycle"] = replace(view, signal=rest + swings, noise=rest, persistence=_persistence(rest, known))
+    return seen
 
 
 def _only_when_it_happened(column: Floats) -> bool:
@@ -104,10 +115,10 @@ def _winsorize(recorded: Floats) -> Floats:
     return np.nan_to_num(np.clip(recorded, low - (high - low) / 4, high + (high - low) / 4))
 
 
-def _moving_sum(rows: Floats) -> Floats:
-    half = DRIFT_DAYS // 2
+def _moving_sum(rows: Floats, days: int = DRIFT_DAYS) -> Floats:
+    half = days // 2
     total = np.cumsum(np.pad(rows, ((half + 1, half), (0, 0))), axis=0)
-    return total[DRIFT_DAYS:] - total[:-DRIFT_DAYS]
+    return total[days:] - total[:-days]
 
 
 def _persistence(noise: Floats, known: Floats) -> Floats:

@@ -12,6 +12,7 @@ from devices.metrics import is_tag
 from insights.catalogue.hypotheses import CONFOUNDERS, TIMING, Hypothesis
 from insights.catalogue.outcomes import ASLEEP, BETTER, OUTCOMES
 from insights.catalogue.tags import is_upheaval
+from insights.methods.cycle import phase_columns
 from insights.methods.rules import calendar
 from insights.methods.rules.regression import FREE, Fit, Term, fit
 from insights.methods.rules.rosters import find_roster
@@ -29,6 +30,7 @@ WEEKDAY = 80.0
 ECHO = 10.0
 FAINT_ECHO = 150.0
 DEVICE = 2.0
+PART_OF_CYCLE = 20.0
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,8 @@ def _build(table: DayTable, next_day: bool) -> Design | None:
         Term(roster.columns, FREE),
         Term(_shifts(table), FREE),
     ]
+    if parts := phase_columns(table):
+        terms += [Term(parts[0], FREE), Term(parts[1], PART_OF_CYCLE)]
     terms += [Term(_levels(table.sources[name]), DEVICE) for name in names + slept if name in table.sources]
     return Design(names, terms, outcomes, stretches, roster.period)
 

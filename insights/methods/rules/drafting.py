@@ -15,6 +15,7 @@ from insights.catalogue.outcomes import OUTCOMES
 from insights.catalogue.phrases import contrast
 from insights.drafts import Draft
 from insights.facts import Particulars, RuleFacts, is_rule
+from insights.methods.cycle import cycle_metrics
 from insights.methods.rules.contexts import RuleContext, contexts, good_night
 from insights.methods.rules.effects import EffectEstimate, adjusted_nights, estimates
 from insights.methods.rules.forecast import expect_next_night
@@ -97,6 +98,7 @@ def _draft(
         "step": _rounded(estimate.step),
         "size": _rounded(abs(estimate.effect) / (nights[~np.isnan(nights)].std() + 1e-9)),
         "adjusted_for": [name for name in design.confounders if name not in inseparable(lever)],
+        "by_phase": bool(cycle_metrics(table)),
         "not_recorded": _not_recorded(table, pair),
         "roster": design.roster,
         "devices": len(set(design.stretches[pair.outcome][estimate.more | estimate.less].tolist())),
@@ -107,7 +109,9 @@ def _draft(
         "one_morning": _from_one_morning(table, pair),
     }
     read = [context["metric"] for context in split] + [other.hypothesis.outcome for other in others]
-    metrics = tuple(in_order([lever.habit, *design.confounders, *design.outcomes, *read]))
+    metrics = tuple(
+        in_order([lever.habit, *design.confounders, *design.outcomes, *read, *cycle_metrics(table)])
+    )
     facts = _facts(estimate, particulars(table, estimate))
     return Draft(pair.key, pair.key, lever.key, metrics, 0, 0, facts, evidence)
 

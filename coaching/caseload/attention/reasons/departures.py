@@ -21,6 +21,8 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
             if caseload.today(pk) - date.fromisoformat(run["last"]) > STILL_NEWS:
                 continue
             level, normal = units.amount(name, run["level"]), range_text(name, run["low"], run["high"], units)
+            if run["by_phase"]:
+                normal += " for this phase of their cycle"
             text = (
                 f"{metric(name).label} has been {'above' if run['level'] > run['high'] else 'below'} their "
                 f"normal range for {run['nights']} nights: about {level}, against {normal}."
