@@ -20,30 +20,37 @@ from insights.catalogue.outcomes import BETTER, OUTCOMES
 from insights.methods.trials.effect import Verdict, count, verdict_of, without_wild
 from insights.methods.trials.experiment import ADHERENCE, Layout, analyse, randomise
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare
+from insights.methods.trials.shared_days import date_effects
 
 # By name: the file, and the days from one pretended start to the next. Cairn did not make the simulated one.
-COHORTS = {"pmdata": ("days.csv", 2), "lifesnaps": ("days.csv", 2), "simulated": ("180-days.csv.gz", 14)}
+COHORTS = {"pmdata": ("days.csv", 2), "lifesnaps": ("days.csv", 2), "nethealth": ("days.csv.gz", 45)}
+COHORTS["simulated"] = ("180-days.csv.gz", 14)
 
 
 class Person(NamedTuple):
     nights: Floats
     weekend: Flags
     active: Floats  # 1, 0 or NaN: whether the day's steps were among the person's best four fifths
+    dates: Floats  # what each date did to the rest of the cohort
 
 
 def cohort(name: str) -> dict[str, list[Person]]:
     """By outcome, those who have four weeks' worth of nights."""
     tables = as_tables(pd.read_csv(reference("cohorts", name, COHORTS[name][0]))).values()
-    people = {
-        outcome: [
-            Person(better * table.columns[outcome], np.isin(table.weekdays, WEEKEND_NIGHTS), _active(table))
-            for table in tables
-            if outcome in table.columns and count(table.columns[outcome]) >= DAYS_AFTER
-        ]
-        for outcome, better in BETTER.items()
-        if not OUTCOMES[outcome].felt
-    }
-    return {outcome: some for outcome, some in people.items() if some}
+    people = {}
+    for outcome in (name for name in BETTER if not OUTCOMES[name].felt):
+        if some := [t for t in tables if outcome in t.columns and count(t.columns[outcome]) >= DAYS_AFTER]:
+            people[outcome] = list(_people(some, outcome))
+    return people
+
+
+def _people(tables: list[DayTable], outcome: str) -> Iterator[Person]:
+    nights = [pd.Series(BETTER[outcome] * table.columns[outcome], table.dates) for table in tables]
+    everyone = pd.concat(nights, axis=1, sort=True)
+    for number, (table, own) in enumerate(zip(tables, nights, strict=True)):
+        others = everyone.drop(columns=number).reindex(own.index).to_numpy().T
+        weekend = np.isin(table.weekdays, WEEKEND_NIGHTS)
+        yield Person(own.to_numpy(), weekend, _active(table), date_effects(others))
 
 
 def _active(table: DayTable) -> Floats:
@@ -60,14 +67,14 @@ def pretended_advice(
     habit is kept on the person's active days, so it has whatever head start such days really have.
     """
     random, helped, dips = np.random.default_rng(0), [], []
-    for nights, weekend, active in people:
+    for nights, weekend, active, dates in people:
         deviation = np.nanstd(without_wild(nights))
         for start in range(2 * FORTNIGHT, len(nights) - FORTNIGHT, every):
             first, end = max(0, start - HISTORY), start + DAYS_AFTER
             before, after = nights[first:start], nights[start:end]
             kept = active[start:end] if new else np.full(len(after), np.nan)
             gain = effect * deviation * np.where(np.isnan(kept), random.random(len(after)) < ADHERENCE, kept)
-            found = compare(before, after + gain, weekend[first:end], kept=kept)
+            found = compare(before, after + gain, weekend[first:end], kept=kept, dates=dates[first:end])
             if found and count(before[-FORTNIGHT:]):
                 helped.append(verdict_of([found.effect]) is Verdict.HELPED)
                 dips.append((np.nanmean(before[-FORTNIGHT:]) - np.nanmean(before)) / deviation)
@@ -95,11 +102,12 @@ def cohort_figures() -> Iterator[Figure]:
 
 def _figures(case: str, people: list[Person], every: int) -> Iterator[Figure]:
     yield drift_figure(case, (person.nights for person in people))
-    kinds = ((0, "useless advice", "at most 5%"), (1, "advice worth one SD", "report"))
+    kinds = ((0, "useless advice", "at most 5%"), (1, "advice worth one SD", "at least 70% at any time"))
     for (effect, advice, target), habit in product(kinds, (NEW, OLD)):
         helped, after_bad = pretended_advice(people, effect, every, habit.new)
         shares = helped.mean(), helped[after_bad].mean()
         measured = f"{shares[0]:.1%} of {len(helped)} called helpful, {shares[1]:.1%} after a bad fortnight"
-        yield Figure(f"{advice}, {case}, {habit.name}", measured, target, bool(effect or max(shares) <= 0.05))
+        met = shares[0] >= 0.7 if effect else max(shares) <= 0.05
+        yield Figure(f"{advice}, {case}, {habit.name}", measured, target, bool(met))
     false = float(np.mean(pretended_experiments(people)))
     yield Figure(f"experiment with no effect, {case}", f"{false:.1%} false", "at most 5%", false <= 0.05)

@@ -17,6 +17,7 @@ from scipy.special import softmax, stdtrit
 from devices.daytable import Flags, Floats
 from insights.methods.trials.effect import Effect, count, without_wild
 from insights.methods.trials.noise import PRIOR, cross_products
+from insights.methods.trials.shared_days import followed_part
 
 # Tuned in the simulated worlds of docs/figures.md, on other seeds, and with its real cohorts in view.
 HISTORY = 364  # days
@@ -31,8 +32,9 @@ DEPTH_VARIANCE = 1.5  # as a multiple of the nights' own
 SURE, DOUBT = 0.75, 1.35
 MURKY = 0.5  # deviations of error, at which doubt is at its full
 SAME_NIGHT = 0.8  # the prior chance that a gain falls on the nights on target, not on all alike
-# People keep to advice on days that were going well anyway. This much is put down to that, in deviations.
-HEAD_START, HEAD_START_ERROR = 0.15, 0.15
+# People keep to advice on days that were going well anyway. This much is put down to that, in deviations:
+# the most that the benchmark's worlds give, so that the control cannot flatter advice in any of them.
+HEAD_START, HEAD_START_ERROR = 0.55, 0.1
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,23 @@ def has_history(before: Floats, spell: int = FORTNIGHT) -> bool:
 
 
 def compare(
-    before: Floats, after: Floats, weekend: Flags, outcomes: int = 1, kept: Floats | None = None
+    before: Floats,
+    after: Floats,
+    weekend: Flags,
+    outcomes: int = 1,
+    kept: Floats | None = None,
+    dates: Floats | None = None,
 ) -> BeforeAndAfter | None:
     """None if there are too few nights. The chance of error is shared among `outcomes`.
 
     `kept` is 1, 0 or NaN for each night after. Give it only for a habit that no finding was made from, since
-    a finding that is confounded would confirm itself.
+    a finding that is confounded would confirm itself. `dates` are the `date_effects` of all of the nights.
     """
     if not has_history(before) or count(after) < FEWEST_SINCE:
         return None
     nights = without_wild(np.concatenate([before, after]))
+    if dates is not None:
+        nights = nights - followed_part(before, weekend, dates[: len(nights)])
     known = np.flatnonzero(np.isfinite(nights))
     deviation = nights[known].std() + 1e-9
     scores = (nights[known] - nights[known].mean()) / deviation
@@ -71,7 +80,7 @@ def compare(
     since, lead_up = float(np.nanmean(after)), before[-FORTNIGHT:]
     plain = float(since - np.nanmean(lead_up)) if count(lead_up) else np.nan
     if kept is not None and _overstates(effect, since - float(np.nanmean(before[:-FORTNIGHT])), plain):
-        return compare(before, after, weekend, outcomes)
+        return compare(before, after, weekend, outcomes, dates=dates)
     return BeforeAndAfter(effect, plain)
 
 
