@@ -57,8 +57,8 @@ class ConsentForm(forms.Form):
         label="May your statistics help the rest of the practice?",
         choices=[(YES, "Yes, let my statistics help"), (NO, "No, keep them out")],
         widget=forms.RadioSelect,
-        help_text="Cairn pools summary statistics, and learns kinds of day from everyone's steps. "
-        "No other member can see either.",
+        help_text="Cairn pools summary statistics and averages, and learns kinds of day from everyone's "
+        "steps. No other member can see your part in them.",
         error_messages=YES_OR_NO,
     )
     shown = forms.CharField(required=False, widget=forms.HiddenInput)

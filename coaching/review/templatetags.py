@@ -21,7 +21,11 @@ def findings_panel(context: RequestContext, member: Member) -> dict[str, Any]:
     told = cards(list(states))
     groups = {state: [card for card in told if states[card.finding.pk] == state] for state in QueueState}
     rejected = rejections(as_coach(context.request)).filter(member=member).order_by("-at")
+    noted = groups.pop(QueueState.NOTED)
     return {
+        "going_well": [card for card in noted if card.gist.good_news],
+        "noted": [card for card in noted if not card.gist.good_news],
+        "later": groups.pop(QueueState.LATER),
         "rejected": [(review, topic_of(review.topic).label) for review in rejected],
         "queued": groups.pop(QueueState.QUEUED),
         "others": [(state.label, group) for state, group in groups.items() if group],

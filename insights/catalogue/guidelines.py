@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from insights.catalogue.citations import citations
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.catalogue.measurements import STEP_WHEN_LYING_AWAKE
 from insights.catalogue.outcomes import ASLEEP, EFFICIENCY, HEART, LATENCY
@@ -19,6 +20,11 @@ class Guideline:
     action: str
     target: Target | None = None
     caution: str = ""  # for the coach: whom it does not suit
+    source: str = ""  # where it is not its topic's
+
+    @property
+    def citation(self) -> str:
+        return self.source or next(iter(citations([self.topic])), "This is Cairn's judgement.")
 
 
 def _target(lever: str, value: float, low: float, high: float, outcome: str = "") -> Target:

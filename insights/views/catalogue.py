@@ -79,7 +79,7 @@ def _entry(key: str, choices: Choices) -> dict[str, Any]:
         told = example(family, choices)
         action = told.action or "It asks for nothing, so it goes to the member's Findings and makes no card."
         words = {"title": family.title, "says": told.sentence, "action": action, "reason": family.reason}
-        return shared | words | {"section": family.kind}
+        return shared | words | {"section": family.kind, "citations": family.citations}
     if lever := LEVERS_BY_KEY.get(key):
         action = (choice.action or lever.action).replace("{target}", "[the member's own target]")
         says = f"Your nights are better {lever.better}."

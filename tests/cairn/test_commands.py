@@ -82,10 +82,10 @@ def test_a_failed_import_names_its_cause_and_creates_nobody(saved, text, words, 
 def test_findings_are_exported_with_their_columns_whatever_their_review(mined):
     mined.approve(mined.finding("rule"))
     assert run("export_data", "rules").startswith(
-        "member,key,habit,outcome,direction,contrast,effect,low,high,probability,nights,text\nmia,"
+        "member,key,habit,outcome,direction,contrast,effect,low,high,probability,nights,text,action\nmia,"
     )
     assert run("export_data", "insights").startswith(
-        "member,key,family,kind,measurement,context_a,context_b,difference,confidence,text\nmia,"
+        "member,key,family,kind,measurement,context_a,context_b,difference,confidence,text,action\nmia,"
     )
     assert exported("rules", "--member", "noa") == []
 

@@ -7,9 +7,12 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.selectors import within_consent
 from devices.metrics import in_order, kinds_of
+from devices.selectors import units_of
 from insights.catalogue.levers import Lever, lever_of
+from insights.catalogue.topics import topic_of
 from insights.methods.no_effect import shows_no_effect
 from insights.models import Finding, Mined
+from insights.telling.bounds import bounded_effect
 
 
 class Link(StrEnum):
@@ -23,6 +26,7 @@ class Link(StrEnum):
 class HabitMap:
     outcomes: list[str]
     rows: list[tuple[Lever, list[Link]]]
+    bounded: list[str]  # a sentence for each harmless habit that surely matters little
 
 
 def habit_map(member: Member, kinds: Kind) -> HabitMap | None:
@@ -33,17 +37,27 @@ def habit_map(member: Member, kinds: Kind) -> HabitMap | None:
     rules = within_consent(member.findings.filter(type=Finding.Type.RULE, standing=True))
     real = set(rules.values_list("key", flat=True))
     cells: dict[Lever, dict[str, Link]] = {}
+    bounded: dict[Lever, dict[str, str]] = {}
+    units = units_of(member)
     for key, evidence in mined.summary.items():
         name, _, outcome = key.rpartition(":")
         lever = lever_of(name, evidence["healthy"])
         if kinds_of([lever.habit, outcome]) in kinds:
             verdict = Link.REAL if key in real else Link.NONE if shows_no_effect(evidence) else Link.UNSURE
             cells.setdefault(lever, {})[outcome] = verdict
+            if sentence := bounded_effect(name, outcome, evidence, units):
+                bounded.setdefault(lever, {})[outcome] = sentence
     outcomes = in_order(outcome for row in cells.values() for outcome in row)
     rows = [
         (lever, [row.get(name, _missing(lever, name)) for name in outcomes]) for lever, row in cells.items()
     ]
-    return HabitMap(outcomes, sorted(rows, key=lambda row: (-row[1].count(Link.REAL), row[0].title)))
+    rows.sort(key=lambda row: (-row[1].count(Link.REAL), row[0].title))
+    # A habit with a rule, in any of its forms, does this member some harm.
+    harmful = {topic_of(lever.habit).key for lever, links in rows if Link.REAL in links}
+    sentences = [
+        told[in_order(told)[0]] for lever, told in bounded.items() if topic_of(lever.habit).key not in harmful
+    ]
+    return HabitMap(outcomes, rows, sentences)
 
 
 def _missing(lever: Lever, outcome: str) -> Link:

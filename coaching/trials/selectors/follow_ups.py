@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from coaching.trials.models import Followed, FollowUp
+from coaching.trials.selectors.shared_days import date_effects_for
 from coaching.trials.selectors.stretch import Stretch
 from devices.clocks import ONE_DAY
 from devices.daytable import Floats
@@ -54,7 +55,7 @@ def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple
     starts = {part.outcome: part.start for part in reversed(parts)}
     kept = _new_habit(parts[0], stretch) if len(parts) == 1 else None
     outcomes = [
-        _outcome(name, follow_up.start, starts[name], stretch, len(starts), kept) for name in sorted(starts)
+        _outcome(name, follow_up, starts[name], stretch, len(starts), kept) for name in sorted(starts)
     ]
     effects = [Effect(**each["effect"]) for each in outcomes if each["effect"]]
     if all(part.adherence["changed"] is False for part in parts):
@@ -93,16 +94,17 @@ def _change(lead_up: Floats, since: Floats) -> float | None:
 
 
 def _outcome(
-    name: str, start: date, advised: date, stretch: Stretch, outcomes: int, kept: Floats | None
+    name: str, follow_up: FollowUp, advised: date, stretch: Stretch, outcomes: int, kept: Floats | None
 ) -> dict[str, Any]:
     """The nights from before any of the advice, against those since the first that aimed at this outcome."""
+    start, dates = follow_up.start, date_effects_for(follow_up.member, name, stretch)
     before, since = stretch.between(last=start - ONE_DAY), stretch.between(advised)
     lead_up = before & stretch.between(start - timedelta(FORTNIGHT))
     nights = np.where(before | since, stretch.by_one_device(name, since), np.nan)
     kept = None if kept is None else kept[~before]
     swing = cycle_swing(stretch.table, nights)
     even = nights - swing
-    found = compare(even[before], even[~before], stretch.weekend, outcomes, kept)
+    found = compare(even[before], even[~before], stretch.weekend, outcomes, kept, dates=dates)
     groups = {"earlier": before & ~lead_up, "lead_up": lead_up, "since": since}
     return {
         "outcome": name,

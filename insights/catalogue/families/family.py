@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from devices.metrics import is_tag
+from insights.catalogue.citations import citations
 from insights.catalogue.contexts import Form
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.topics import topic_of
 
 
 def _about(*topics: str) -> tuple[str, ...]:
@@ -50,6 +52,10 @@ class Family:
     @property
     def kind(self) -> str:
         return self.forms[0].kind
+
+    @property
+    def citations(self) -> list[str]:
+        return citations(topic_of(name).key for name in self.measurements)
 
     @property
     def tolerances(self) -> dict[str, float]:

@@ -33,6 +33,8 @@ def followed_part(before: Floats, weekend: Flags, dates: Floats) -> Floats:
     calendar = np.column_stack([np.ones(len(known)), weekend[known]])
     both = np.column_stack([nights / deviation, dates[known]])
     own, theirs = (both - calendar @ np.linalg.lstsq(calendar, both)[0]).T
-    slope = (own @ theirs + USUAL_SLOPE / SLOPE_ERROR**2) / (theirs @ theirs + 1 / SLOPE_ERROR**2)
+    noise = np.var(own - theirs * (own @ theirs) / (theirs @ theirs + 1e-9))
+    prior = noise / SLOPE_ERROR**2 + 1e-9
+    slope = (own @ theirs + prior * USUAL_SLOPE) / (theirs @ theirs + prior)
     part: Floats = max(slope, 0) * deviation * dates
     return part

@@ -26,10 +26,10 @@ def test_a_rules_target_is_what_the_member_did_on_their_better_days(desk):
     assert "40 min" in Recommendation.objects.get().action
 
 
-def test_an_insights_target_comes_from_the_better_of_the_days_it_is_about(desk):
+def test_an_insights_target_is_one_walk_beyond_the_days_it_is_about(desk):
     decide(desk, insight(desk, "steps"))
     lever, _, direction, target, outcome = measured()
-    assert (lever, direction, outcome) == ("steps", 1, "") and 5000 < target < 6500  # Mondays: 5,000 ± 800
+    assert (lever, direction, outcome) == ("steps", 1, "") and 6700 <= target <= 7300  # 5,000 and 20 minutes
     assert f"at least {target:,.0f} steps a day" in Recommendation.objects.get().action
 
 
@@ -42,8 +42,11 @@ def test_a_leads_own_amount_becomes_the_target_if_it_is_safe(desk, words, target
     assert Recommendation.objects.values_list("action", "target").get() == (words, target)
 
 
-def test_praise_sets_no_target(desk):
-    decide(desk, desk.member.findings.get(family="enough_steps"))
+def test_praise_is_sent_only_with_the_coachs_own_words_and_sets_no_target(desk):
+    praise = desk.member.findings.get(family="enough_steps")
+    decide(desk, praise)
+    assert not Recommendation.objects.exists()
+    decide(desk, praise, action="Tell me about your favourite walk.")
     assert measured() == ("", "", 0, None, "")
 
 

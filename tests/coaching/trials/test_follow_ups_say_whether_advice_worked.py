@@ -5,6 +5,7 @@ import pytest
 from django.urls import reverse
 
 from accounts.kinds import EVERYTHING, Kind
+from accounts.models import Consent
 from coaching.advice.gate import open_advice
 from coaching.advice.services.sending import withdraw, write_own
 from coaching.trials.models import FollowUp
@@ -213,7 +214,9 @@ def test_nights_off_target_are_a_control_only_for_a_new_habit_that_no_rule_gave(
     mined, clock, monkeypatch, drinks_before, stated, controlled
 ):
     given, compare = [], follow_ups.compare
-    monkeypatch.setattr(follow_ups, "compare", lambda *terms: given.append(terms[-1]) or compare(*terms))
+    monkeypatch.setattr(
+        follow_ups, "compare", lambda *terms, **more: given.append(terms[-1]) or compare(*terms, **more)
+    )
     advice = advise(mined)
     mined.member.recommendations.filter(pk=advice.pk).update(**stated)
     live(mined.member, (drinks_before * 120)[:120], first=START - timedelta(120))
@@ -236,3 +239,23 @@ def test_a_habit_that_was_not_recorded_before_is_not_taken_for_a_new_one(mined, 
     give_days(member, days)
     go_to(clock, 28)
     assert FollowUp.objects.get().verdict == "no_sign"
+
+
+@pytest.mark.parametrize(
+    ("consent", "verdict"),
+    [({}, "no_sign"), ({"pooling": False}, "helped"), ({"kinds": Kind.SLEEP}, "helped")],
+    ids=["pooled", "not pooled", "no heart data shared"],
+)
+def test_a_holiday_that_calms_everyone_is_not_put_down_to_advice(practice, clock, consent, verdict):
+    random = np.random.default_rng(5)
+    everyone = np.repeat(random.normal(0, 1.5, 35), 4) - 4 * (np.arange(140) >= 112)
+    others = [join(f"Other{number}", practice.coach) for number in range(10)]
+    Consent.objects.filter(member=others[0]).update(**consent)
+    for member in (practice.member, *others):
+        pulses = (60 + everyone + random.normal(0, 1, 140)).round(1)
+        days = {START + timedelta(n - 112): {"resting_hr": pulse} for n, pulse in enumerate(pulses.tolist())}
+        give_days(member, days)
+    words = {"title": "Dry", "text": "", "action": "Go dry."}
+    write_own(member=practice.member, coach=practice.coach, guideline=GUIDELINES["dry_evenings"], **words)
+    go_to(clock, 28)
+    assert FollowUp.objects.get().verdict == verdict
