@@ -50,7 +50,7 @@ def _people(tables: list[DayTable], outcome: str) -> Iterator[Person]:
     for number, (table, own) in enumerate(zip(tables, nights, strict=True)):
         others = everyone.drop(columns=number).reindex(own.index).to_numpy().T
         weekend = np.isin(table.weekdays, WEEKEND_NIGHTS)
-        yield Person(own.to_numpy(), weekend, _active(table), date_effects(others))
+        yield Person(np.asarray(own, np.float64), weekend, _active(table), date_effects(others))
 
 
 def _active(table: DayTable) -> Floats:

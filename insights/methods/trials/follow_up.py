@@ -24,12 +24,12 @@ HISTORY = 364  # days
 FORTNIGHT = 14
 FEWEST_SINCE, FEWEST_EARLIER = 14, 7  # nights since the advice, and before a spell
 LEVEL = 0.90
-SPELLS = {0: 0.25, FORTNIGHT: 0.55, 2 * FORTNIGHT: 0.2}  # by length in days, the prior chance
+SPELLS = {0: 0.35, FORTNIGHT: 0.25, 2 * FORTNIGHT: 0.4}  # by length in days, the prior chance
 DEPTH = 1  # of a spell, a priori, in deviations
 DEPTH_VARIANCE = 1.5  # as a multiple of the nights' own
 # The posterior is too wide where there was no spell, and too narrow where one hides in noisy nights. These
 # scale it. They are set by simulation so that useless advice passes at most 5% of the time in either case.
-SURE, DOUBT = 0.75, 1.35
+SURE, DOUBT = 0.75, 2.4
 MURKY = 0.5  # deviations of error, at which doubt is at its full
 SAME_NIGHT = 0.8  # the prior chance that a gain falls on the nights on target, not on all alike
 # People keep to advice on days that were going well anyway. This much is put down to that, in deviations:
@@ -74,7 +74,7 @@ def compare(
     step = np.vdot(chances, steps)
     error = np.sqrt(np.vdot(chances, variances + (steps - step) ** 2))
     sure = SURE ** min(1, 2 * FORTNIGHT / len(after))  # set for four weeks, so it fades over longer
-    scale = sure + DOUBT * chances[:, 1:].sum() * min(1, error / MURKY) ** 2
+    scale = sure + DOUBT * chances[:, 1:].sum() * min(1, error / MURKY) ** 3
     margin = stdtrit(len(known) - 3, 1 - (1 - LEVEL) / 2 / outcomes) * scale * error
     effect = Effect(float(step * deviation), float(margin * deviation))
     since, lead_up = float(np.nanmean(after)), before[-FORTNIGHT:]
