@@ -8,6 +8,7 @@ from itertools import groupby
 from accounts.kinds import Kind
 from devices.merging.first_clocks import on_first_clocks
 from devices.merging.offers import MergedDay, Offers, Priority
+from devices.merging.period_tags import with_period
 from devices.merging.timed import offer_timed
 from devices.merging.versions import dailies, timeline
 from devices.records import DAILY, Record
@@ -40,4 +41,4 @@ def merge(records: Iterable[Record], *, order: Mapping[Kind, Sequence[str]]) -> 
         offers = Offers(offers.priority, offers.totals)
         offer_timed(timeline(timed[age] for age in sorted(age for _, age in near)), offers)
         days |= {day: offers.merged(day) for day in wanted}
-    return {day: days[day] for day in sorted(days) if days[day].values}
+    return {day: with_period(days[day]) for day in sorted(days) if days[day].values}

@@ -25,6 +25,7 @@ SOURCE = Source(
         | {"bedtime", "wake_time", "sleep_minutes", "in_bed_minutes", "awake_minutes", "awakenings"}
         | {"sleep_latency_minutes", "deep_minutes", "rem_minutes", "sleep_efficiency_pct"}
         | {"nap_minutes", "time_awake_minutes"}
+        | {"period", "hormonal_contraception"}
     ),
     claims=claims,
     read=read,

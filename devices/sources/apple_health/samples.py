@@ -9,6 +9,7 @@ from devices.events import BY_HAND, MEAL, TOTAL_SECONDS, WATCH, Daily, Event, Re
 from devices.metrics import COUNTED, METRICS
 from devices.reading.entries import BadEntry
 from devices.reading.source import Context, File
+from devices.sources.apple_health.cycle import CYCLE_TYPES, CycleTracking
 from devices.sources.apple_health.fields import MINUTES, UNITS, amount, device_of, own_zone, times_of
 from devices.sources.apple_health.scan import WORKOUT, Element, elements
 from devices.sources.apple_health.sleep import STAGES, StageRecord, sessions
@@ -31,7 +32,7 @@ MEAL_KCAL = 50  # less than this at one time is a drink or a mint
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
     export = _Export(context)
     for file in files:
-        for element in elements(file, [*UNITS, SLEEP], context.report):
+        for element in elements(file, [*UNITS, SLEEP, *CYCLE_TYPES], context.report):
             try:
                 if event := export.take(element):
                     yield event
@@ -46,6 +47,7 @@ class _Export:
 
     def __init__(self, context: Context) -> None:
         self._zone = context.timezone
+        self._cycle = CycleTracking(context.timezone)
         self._stretches: defaultdict[str, list[StageRecord]] = defaultdict(list)
         # A set, because the records inside a meal's Correlation also stand on their own.
         self._consumed: set[tuple[Reading, str]] = set()
@@ -53,6 +55,9 @@ class _Export:
         self._exercised: set[date] = set()
 
     def take(self, element: Element) -> Event | None:
+        if element.type in CYCLE_TYPES:
+            self._cycle.take(element)
+            return None
         attributes, device = element.attributes, device_of(element)
         start, seconds = times_of(element, self._zone)
         if element.type == WORKOUT:
@@ -81,6 +86,7 @@ class _Export:
         return Reading(name, start, value, device, seconds if name in COUNTED else 0)
 
     def rest(self) -> Iterator[Event]:
+        yield from self._cycle.events()
         yield from sessions(self._stretches, self._zone)
         yield from none_recorded("exercise_minutes", self._worn, self._exercised)
         timed: defaultdict[tuple[str, datetime, str], float] = defaultdict(float)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from devices.events import Daily, Event, Reading, Sleep, Workout, none_recorded
 from devices.reading.source import Context, File, Source
-from devices.sources.fitbit import dashboard, logs, tables
+from devices.sources.fitbit import cycle, dashboard, logs, tables
 
 
 def claims(file: File) -> bool:
-    return logs.claims(file) or tables.claims(file) or dashboard.claims(file)
+    return logs.claims(file) or tables.claims(file) or dashboard.claims(file) or cycle.LAYOUTS.claims(file)
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
@@ -36,6 +36,7 @@ def _events(files: Sequence[File], context: Context) -> Iterator[Event]:
             yield from tables.read(file, context, takeout)
         elif dashboard.claims(file):
             yield from dashboard.read(file, context)
+    yield from cycle.LAYOUTS.read(files, context)
 
 
 SOURCE = Source(
@@ -50,6 +51,7 @@ SOURCE = Source(
         | {"bedtime", "wake_time", "sleep_minutes", "in_bed_minutes", "awake_minutes", "awakenings"}
         | {"sleep_latency_minutes", "deep_minutes", "rem_minutes", "sleep_efficiency_pct"}
         | {"sleep_quality_pct", "nap_minutes", "time_awake_minutes"}
+        | {"period", "hormonal_contraception"}
     ),
     claims=claims,
     read=read,

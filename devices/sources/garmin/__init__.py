@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from devices.events import Event, Workout, none_recorded
 from devices.reading.source import Context, File, Source
-from devices.sources.garmin import account, connect, fit, sleep_list
+from devices.sources.garmin import account, connect, cycle, fit, sleep_list
 
 
 def claims(file: File) -> bool:
-    return fit.claims(file) or account.claims(file) or connect.claims(file) or sleep_list.claims(file)
+    return any(part.claims(file) for part in (fit, account, connect, sleep_list, cycle))
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
@@ -25,6 +25,8 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event]:
             yield from fit.read(file, context, known)
         elif connect.claims(file):
             yield from connect.read(file, context)
+        elif cycle.claims(file):
+            yield from cycle.read(file, context)
     yield from sleep_list.read([file for file in files if sleep_list.claims(file)], context)
 
 
@@ -39,6 +41,7 @@ SOURCE = Source(
         {"steps", "floors", "exercise_minutes", "late_exercise_minutes", "resting_hr"}
         | {"bedtime", "wake_time", "sleep_minutes", "awake_minutes", "awakenings", "deep_minutes"}
         | {"rem_minutes", "sleep_quality_pct", "nap_minutes", "time_awake_minutes"}
+        | {"period", "hormonal_contraception"}
     ),
     claims=claims,
     read=read,

@@ -13,7 +13,8 @@ SOURCE = Source(
     how_to="This Android app sends your data by itself: see Live connections. "
     "A JSON file of what it sends can be uploaded too.",
     rank=46,  # it holds copies of vendors' data, which their own exports give more fully
-    metrics=apple_health.SOURCE.metrics - {"floors", "caffeine_mg", "late_caffeine_mg", "alcohol_drinks"},
+    metrics=apple_health.SOURCE.metrics
+    - {"floors", "caffeine_mg", "late_caffeine_mg", "alcohol_drinks", "hormonal_contraception"},
     claims=lambda file: is_json_with(file, "timestamp", "app_version"),
     read=APP.read_files,
 )

@@ -7,6 +7,7 @@ from functools import partial
 from devices.clocks import after
 from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Sleep, Workout
 from devices.reading.entries import BadEntry, JsonObject, each
+from devices.reading.periods import period_between, period_days
 from devices.reading.pushes import list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
@@ -96,6 +97,15 @@ def _meal(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
         yield Reading(MEAL, start, 1, _device(record))
 
 
+def _period(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
+    yield from period_between(_time(record["start_time"], zone), _time(record["end_time"], zone))
+
+
+def _flow(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
+    day = _time(record["time"], zone).date()
+    yield from period_days(day, day)
+
+
 def is_meal(start: datetime, seconds: int, kcal: float | None) -> bool:
     is_days_total = start.time() == time() or seconds >= TOTAL_SECONDS
     return not is_days_total and (kcal is None or kcal >= MEAL_KCAL)
@@ -124,4 +134,6 @@ READERS = {
     "heart_rate_variability": _hrv,
     "weight": _weight,
     "nutrition": _meal,
+    "menstruation_period": _period,
+    "menstruation_flow": _flow,
 }

@@ -32,7 +32,7 @@ SOURCE = Source(
         "A trends CSV or a JSON file from Oura on the Web works too."
     ),
     rank=20,
-    metrics=frozenset({*NIGHT, "bedtime", "wake_time", "nap_minutes", "steps", "exercise_minutes"}),
+    metrics=frozenset({*NIGHT, "bedtime", "wake_time", "nap_minutes", "steps", "exercise_minutes", "period"}),
     claims=claims,
     read=read,
 )

@@ -12,19 +12,21 @@ from devices.reading.entries import load_entries
 from devices.reading.source import Context, File
 from devices.reading.table import Table
 from devices.reading.workbook import cell_text
-from devices.sources.oura.tables import read_sleeps, read_steps, read_workouts
+from devices.sources.oura.tables import read_periods, read_sleeps, read_steps, read_workouts
 
 READERS = {
     "sleep": read_sleeps,
     "activity": read_steps,
     "daily_activity": read_steps,
     "workout": read_workouts,
+    "enhanced_tag": read_periods,
 }
 
 
 def claims(file: File) -> bool:
     opens_an_object = re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', file.head)
-    return bool(opens_an_object and re.search(rb'"(bedtime_start|summary_date|class_5_?min)"\s*:', file.head))
+    keys = rb'"(bedtime_start|summary_date|class_5_?min|tag_type_code)"\s*:'
+    return bool(opens_an_object and re.search(keys, file.head))
 
 
 def read(file: File, context: Context) -> Iterator[Event]:

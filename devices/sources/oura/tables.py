@@ -7,6 +7,7 @@ from devices.events import Event
 from devices.metrics import Unit, metric
 from devices.reading.header import column_key, having
 from devices.reading.layouts import Layouts
+from devices.reading.periods import periods_in
 from devices.reading.row_events import dailies, sleeps, workouts
 from devices.reading.source import Context
 from devices.reading.table import Table, by_row
@@ -62,6 +63,13 @@ def read_workouts(table: Table, context: Context) -> Iterator[Event]:
     return workouts(table, starts, ends, table.column("activity").texts)
 
 
+def read_periods(table: Table, context: Context) -> Iterator[Event]:
+    """From the member's tags. No other tag is read."""
+    table = table.only(table.column("tag_type_code").texts.where(lambda code: code == "tag_generic_period"))
+    lasts = [at and at.date() for at in table.column("end_day").moments(None, required=False)]
+    return periods_in(table.column("start_day").dates(), lasts, context.report, "Oura's tags")
+
+
 def _read_trends(table: Table, context: Context) -> Iterator[Event]:
     """A row has the steps of its date, and the sleep that ended on its morning."""
     dates = table.column("date").dates()
@@ -85,5 +93,6 @@ LAYOUTS = Layouts(
         having("day", "bedtime_start", "bedtime_end", "total_sleep_duration"): read_sleeps,
         having("day", "steps", ("active_calories", "class_5_min", "contributors", "id")): read_steps,
         having("day", "activity", "start_datetime", "end_datetime"): read_workouts,
+        having("tag_type_code", "start_day"): read_periods,
     }
 )

@@ -37,7 +37,7 @@ SOURCE = Source(
     label="WHOOP",
     how_to="In the app, open More, App Settings, then Data Export. Upload the zip that WHOOP emails to you.",
     rank=22,
-    metrics=frozenset({*NIGHT, "bedtime", "wake_time", "nap_minutes", "exercise_minutes"}),
+    metrics=frozenset({*NIGHT, "bedtime", "wake_time", "nap_minutes", "exercise_minutes", "period"}),
     claims=claims,
     read=read,
 )
