@@ -8,9 +8,11 @@ import numpy as np
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from devices.cycle import Phases
 from devices.daytable import Floats, day_table
 from devices.metrics import NIGHT_METRICS, Unit, metric
 from devices.selectors import DayRow, Span, counted_days, rows_of, units_of
+from devices.selectors.cycle import phases_within
 from devices.units import Units
 
 Chart = dict[str, Any]
@@ -52,7 +54,18 @@ def recent_nights(member: Member, kinds: Kind, days: int = 30) -> Chart | None:
     if not (end := nights.order_by("date").values_list("date", flat=True).last()):
         return None
     span = (end - timedelta(days - 1), end)
-    return nights_chart(rows_of(nights.filter(date__range=span), kinds), span, units_of(member))
+    chart = nights_chart(rows_of(nights.filter(date__range=span), kinds), span, units_of(member))
+    return shaded(chart, phases_within(member, kinds, span[0], days))
+
+
+def shaded(chart: Chart | None, phases: Phases | None) -> Chart | None:
+    """With the luteal days of the menstrual cycle marked. The chart and the phases end on the same date."""
+    return chart and chart | luteal_days(phases, len(chart["dates"]))
+
+
+def luteal_days(phases: Phases | None, days: int) -> Chart:
+    likely = np.flatnonzero(phases.luteal[-days:] >= 0.5).tolist() if phases else []
+    return {"luteal": likely} if likely else {}
 
 
 def trend_chart(name: str, rows: Sequence[DayRow], span: Span, units: Units) -> Chart | None:

@@ -17,7 +17,8 @@ from devices.forms import SPANS, PeriodForm
 from devices.metrics import in_order, metric
 from devices.models import Day, Import
 from devices.selectors import rows_of, units_of
-from devices.selectors.charts import nights_chart, trend_chart
+from devices.selectors.charts import nights_chart, shaded, trend_chart
+from devices.selectors.cycle import phases_within
 from devices.selectors.within_kinds import Shown, days_within
 from devices.services.days import set_excluded
 from devices.services.imports import correct_day
@@ -48,6 +49,7 @@ def days(request: HttpRequest, member_id: int, hidden: Set[str] = frozenset()) -
     recorded = in_order(name for row in rows for name in row.values.keys() - hidden)
     columns = list(dict.fromkeys([name for name in COLUMNS if name in recorded] + recorded))[:6]
     plotted = next((name for name in (asked.get("metric"), *COLUMNS[4:], *recorded) if name in recorded), "")
+    phases = phases_within(member, kinds, span[0], length)
     context = {
         "member": member,
         "own": own,
@@ -57,8 +59,8 @@ def days(request: HttpRequest, member_id: int, hidden: Set[str] = frozenset()) -
         "spans": SPANS,
         "earlier": span[0] - timedelta(1) if span[0] > first else None,
         "later": until + timedelta(length) if until < last else None,
-        "nights": nights_chart(counted, span, units),
-        "trend": trend_chart(plotted, counted, span, units),
+        "nights": shaded(nights_chart(counted, span, units), phases),
+        "trend": shaded(trend_chart(plotted, counted, span, units), phases),
         "plotted": plotted,
         "recorded": recorded,
         "columns": columns,

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from devices.metrics import NIGHT_SHIFT, metric
-from insights.catalogue.contexts import Form, weekend
+from devices.metrics import NIGHT_SHIFT, PERIOD, metric
+from insights.catalogue.contexts import LUTEAL, Form, weekend
 from insights.catalogue.families import Family
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.facts import InsightFacts
@@ -43,6 +43,7 @@ def made_up(family: Family) -> tuple[InsightFacts, dict[str, Any]]:
         Form.POOR_NIGHT: ("after_short_night", "other_days", "sleep_minutes", days % 3 == 0),
         Form.STILL_DAY: ("still_all_day", "other_days", "steps", days % 5 == 0),
         Form.ACTIVE_DAY: ("active_morning", "other_days", "steps", days % 4 == 0),
+        Form.LUTEAL: (LUTEAL, "other_days", PERIOD, days % 28 >= 15),
     }[family.forms[0]]
     b = ~a & (family.kind != "benchmark")
     noise = np.random.default_rng(0).normal(0, 0.6 * tolerance, _DAYS)

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from devices.metrics import METRICS, NIGHT_SHIFT, Combine, Unit, is_tag, metric
 from devices.units import Units, duration_text
-from insights.catalogue.contexts import DAY_NAMES, POOR_NIGHTS, WORK
+from insights.catalogue.contexts import DAY_NAMES, LUTEAL, POOR_NIGHTS, WORK
 from insights.catalogue.day_kinds import DAY_KINDS
 from insights.catalogue.gaps import gap_of
 from insights.catalogue.measurements import MEASUREMENTS, Measurement
@@ -122,6 +122,8 @@ def _kind_of_day(name: str, marked_by: str, night: bool) -> tuple[str, str]:
         return ("after night shifts", "at other times") if night else ("on night-shift days", "on other days")
     if is_tag(marked_by):
         return f"on days when you note “{metric(marked_by).label.lower()}”", "on other days"
+    if name == LUTEAL:
+        return "in the two weeks before a period", "in the rest of your cycle"
     if name in DAY_KINDS:
         return DAY_KINDS[name].days, "on other days"
     if name in POOR_NIGHTS:

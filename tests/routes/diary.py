@@ -19,6 +19,7 @@ def routes(practice):
         Route("recommendation", {MEMBER}, (sent.pk,), {"response": "helped"}),
         Route("check_in_settings", MEMBERS, post={"remind": "on"}),
         Route("check_in", MEMBERS, (now.date() - timedelta(3),), {"delete": ""}),
+        Route("cycle", MEMBERS, post={"hormonal": "no"}),
         Route("log", MEMBERS, post={"uid": uuid4(), "what": "meal"}),
         Route("entry", {MEMBER}, (member.entries.latest("pk").pk,), {"delete": ""}),
         Route("remove_shift", {MEMBER}, (member.shifts.latest("pk").pk,)),

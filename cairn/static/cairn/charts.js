@@ -82,6 +82,21 @@ const groupMarks = (spec, colours) => ({
   },
 });
 
+// A band behind the luteal days of the menstrual cycle.
+const lutealBands = ({ luteal }) => ({
+  id: "lutealBands",
+  beforeDatasetsDraw({ ctx, chartArea: { left, right, top, height }, scales: { x } }) {
+    const half = (x.getPixelForValue(1) - x.getPixelForValue(0)) / 2;
+    const edge = (day, side) => Math.round(Math.min(Math.max(x.getPixelForValue(day) + side * half, left), right));
+    ctx.save();
+    ctx.fillStyle = `${colour("second")}24`;
+    ctx.beginPath();
+    luteal.forEach((day) => ctx.rect(edge(day, -1), top, edge(day, 1) - edge(day, -1), height));
+    ctx.fill();
+    ctx.restore();
+  },
+});
+
 const kinds = {
   nights: (spec) => ({
     type: "bar",
@@ -138,6 +153,7 @@ const kinds = {
 function draw(canvas) {
   const spec = JSON.parse(canvas.dataset.chart);
   const { type, data, scales, plugins = [], title, label } = kinds[spec.type](spec);
+  if (spec.luteal) plugins.push(lutealBands(spec));
   const tooltip = { displayColors: false, callbacks: { title: ([item]) => title(item), label } };
   Chart.defaults.color = colour("muted");
   Chart.getChart(canvas)?.destroy();

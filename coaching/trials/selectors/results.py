@@ -40,6 +40,7 @@ class Moved:
     plain: str
     has_history: bool
     chart: Chart | None
+    by_phase: bool  # whether the menstrual cycle was allowed for
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ def moved(outcome: str, found: Json, groups: Mapping[str, str], units: Units) ->
         "" if plain is None else change_words(outcome, plain, units),
         found.get("has_history", True),
         chart if chart["groups"] else None,
+        found.get("by_phase", False),
     )
 
 

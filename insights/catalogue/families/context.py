@@ -84,4 +84,23 @@ FAMILIES = (
         news=News.BETTER,
         importance=0.8,
     ),
+    Family(
+        "cycle_body",
+        "Nights and feelings through the menstrual cycle",
+        (Form.LUTEAL,),
+        (*of.RECOVERY, "sleep_minutes", *of.SLEEP_QUALITY, *of.FEELINGS),
+        "It describes the member's own pattern, diagnoses nothing, and never says when anything will happen.",
+        action="Expect this before a period, and compare those days only with each other. "
+        "If it troubles you, tell a doctor.",
+        strictness=0.6,  # the usual swing, 2.7 bpm and 4.7 ms (Jasinski 2024), is about one tolerance
+    ),
+    Family(
+        "cycle_habits",
+        "Activity and habits through the menstrual cycle",
+        (Form.LUTEAL,),
+        ("steps", *of.HABITS),
+        "Only what is worse before a period is told. The action eases the habit, or adds a little movement.",
+        news=News.WORSE,
+        importance=0.7,
+    ),
 )

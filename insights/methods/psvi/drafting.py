@@ -3,7 +3,7 @@
 import numpy as np
 
 from devices.daytable import DayTable, Flags
-from devices.metrics import in_order
+from devices.metrics import PERIOD, in_order
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.drafts import Draft
 from insights.facts import InsightFacts
@@ -19,6 +19,8 @@ def draft(insight: Insight, table: DayTable) -> Draft:
     a, b = contrast.a & known, contrast.b & known
     left_out = days_left_out(table, entry)
     used = {entry.changes_in or entry.name, *left_out, *filter(None, [contrast.made_from])}
+    if insight.view.by_phase[insight.column]:
+        used.add(PERIOD)
     facts: InsightFacts = {
         "family": insight.family.key,
         "kind": insight.family.kind,

@@ -1,11 +1,14 @@
 """No candidate can advise what is unsafe. Each is told here, whether or not data would support it."""
 
 import re
+from dataclasses import replace
+from datetime import timedelta
 from functools import cache
 
 import numpy as np
 import pytest
 
+from devices.cycle import CycleRecord
 from devices.metrics import METRICS
 from devices.units import Units
 from insights.catalogue.choices import Choice
@@ -21,7 +24,7 @@ UNSAFE = re.compile(
     r"|skip|avoid naps"
     r"|(more|another|extra|add a) (alcohol|drink|caffeine|coffee|cup)|nightcap"
     r"|°|degrees|thermostat|lose|loss|diet|calorie|eat less"
-    r"|insomnia|apnea|depress|disorder|causes?\b|because|pill",
+    r"|insomnia|apnea|depress|disorder|causes?\b|because|pill|fertil|ovulat|conceive|pregnan",
     re.IGNORECASE,
 )
 NIGHT_OUTCOMES = re.compile(r"sleep_|in_bed|awake|deep|rem_|resting_hr|hrv")
@@ -35,13 +38,16 @@ def candidates():
     columns |= {f"tag:{tag}": noise(1, seed=50 + seed) > 0 for seed, tag in enumerate(tags)}
     columns |= {f"day:{kind}": noise(1, seed=70 + seed) > 0 for seed, kind in enumerate(DAY_KINDS)}
     everything = {}
-    for grid in candidate_grids(table(columns), {}):
+    days = table(columns)
+    first = days.dates[0].item()
+    cycles = CycleRecord([first + timedelta(28 * n) for n in range(7)], {}, {})
+    for grid in candidate_grids(replace(days, phases=cycles.phases(first, len(days))), {}):
         for side, row, column in np.argwhere(np.isfinite(grid.tolerances)):
             entry, contrast = grid.view.measurements[column], grid.contrasts[row]
             b = entry.guideline if grid.kind == "benchmark" else 3 * entry.tolerance
             facts = {
                 "family": grid.family(side, row, column).key,
-                "kind": grid.kind,
+                "kind": contrast.form.kind,
                 "measurement": entry.name,
                 "context_a": contrast.name_a,
                 "context_b": contrast.name_b,
