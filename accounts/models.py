@@ -149,3 +149,26 @@ class Policy(models.Model):
     """What the lead has decided for the whole practice. There is at most one row."""
 
     staff_need_two_factor = models.BooleanField(default=False)
+
+
+class Forgotten(models.Model):
+    """An erasure or a withdrawal, which a restore must do again. See `accounts.forgotten`."""
+
+    class What(models.TextChoices):
+        ERASED = "erased"
+        COACH = "coach"
+        UPLOADS = "uploads"
+        POOLING = "pooling"
+        KINDS = "kinds"
+        SCREENING = "screening"
+
+    at = models.DateTimeField()
+    what = models.CharField(max_length=10, choices=What)
+    who = models.CharField(max_length=40)  # opaque
+    kinds = models.PositiveIntegerField(default=0)  # a mask of those withdrawn
+
+
+class Hold(models.Model):
+    """A restore may have undone withdrawals, so nothing is shared or sent. At most one row."""
+
+    backup_made_at = models.DateTimeField()

@@ -3,10 +3,10 @@
 from typing import TypeVar
 from unicodedata import combining, normalize
 
-from django.db.models import F, Model, Q, QuerySet
+from django.db.models import Exists, F, Model, Q, QuerySet
 
 from accounts.kinds import EVERYTHING, Kind
-from accounts.models import Invitation, Member, User
+from accounts.models import Hold, Invitation, Member, User
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -114,7 +114,8 @@ def covered(kinds: str, *, by: str) -> Q:
 
 
 def _sharing_with(coach: User | F, path: str = "") -> Q:
-    return Q(**{f"{path}archived_at": None, f"{path}coach": coach, f"{path}consent__coach": coach})
+    agreed = {f"{path}archived_at": None, f"{path}coach": coach, f"{path}consent__coach": coach}
+    return Q(~Exists(Hold.objects.all()), **agreed)
 
 
 def _plain(text: str) -> str:

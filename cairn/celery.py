@@ -33,6 +33,8 @@ SWEEP_SECONDS = {
     "coaching.caseload.tasks.send_digests": 900,
     "cairn.privacy.pooling.refit_pooled": 5,
     "cairn.ops.clock.mend_times": 60,
+    "cairn.ops.upkeep.tidy": 600,
+    "cairn.ops.upkeep.back_up_if_asked": 300,
     "cairn.nightly.run_nightly": 300,
 }
 # Email never waits behind a long import, nor behind a home that does not answer. The rest is on "celery".
@@ -44,7 +46,9 @@ OWN_QUEUES = {
 }
 
 app = Celery(
-    "cairn", include=["cairn.ops.pulse", *sorted({task.rpartition(".")[0] for task in SWEEP_SECONDS})]
+    "cairn",
+    task_cls="cairn.ops.hold:WaitsWhileHeld",
+    include=["cairn.ops.pulse", *sorted({task.rpartition(".")[0] for task in SWEEP_SECONDS})],
 )
 app.set_default()
 app.conf.update(

@@ -8,6 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 from django.utils import timezone
 
+from cairn.ops.upkeep import back_up_nightly, check_address_and_email
 from cairn.sent_forms import prune_sent_forms
 from coaching.notices.services.notify import prune_notices
 from insights.services.mining import refit_practice
@@ -17,7 +18,15 @@ logger = logging.getLogger(__name__)
 
 BEGINS = timedelta(hours=3)  # on the practice's clock
 HOUR = timedelta(hours=1)
-JOBS = (train_routines, refit_practice, prune_notices, prune_sent_forms, SessionStore.clear_expired)
+JOBS = (
+    back_up_nightly,
+    check_address_and_email,
+    train_routines,
+    refit_practice,
+    prune_notices,
+    prune_sent_forms,
+    SessionStore.clear_expired,
+)
 
 
 @shared_task

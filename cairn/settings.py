@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from cairn.api import settings as api_settings
 from cairn.ops import datafolder, machines
 from coaching import feature_modules
+from devices.reading.scratch import keep_scratch_in
 
 env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -150,6 +151,8 @@ REDIS_URL = env.str("REDIS_URL", "")
 
 UPLOAD_DIR = DATA_DIR / "uploads"
 UPLOAD_STORAGE = machines.upload_storage()
+keep_scratch_in(DATA_DIR / "scratch")
+BACKUP_STORAGE, BACKUP_KEY, BACKUP_DAYS = machines.backups()
 # Only the upload page takes files, and it installs its own handler once it knows who is asking.
 FILE_UPLOAD_HANDLERS: list[str] = []
 DATA_UPLOAD_MAX_NUMBER_FILES = 50_000

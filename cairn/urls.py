@@ -1,11 +1,13 @@
 from django.urls import include, path
 
 from cairn import navigation
-from cairn.ops import health
+from cairn.ops import health, views
 
 urlpatterns = [
     path("", navigation.home, name="home"),
     path("health/", health.health, name="health"),
+    path("practice/test/<slug:name>/", views.test_set_up, name="test_set_up"),
+    path("practice/confirm-restore/", views.confirm_restore, name="confirm_restore"),
     path("", include("accounts.urls")),
     path("", include("devices.urls")),
     path("", include("insights.urls")),

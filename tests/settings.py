@@ -7,7 +7,8 @@ import tempfile
 
 for name in ("REDIS_URL", "EMAIL_URL", "CAIRN_PUBLIC_URL", "CAIRN_PORT", "CAIRN_TIMEZONE", "CAIRN_DEBUG"):
     os.environ.pop(name, None)
-os.environ.pop("CAIRN_UPLOAD_STORAGE", None)
+for name in ("CAIRN_UPLOAD_STORAGE", "CAIRN_BACKUP_STORAGE"):
+    os.environ.pop(name, None)
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the tests' thread
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["DATABASE_URL"] = os.environ.get("CAIRN_TEST_DATABASE_URL", "")

@@ -7,6 +7,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.text import slugify
 
+from accounts.forgotten import What, note_forgotten
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent, Member, Refit, User
 from accounts.refusal import Erased, Refused
@@ -73,6 +74,8 @@ def assign_coach(*, member: Member, coach: User | None) -> None:
     if member.coach != coach:
         member.coach = coach
         member.save(update_fields=["coach"])
+        if Consent.objects.filter(member=member).exclude(coach=None).exists():
+            note_forgotten(member, What.COACH)
         Consent.objects.filter(member=member).update(coach=None, coach_may_upload=False)
 
 
@@ -104,6 +107,10 @@ def set_consent(
     before = Consent.objects.filter(member=member).first() or Consent(kinds=EVERYTHING, pooling=True)
     if before.pooling and current.revision and not (pooling and Kind(before.kinds) in kinds):
         ask_for_refit()
+    if before.pk or current.revision:  # or else no backup holds anything to take back
+        _note_withdrawn(
+            current, before, Sharing(coach.pk if coach else None, kinds, pooling, coach_may_upload)
+        )
     Consent.objects.update_or_create(
         member=member,
         defaults={
@@ -115,6 +122,17 @@ def set_consent(
     )
     mark_changed(Member.objects.filter(pk=member.pk))
     consent_changed.send(Consent, member=current)
+
+
+def _note_withdrawn(member: Member, before: Consent, after: Sharing) -> None:
+    if before.coach_id not in (None, after.coach_id):
+        note_forgotten(member, What.COACH)
+    if before.coach_may_upload and not after.coach_may_upload:
+        note_forgotten(member, What.UPLOADS)
+    if before.pooling and not after.pooling:
+        note_forgotten(member, What.POOLING)
+    if kinds := int(before.kinds) & ~int(after.kinds):
+        note_forgotten(member, What.KINDS, kinds)
 
 
 @transaction.atomic

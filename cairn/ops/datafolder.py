@@ -8,11 +8,13 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+UNFINISHED_RESTORE = "restoring"  # a file, there until erasures and withdrawals have been applied
+
 
 def prepare(folder: Path) -> Path:
     folder = folder.expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("uploads", "broker", "mail"):
+    for name in ("uploads", "broker", "mail", "scratch"):
         (folder / name).mkdir(mode=0o700, exist_ok=True)
     # SQLite would create it readable by all, in a folder that may have been made by someone else.
     with suppress(FileExistsError):

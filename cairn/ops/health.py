@@ -16,10 +16,12 @@ from django.utils.connection import ConnectionProxy
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_safe
 
+from accounts.models import Hold
 from cairn import nightly
 from cairn.celery import OWN_QUEUES, SWEEP_SECONDS
 from cairn.ops.clock import put_off_by_a_wrong_clock
 from cairn.ops.machines import SECRETS
+from cairn.ops.set_up import MARK, mark
 from coaching.notices.models import Delivery
 from devices.models import Import
 from insights.services.mining import owed_mining
@@ -54,7 +56,7 @@ def note_full_disk() -> None:
 @require_safe
 def health(request: HttpRequest) -> JsonResponse:
     now = states()
-    return JsonResponse(now, status=200 if set(now.values()) == {"ok"} else 503)
+    return JsonResponse(now, status=200 if set(now.values()) == {"ok"} else 503, headers={MARK: mark()})
 
 
 def states() -> dict[str, str]:
@@ -82,12 +84,14 @@ def _signs_of_life() -> dict[str, str]:
 
 def _sign_of_life(part: str) -> str:
     match signs.get(f"alive:{part}"):
-        case (mark, at) if abs(time.time() - at) <= SILENT_SECONDS:  # one from the future proves nothing
-            return "ok" if mark == _secrets_mark() else "other secrets"
+        case (secrets, at) if abs(time.time() - at) <= SILENT_SECONDS:  # one from the future proves nothing
+            return "ok" if secrets == _secrets_mark() else "other secrets"
     return "silent"
 
 
 def _troubles() -> dict[str, str]:
+    if Hold.objects.exists():
+        return dict.fromkeys(WORKERS.values(), "held")
     found, long_ago = {}, timezone.now() - LONGEST_WAIT
     if (
         Import.objects.filter(state=Import.State.READING, free_at__lt=long_ago).exists()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from importlib.util import find_spec
 from typing import Any
 
@@ -21,6 +22,23 @@ def upload_storage() -> dict[str, Any] | None:
             "CAIRN_UPLOAD_STORAGE is set, so the processes share no data folder, "
             f"and each needs the same value of: {', '.join(missing)}."
         )
+    return storage_entry("CAIRN_UPLOAD_STORAGE", text)
+
+
+def backups() -> tuple[dict[str, Any] | None, str, int]:
+    """Where the nightly backups go, the public key that encrypts them, and how many days' are kept."""
+    place, key = os.environ.get("CAIRN_BACKUP_STORAGE", ""), os.environ.get("CAIRN_BACKUP_KEY", "")
+    days = os.environ.get("CAIRN_BACKUP_DAYS") or "14"
+    if not (days.isdecimal() and int(days)):
+        raise ImproperlyConfigured("CAIRN_BACKUP_DAYS must be a whole number, 1 or more.")
+    if place and not re.fullmatch("[0-9a-f]{96}", key):
+        raise ImproperlyConfigured(
+            "CAIRN_BACKUP_STORAGE needs CAIRN_BACKUP_KEY. Unset it, and run `set_up_backups` for both."
+        )
+    return storage_entry("CAIRN_BACKUP_STORAGE", place) if place else None, key, int(days)
+
+
+def storage_entry(setting: str, text: str) -> dict[str, Any]:
     if text.startswith("/"):
         options = {"location": text, "file_permissions_mode": 0o600, "directory_permissions_mode": 0o700}
         return {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": options}
@@ -29,8 +47,8 @@ def upload_storage() -> dict[str, Any] | None:
         package = entry["BACKEND"].partition(".")[0]
     except (ValueError, LookupError, TypeError, AttributeError):
         raise ImproperlyConfigured(
-            'CAIRN_UPLOAD_STORAGE must be the full path of a folder, or {"BACKEND": "…", "OPTIONS": {…}}.'
+            f'{setting} must be the full path of a folder, or {{"BACKEND": "…", "OPTIONS": {{…}}}}.'
         ) from None
     if not find_spec(package):
-        raise ImproperlyConfigured(f"CAIRN_UPLOAD_STORAGE needs {package!r}, which is not installed.")
+        raise ImproperlyConfigured(f"{setting} needs {package!r}, which is not installed.")
     return entry

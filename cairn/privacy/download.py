@@ -40,10 +40,10 @@ class _Pipe:
         return data
 
 
-def zipped(member: Member) -> Iterator[bytes]:
+def zipped(member: Member, also: Iterable[tuple[str, Iterable[bytes]]] = ()) -> Iterator[bytes]:
     pipe, now = _Pipe(), timezone.localtime(timezone=member.zone)
     with ZipFile(pipe, "w") as archive:
-        for name, pieces in _files(member):
+        for name, pieces in chain(_files(member), also):
             entry = ZipInfo(name, now.timetuple()[:6])
             entry.compress_type = ZIP_DEFLATED
             with archive.open(entry, "w") as file:
@@ -60,7 +60,11 @@ def _files(member: Member) -> Iterator[tuple[str, Iterable[bytes]]]:
     yield f"{READABLE}days.csv", _csv(exports.days(Member.objects.filter(pk=member.pk)))
     for table in TABLES:
         if table.of(member).exists():
-            yield f"{READABLE}{table.name}.csv", _csv(_rows(table, member))
+            yield f"{READABLE}{table.name}.csv", table_file(table, member)
+
+
+def table_file(table: DownloadTable, member: Member) -> Iterator[bytes]:
+    return _csv(_rows(table, member))
 
 
 def _rows(table: DownloadTable, member: Member) -> exports.ExportRows:

@@ -9,12 +9,14 @@ from django.core.cache import cache
 from django.db import connection, transaction
 from django.db.models import CASCADE, ProtectedError
 
+from accounts.forgotten import What, note_forgotten
 from accounts.models import Invitation, Member, User
 from accounts.selectors import ERASED_DOMAIN
 from accounts.services.members import ask_for_refit, lock_member
 from cairn.privacy.sessions import end_sessions
 from devices.connections import grants
 from devices.connections.vendors import VENDORS
+from devices.reading.scratch import clear_abandoned_scratch
 from devices.uploads import waiting_files
 
 MAIL_END = b"-" * 79 + b"\n"  # as Django's file backend writes it after each message
@@ -32,9 +34,17 @@ def erase(*, member: Member) -> list[str]:
         for each in member.connections.filter(source__in=VENDORS).exclude(grant="")
         if not grants.disconnect(connection=each, vendor=VENDORS[each.source])
     ]
+    erase_here(member=member)
+    return unconfirmed
+
+
+def erase_here(*, member: Member) -> None:
+    """Without a word to any vendor."""
     with transaction.atomic():
         member = lock_member(member.pk, to_erase=True)
+        note_forgotten(member, What.ERASED)
         folders = list(member.imports.exclude(folder="").values_list("folder", flat=True))
+        folders += waiting_files.arriving_for(member.pk)
         addresses, user = set(member.invitations.values_list("email", flat=True)), member.user
         member.delete()
         if user and not (user.is_lead or user.is_coach):
@@ -44,7 +54,6 @@ def erase(*, member: Member) -> list[str]:
         ask_for_refit()
         cache.set("erased-lately", True, RACE_SECONDS)  # in the database, so it is seen with the erasure
         transaction.on_commit(partial(_clear_disk, folders, addresses))
-    return unconfirmed
 
 
 def _end_login(user: User) -> None:
@@ -65,6 +74,7 @@ def _end_login(user: User) -> None:
 def _clear_disk(folders: list[str], addresses: set[str]) -> None:
     for folder in folders:
         waiting_files.delete(folder)
+    clear_abandoned_scratch()
     for file in (settings.DATA_DIR / "mail").iterdir():
         _drop_mail(file, addresses)
     if connection.vendor == "sqlite" and not connection.in_atomic_block:

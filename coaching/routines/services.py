@@ -1,5 +1,8 @@
 """The two switches that screening needs: the lead's, and each member's."""
 
+from django.db import transaction
+
+from accounts.forgotten import What, note_forgotten
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.selectors import coach_of
@@ -29,5 +32,7 @@ def opt_in(*, member: Member) -> None:
     ScreeningOptIn.objects.update_or_create(member=member, defaults={"coach": coach})
 
 
+@transaction.atomic
 def opt_out(*, member: Member) -> None:
-    ScreeningOptIn.objects.filter(member=member).delete()
+    if ScreeningOptIn.objects.filter(member=member).delete()[0]:
+        note_forgotten(member, What.SCREENING)

@@ -3,7 +3,7 @@
 import gzip
 import io
 import re
-import tempfile
+import uuid
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,6 +13,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, cast
 
 from devices.reading.report import Unreadable
+from devices.reading.scratch import scratch_folder
 from devices.reading.source import File
 
 MB, GB = 10**6, 10**9
@@ -42,6 +43,7 @@ class Upload:
         self._stack = stack
         self._broken = broken  # told the name of a file that cannot be opened, and why
         self._uploaded = self._unpacked = self._count = 0
+        self._scratch: Path | None = None
 
     def files(self, path: Path) -> Iterator[File]:
         if not path.exists():
@@ -119,7 +121,8 @@ class Upload:
         yield from self._expand(name, copy.stat().st_size, _opener(copy), depth + 1)
 
     def _copy(self, name: str, opener: Opener) -> Path:
-        path = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="cairn-"))) / "unpacked"
+        self._scratch = self._scratch or self._stack.enter_context(scratch_folder())
+        path = self._scratch / uuid.uuid4().hex
         with opener() as stream, path.open("wb") as copy:
             while chunk := stream.read(MB):
                 self._tally(name, files=0, size=len(chunk))

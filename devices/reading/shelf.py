@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from tempfile import SpooledTemporaryFile
 
+from devices.reading.scratch import unnamed_folder
 from devices.records import Record
 
 IN_MEMORY_BYTES = 16 * 2**20  # any more go to a file that has no name, so that nothing else can open it
@@ -15,7 +16,7 @@ class Shelf(Mapping[str, list[Record]]):
     """Records by member handle. Each look-up fetches them anew."""
 
     def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(IN_MEMORY_BYTES, dir=unnamed_folder())  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._places: dict[str, list[int]] = {}
 

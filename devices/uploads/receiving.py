@@ -2,12 +2,12 @@
 
 import shutil
 import uuid
-from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.files.uploadhandler import FileUploadHandler
 from django.http.multipartparser import MultiPartParser
+
+from devices.uploads.waiting_files import new_folder
 
 MOST_PARTS = 8  # of a path; a Takeout has four or five
 
@@ -26,9 +26,9 @@ class IntoFolder(FileUploadHandler):
 
     chunk_size = 2**20
 
-    def __init__(self) -> None:
+    def __init__(self, member_id: int = 0) -> None:
         super().__init__()
-        self.folder: Path = settings.UPLOAD_DIR / uuid.uuid4().hex
+        self.folder = new_folder(member_id)
         self.names: list[str] = []
         self._parsing = False
 

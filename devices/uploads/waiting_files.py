@@ -8,6 +8,7 @@ import shutil
 import tarfile
 import tempfile
 import time
+import uuid
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -20,9 +21,20 @@ from django.core.files import File
 from django.core.files.storage import Storage, storages
 from django.utils import timezone
 
+from devices.reading.scratch import scratch_folder
+
 KEPT = timedelta(days=1)
 SUFFIX = ".upload.tar"
 CHUNK = 2**20
+
+
+def new_folder(member_id: int) -> Path:
+    """Its name says whose it is, since files that are cut off on their way never get a row."""
+    return _here(f"{member_id}-{uuid.uuid4().hex[:20]}")
+
+
+def arriving_for(member_id: int) -> list[str]:
+    return [folder.name for folder in Path(settings.UPLOAD_DIR).glob(f"{member_id}-*")]
 
 
 def hand_over(folder: str) -> None:
@@ -49,10 +61,10 @@ def fetched(folder: str, still_here: Callable[[], None]) -> Iterator[Path]:
         yield _here(folder)
         return
     _clear_here(wanted=())
-    with tempfile.TemporaryDirectory(dir=settings.UPLOAD_DIR) as copy:
+    with scratch_folder() as copy:
         with storage.open(folder + SUFFIX) as packed:
-            _unpack(packed, Path(copy), still_here)
-        yield Path(copy)
+            _unpack(packed, copy, still_here)
+        yield copy
 
 
 def copy_out(folder: str, packed: IO[bytes]) -> None:

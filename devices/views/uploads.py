@@ -30,7 +30,7 @@ def upload(request: HttpRequest, member_id: int) -> HttpResponse:
         return _upload_page(request, member, f"An upload can be {MAX_UPLOAD_BYTES // GB} GB at most.", 413)
     if not uploads.has_room(member):
         return _upload_page(request, member, "Several uploads are still waiting. Let them finish first.", 429)
-    files = IntoFolder()
+    files = IntoFolder(member.pk)
     request.upload_handlers = [files]
     try:
         return _receive(request, member, files)

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
+from cairn.ops.backup.forgetting import MAYBE_SENT
+
 RELEASED = Path(__file__).with_name("released")
 # Django's own records, which `migrate` keeps, and sessions, which a backup leaves out.
 BOOKKEEPING = ("sqlite_", "django_", "auth_")
@@ -72,7 +74,12 @@ def lost_from(exported_days):
 def test_a_released_practice_opens_whole(installation, tmp_path, kept_as):
     before, after = unpack(tmp_path / "released"), installation.folder / "data"
     if kept_as == "backup":
-        installation.run("restore", RELEASED / "backup.zip")
+        assert "until the lead confirms" in installation.run("restore", RELEASED / "backup.zip").stdout
+        with closing(sqlite3.connect(before / "cairn.sqlite3")) as database, database:
+            database.execute(
+                "UPDATE coaching_delivery SET state = 'failed', error = ? WHERE state = 'waiting'",
+                [MAYBE_SENT],
+            )
     else:
         unpack(installation.folder)
         installation.run("migrate")

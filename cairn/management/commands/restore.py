@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from accounts.refusal import Refused
+from cairn.ops.backup.passphrase import ask_passphrase
 from cairn.ops.backup.restoring import restore
 
 
@@ -13,12 +14,28 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--forgotten",
+            type=Path,
+            metavar="FILE",
+            help="the latest forgotten.jsonl, if it is somewhere else",
+        )
 
-    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+    def handle(self, *args: Any, file: Path, forgotten: Path | None, **options: Any) -> None:
         try:
-            made_at = restore(file)
+            done = restore(file, record=forgotten, passphrase=ask_passphrase)
         except Refused as refusal:
             raise CommandError(refusal) from None
         except OSError as error:
-            raise CommandError(f"Cannot restore {file}: {error.strerror}.") from None
-        self.stdout.write(f"Restored the practice as it was at {made_at}.")
+            raise CommandError(f"Cannot restore {error.filename or file}: {error.strerror}.") from None
+        self.stdout.write(f"Restored the practice as it was at {done.made_at.isoformat()}.")
+        if done.erased or done.withdrawn or not done.held:
+            self.stdout.write(
+                f"Applied the record. Members erased: {done.erased}. Consent withdrawn: {done.withdrawn}."
+            )
+        if done.held:
+            self.stdout.write(
+                "No forgotten.jsonl covers the time since: erasures and withdrawals may be undone. "
+                "Nothing is shared or sent until the lead confirms, under Practice. "
+                "If you have that file, restore afresh with --forgotten FILE."
+            )

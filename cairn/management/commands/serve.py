@@ -8,10 +8,12 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connections
 
+from accounts.forgotten import write_record
 from accounts.services.invitations import invite_first_lead
-from cairn.ops.datafolder import lock
+from cairn.ops.datafolder import UNFINISHED_RESTORE, lock
 from cairn.ops.programs import programs
 from cairn.ops.supervisor import supervise
+from devices.reading.scratch import clear_abandoned_scratch
 
 HOST = "127.0.0.1"
 
@@ -27,6 +29,10 @@ class Command(BaseCommand):
             raise CommandError(
                 f"Cairn is already running with its data in {settings.DATA_DIR}. Stop it first."
             )
+        if (settings.DATA_DIR / UNFINISHED_RESTORE).exists():
+            raise CommandError(
+                "A restore was cut short here. Restore again, into a new data folder or database."
+            )
         try:
             socket.create_server((HOST, port)).close()
         except (OSError, OverflowError) as error:
@@ -36,6 +42,9 @@ class Command(BaseCommand):
             settings.PUBLIC_URL = f"http://{HOST}:{port}"
             settings.CSRF_TRUSTED_ORIGINS = [settings.PUBLIC_URL]
         address = settings.PUBLIC_URL
+        clear_abandoned_scratch()
+        with suppress(OSError):  # the sweep tries again, and `/health/` shows if it cannot
+            write_record()
         first_lead = invite_first_lead()
         to_run = programs(f"{HOST}:{port}")
         connections.close_all()  # none may cross a fork

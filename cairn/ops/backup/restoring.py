@@ -3,8 +3,12 @@
 import json
 import os
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
@@ -12,34 +16,66 @@ from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from accounts.models import Hold
 from accounts.refusal import Refused
-from cairn.ops.backup import FORMAT, MANIFEST, SECRETS_FILE, tables
+from cairn.ops.backup import FORMAT, MANIFEST, SECRETS_FILE, encryption, tables
+from cairn.ops.backup.forgetting import find_record, forget_again
+from cairn.ops.datafolder import UNFINISHED_RESTORE
 from cairn.ops.machines import SECRETS
+from devices.reading.scratch import unnamed_folder
 from devices.uploads import waiting_files
 
 NEWER = "A newer version of Cairn made this backup. Upgrade Cairn, then restore it."
 DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, OSError)
 
 
-def restore(path: Path) -> str:
-    """Returns when the backup was made."""
-    executor = MigrationExecutor(connection)
+class Restored(NamedTuple):
+    made_at: datetime
+    erased: int  # members
+    withdrawn: int
+    held: bool
+
+
+def restore(path: Path, *, record: Path | None = None, passphrase: Callable[[], str] = str) -> Restored:
+    """`record` is a copy of `forgotten.jsonl`. `passphrase` is called only for an encrypted backup."""
+    executor, unfinished = MigrationExecutor(connection), settings.DATA_DIR / UNFINISHED_RESTORE
     _require_empty(executor)
-    with path.open("rb") as file:
+    with _opened(path, passphrase) as file:
         try:
             archive = ZipFile(file)
             manifest, secrets = _verified(archive)
+            made_at = datetime.fromisoformat(manifest["made_at"])
         except DAMAGE:
             raise Refused(f"{path} is damaged, or is not a Cairn backup. Nothing was restored.") from None
         _require_same_secrets(secrets)
+        lines = find_record(backup=path, given=record, secret=secrets["ENCRYPTION_SECRET"])
         targets = _migrate_to(executor, manifest)
+        unfinished.touch(mode=0o600)
         try:
             _fill(archive, manifest, targets, secrets)
         except (DataError, IntegrityError) as error:
+            unfinished.unlink()
             cause = str(error).partition("\n")[0]  # the rest can quote a member's data
             raise Refused(f"The database refused a row ({cause}). Nothing was restored.") from None
+    for name, secret in secrets.items():
+        setattr(settings, name, secret)
     call_command("migrate", verbosity=0)
-    return str(manifest["made_at"])
+    erased, withdrawn = forget_again(lines, made_at)
+    unfinished.unlink()
+    return Restored(made_at, erased, withdrawn, Hold.objects.exists())
+
+
+@contextmanager
+def _opened(path: Path, passphrase: Callable[[], str]) -> Iterator[IO[bytes]]:
+    with path.open("rb") as file:
+        head = file.read(encryption.HEAD_BYTES)
+        file.seek(0)
+        if not head.startswith(encryption.MAGIC):
+            yield file
+            return
+        with TemporaryFile(dir=unnamed_folder()) as plain:
+            encryption.decrypt(file, plain, encryption.key_from(passphrase(), head))
+            yield plain
 
 
 def _require_empty(executor: MigrationExecutor) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,10 +14,12 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from accounts.forgotten import write_record
 from accounts.refusal import Refused
 from cairn.ops.backup import FORMAT, MANIFEST, SECRETS_FILE, tables
 from cairn.ops.machines import SECRETS
 from devices.models import Import
+from devices.reading.scratch import scratch_folder
 from devices.services.uploads import UNFINISHED
 from devices.uploads import waiting_files
 
@@ -29,9 +30,11 @@ def back_up(path: Path) -> None:
     """The file is its owner's alone, and has its name only once it is whole."""
     if path.exists():
         raise Refused(f"{path} already exists. A backup never replaces a file.")
+    with suppress(OSError):  # so that the record is never younger than a backup
+        write_record()
     for tries_left in reversed(range(TRIES)):
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".cairn-backup-") as drafts:
-            draft = Path(drafts) / "draft"
+        with scratch_folder(within=path.parent) as drafts:
+            draft = drafts / "draft"
             draft.touch(mode=0o600)
             # A worker that finishes an upload deletes files that this moment still needs. Take a later one.
             with suppress(FileNotFoundError), draft.open("wb") as file:

@@ -30,6 +30,8 @@ queue_upload(member=Member.objects.first(), by=None, folder="waiting", names=["e
 gone = User.objects.create(email="gone@example.org")
 print(seal("a token"), gone.pk)
 gone.delete()
+from coaching.notices.services.deliveries import send_deliveries
+send_deliveries()  # a restore sets aside mail that is waiting
 """
 EXPORTS = """
 from django.core.management import call_command
@@ -86,9 +88,10 @@ def test_the_demo_moves_from_sqlite_to_postgres_and_back(installation, postgres_
     assert "another practice" in moved.run("restore", tmp_path / "sqlite.zip", check=False).stderr
     moved.env["CAIRN_DATA_DIR"] = str(tmp_path / "moved")
     back.env["CAIRN_DATA_DIR"] = str(tmp_path / "back")
-    moved.run("restore", tmp_path / "sqlite.zip")
+    record = ("--forgotten", tmp_path / "data" / "forgotten.jsonl")
+    moved.run("restore", tmp_path / "sqlite.zip", *record)
     moved.run("backup", tmp_path / "postgres.zip")
-    back.run("restore", tmp_path / "postgres.zip")
+    back.run("restore", tmp_path / "postgres.zip", *record)
     assert rows(tmp_path / "postgres.zip") == rows(tmp_path / "sqlite.zip")
     for each in (moved, back):
         assert shell(each, EXPORTS + AFTER.format(sealed=sealed, gone=gone, password=password)) == exports

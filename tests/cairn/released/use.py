@@ -55,6 +55,7 @@ def open_pages():
 
 amara, carla = (Member.objects.get(handle=handle) for handle in ("amara-okafor", "carla-moretti"))
 lead, coach, member, night_worker = map(sign_in, ("lena", "maya", "amara", "theo"))
+lead.post(reverse("confirm_restore"))  # the release kept no record of what was forgotten
 open_pages()  # before any worker has caught up
 assert "Amara Okafor" in page(coach, "members")
 assert "Weekends are the worst" in page(member, "conversation")

@@ -1,0 +1,115 @@
+"""The record of erasures and withdrawals, which a restore applies so that none of them comes undone.
+
+The table is written with the change itself. `forgotten.jsonl` is a copy that outlives the database. It has a
+line for each row, and one that says since when it is kept. Ids are keyed hashes, which name nobody.
+"""
+
+import io
+import json
+import logging
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Self
+
+from django.conf import settings
+from django.core.files.storage import FileSystemStorage, Storage
+from django.db import connection, transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.backup_storage import backup_storage, put
+from accounts.models import Forgotten, Member
+
+logger = logging.getLogger(__name__)
+
+FILE = "forgotten.jsonl"
+BEGAN = "record began"
+What = Forgotten.What
+
+
+@dataclass(frozen=True, order=True)
+class Line:
+    at: datetime
+    practice: str
+    what: str
+    who: str = ""
+    kinds: int = 0
+
+    @classmethod
+    def read(cls, text: bytes) -> Self:
+        """Raises ValueError for anything else."""
+        match json.loads(text):
+            case {
+                "at": str(at),
+                "practice": str(of),
+                "what": str(what),
+                "who": str(who),
+                "kinds": int(kinds),
+            }:
+                return cls(datetime.fromisoformat(at).astimezone(UTC), of, what, who, kinds)
+        raise ValueError
+
+    def written(self) -> bytes:
+        return json.dumps(asdict(self) | {"at": self.at.isoformat()}).encode() + b"\n"
+
+
+def practice_id(secret: str | None = None) -> str:
+    """From the one secret that a practice keeps for life."""
+    return _keyed("practice", secret)
+
+
+def opaque_id(member: Member) -> str:
+    """The number alone could be given out again after a restore."""
+    return f"{member.pk}-{_keyed(f'{member.pk} {member.handle}')}"
+
+
+def note_forgotten(member: Member, what: What, kinds: int = 0) -> None:
+    """Call it within the change, and before it."""
+    Forgotten.objects.create(at=timezone.now(), what=what, who=opaque_id(member), kinds=kinds)
+    transaction.on_commit(write_record, robust=True)  # or else the sweep does
+
+
+def lines_in(content: bytes) -> set[Line]:
+    return {Line.read(line) for line in content.splitlines() if line.strip()}
+
+
+def stored_lines() -> set[Line]:
+    if Forgotten._meta.db_table not in connection.introspection.table_names():  # a backup before `migrate`
+        return set()
+    practice = practice_id()
+    return {Line(row.at, practice, row.what, row.who, row.kinds) for row in Forgotten.objects.all()}
+
+
+def places() -> list[Storage]:
+    return [FileSystemStorage(settings.DATA_DIR), *filter(None, [backup_storage()])]
+
+
+def content_at(place: Storage) -> bytes:
+    if not place.exists(FILE):
+        return b""
+    with place.open(FILE) as file:
+        return bytes(file.read())
+
+
+def write_record(also: Iterable[Line] = ()) -> None:
+    """Bring each copy up to date. No line is ever taken out, not even another practice's."""
+    lines, practice = stored_lines() | set(also), practice_id()
+    for place in places():
+        held = content_at(place)
+        try:
+            known = lines_in(held)
+        except ValueError:
+            logger.warning("A copy of %s was damaged, and is written afresh.", FILE)
+            known = set()
+        lines |= {line for line in known if line.practice == practice}
+        if not any(line.what == BEGAN for line in lines):
+            lines.add(Line(timezone.now().replace(microsecond=0), practice, BEGAN))
+        if not lines <= known:
+            put(place, FILE, io.BytesIO(b"".join(line.written() for line in sorted(known | lines))))
+
+
+def _keyed(text: str, secret: str | None = None) -> str:
+    return salted_hmac(
+        "forgotten", text, secret or settings.ENCRYPTION_SECRET, algorithm="sha256"
+    ).hexdigest()[:16]

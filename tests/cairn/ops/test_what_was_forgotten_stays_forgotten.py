@@ -1,0 +1,181 @@
+import io
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import zipfile
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.kinds import EVERYTHING, Kind
+from accounts.models import Member, User
+from accounts.selectors import coached_by
+from cairn.ops.backup import automatic
+from cairn.ops.backup.encryption import public_key_for
+from cairn.ops.machines import storage_entry
+from cairn.ops.set_up import BACKUPS
+from cairn.ops.upkeep import back_up_if_asked, tidy
+from cairn.privacy.erasure import erase
+from coaching.caseload.models import Note
+from coaching.notices.models import Delivery
+from coaching.notices.services.notify import notify
+from coaching.notices.tasks import send_deliveries
+from devices.reading.scratch import scratch_folder
+from devices.uploads.receiving import IntoFolder
+from tests.practice import join, share, signed_in
+
+PASSPHRASE = "five unrelated words are good"
+
+
+@pytest.fixture(autouse=True)
+def data(settings, tmp_path):
+    settings.DATA_DIR = tmp_path / "data"
+    (settings.DATA_DIR / "mail").mkdir(parents=True)
+    return settings.DATA_DIR
+
+
+@pytest.fixture
+def shelf(settings, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    settings.BACKUP_STORAGE, settings.BACKUP_KEY = storage_entry("", str(folder)), public_key_for(PASSPHRASE)
+    return folder
+
+
+def run(*words):
+    call_command(*words, stdout=(said := io.StringIO()))
+    return said.getvalue()
+
+
+def lose_the_server(settings):
+    call_command("flush", interactive=False, inhibit_post_migrate=True)
+    (settings.DATA_DIR / "forgotten.jsonl").unlink()
+    (settings.DATA_DIR / "cairn.sqlite3").touch()
+    settings.BACKUP_STORAGE = None
+
+
+def test_a_nightly_backup_opens_on_a_new_server_without_what_was_forgotten_since(
+    transactional_db, practice, shelf, settings, monkeypatch, mailoutbox
+):
+    leaver, stayer = join("Lee Leaver", practice.coach), join("Stan Stayer", practice.coach)
+    share(stayer, pooling=False)
+    share(stayer)  # withdrawn, but given again before the backup
+    notify(user=practice.coach, purpose="warning", path="/", key="a")
+    prefix = automatic._prefix()
+    old = [f"{prefix}2020-01-{day:02}-030000.backup" for day in range(1, 21)]
+    for name in (*old, f"{prefix}2020-01-20-010000.backup", "holiday.jpg"):
+        (shelf / name).touch()
+
+    signed_in(practice.lead).post(reverse("test_set_up", args=["backups"]))
+    back_up_if_asked()
+    assert "restored on trial" in signed_in(practice.lead).get(reverse("practice")).text
+    *kept, backup = sorted(shelf.glob("cairn-*"))
+    assert [file.name for file in kept] == old[-13:] and (shelf / "holiday.jpg").exists()
+    assert not zipfile.is_zipfile(backup) and PASSPHRASE not in settings.BACKUP_KEY
+
+    erase(member=leaver)
+    share(practice.member, kinds=EVERYTHING & ~Kind.SLEEP, pooling=False)
+    record = (shelf / "forgotten.jsonl").read_text()
+    assert record == (settings.DATA_DIR / "forgotten.jsonl").read_text() and "lee" not in record.lower()
+    assert "erased" in [json.loads(line)["what"] for line in record.splitlines()]
+    lose_the_server(settings)
+
+    cut = shelf / "cut"
+    cut.write_bytes(backup.read_bytes()[:-1])
+    for file, typed, why in ((backup, "another one", "passphrase"), (cut, PASSPHRASE, "damaged")):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        with pytest.raises(CommandError, match=why):
+            run("restore", file)
+    monkeypatch.setattr(sys, "stdin", io.StringIO(PASSPHRASE + "\n"))
+    assert "Members erased: 1. Consent withdrawn: 1." in run("restore", backup)
+    assert not Member.objects.filter(name="Lee Leaver") and not User.objects.filter(name="Lee Leaver")
+    shared = {each.pk: (each.consent.kinds, each.consent.pooling) for each in coached_by(practice.coach)}
+    assert shared[practice.member.pk] == (EVERYTHING & ~Kind.SLEEP, False)
+    assert shared[stayer.pk] == (EVERYTHING, True)
+    send_deliveries()
+    assert not mailoutbox and Delivery.objects.get().state == "failed"
+    assert (settings.DATA_DIR / "forgotten.jsonl").read_text() == record
+
+
+def test_with_no_record_nothing_is_shared_or_sent_until_the_lead_confirms(
+    transactional_db, practice, settings, tmp_path, mailoutbox
+):
+    run("backup", tmp_path / "practice.zip")
+    record = shutil.copy(settings.DATA_DIR / "forgotten.jsonl", tmp_path / "kept")
+    lose_the_server(settings)
+    (tmp_path / "theirs").write_text(record.read_text().replace('"practice": "', '"practice": "0'))
+    with pytest.raises(CommandError, match="not the record of this"):
+        run("restore", tmp_path / "practice.zip", "--forgotten", tmp_path / "theirs")
+
+    with time_machine.travel(timezone.now() + timedelta(seconds=2)):
+        assert "until the lead confirms" in run("restore", tmp_path / "practice.zip")
+    notify(user=practice.coach, purpose="warning", path="/", key="a")
+    send_deliveries()
+    coach, page = signed_in(practice.coach), reverse("member", args=[practice.member.pk])
+    assert not mailoutbox and coach.get(page).status_code == 404
+    signed_in(practice.lead).post(reverse("confirm_restore"))
+    send_deliveries()
+    assert len(mailoutbox) == 1 and coach.get(page).status_code == 200
+
+    lose_the_server(settings)
+    assert "lead confirms" not in run("restore", tmp_path / "practice.zip", "--forgotten", record)
+
+
+def test_the_lead_sees_what_is_not_set_up_and_is_emailed_once_when_it_fails(practice, shelf, smtp):
+    lead = signed_in(practice.lead)
+    assert "Address</strong>: not set up" in " ".join(lead.get(reverse("practice")).text.split())
+    lead.post(reverse("test_set_up", args=["email"]))
+    shelf.rmdir()  # as when its disk is not mounted
+    lead.post(reverse("test_set_up", args=["backups"]))
+    back_up_if_asked()
+    back_up_if_asked()
+    assert not BACKUPS.last["ok"] and "folder is missing" in lead.get(reverse("practice")).text
+    shelf.mkdir()
+    tidy()
+    subjects = [mail["Subject"] for mail in smtp.to(practice.lead.email)]
+    assert subjects == ["A test from Cairn", "Cairn needs attention: backups"]
+    smtp.stop()
+    assert "cannot reach" in lead.post(reverse("test_set_up", args=["email"]), follow=True).text
+
+
+KILLED = """
+import os, sys
+from pathlib import Path
+from devices.reading.scratch import keep_scratch_in, scratch_folder
+keep_scratch_in(Path(sys.argv[1]))
+with scratch_folder() as unpacked, scratch_folder(within=Path(sys.argv[2])) as draft:
+    (unpacked / "export.xml").touch(), (draft / "draft").touch()
+    os.kill(os.getpid(), 9)
+"""
+
+
+def test_an_erasure_finds_what_a_killed_process_left_and_spares_what_is_in_use(
+    practice, tmp_path, django_capture_on_commit_callbacks
+):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    half_sent = IntoFolder(practice.member.pk)
+    half_sent.new_file("files", "export.zip", "application/zip", None)
+    with scratch_folder() as in_use:
+        killed = subprocess.run([sys.executable, "-c", KILLED, in_use.parent, elsewhere])
+        assert killed.returncode == -signal.SIGKILL and list(elsewhere.glob("*/draft"))
+        with django_capture_on_commit_callbacks(execute=True):
+            erase(member=practice.member)
+        assert list(in_use.parent.iterdir()) == [in_use]
+    assert not list(elsewhere.iterdir()) and not half_sent.folder.exists()
+
+
+def test_the_whole_record_has_what_a_download_leaves_out_and_no_secret_or_stranger(mined, practice, tmp_path):
+    Note.objects.create(member=practice.member, coach=practice.coach, text="Seems worried")
+    Note.objects.create(member=join("Someone Else", practice.coach), coach=practice.coach, text="Not theirs")
+    run("export_member", practice.member.handle, tmp_path / "all.zip")
+    with zipfile.ZipFile(tmp_path / "all.zip") as archive:
+        files = {name.rpartition("/")[2]: archive.read(name).decode() for name in archive.namelist()}
+    assert "Seems worried" in files["coaching_note.csv"] and files["days.csv"]
+    assert all(finding.key in files["insights_finding.csv"] for finding in practice.member.findings.all())
+    for absent in ("Not theirs", "Someone Else", practice.member.user.password):
+        assert absent not in "".join(files.values())
