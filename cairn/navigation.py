@@ -70,6 +70,8 @@ def _links(user: User) -> list[Link]:
         links += [
             Link(name.title(), reverse(name)) for name in ("practice", "people", "catalogue", "vendors")
         ]
+    if user.is_coach or user.is_lead:
+        links.append(Link("Measures", reverse("measures")))
     return [
         *links,
         Link("Settings", reverse("settings"), also=("/password/", "/confirm/", reverse("intake"))),

@@ -10,7 +10,7 @@ from django import forms
 from devices.clocks import clock_of, minutes_of
 from devices.forms import label_with_unit
 from devices.merging.possible import ASLEEP, BED, IN_BED, WAKE, clash, span_of
-from devices.metrics import METRICS, Unit, in_order, is_tag, metric
+from devices.metrics import Unit, all_metrics, in_order, metric
 from devices.reading.lengths import minutes_in
 from devices.sources import OWN
 from devices.units import Units, duration_text
@@ -56,7 +56,7 @@ class CorrectionForm(forms.Form):
     ) -> None:
         super().__init__(data)
         self._units, self._present, self._sources = units, recorded, sources
-        for name in in_order(METRICS.keys() | recorded.keys()):
+        for name in in_order(all_metrics().keys() | recorded.keys()):
             self.fields[name] = self._field(name)
             if name in recorded:
                 self.initial[name] = self._as_typed(name, recorded[name])
@@ -122,7 +122,7 @@ class CorrectionForm(forms.Form):
 
     def _field(self, name: str) -> forms.Field:
         entry, label = metric(name), label_with_unit(name, self._units)
-        if is_tag(name):
+        if entry.unit is Unit.YES_NO:
             answers = [("", ""), (1, "Yes"), (0, "No")]
             return forms.TypedChoiceField(
                 label=label, choices=answers, coerce=int, empty_value=None, required=False

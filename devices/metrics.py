@@ -1,4 +1,7 @@
-"""The one list of metrics. A new metric is one new entry, with no migration."""
+"""The one list of metrics. A new metric is one new entry, with no migration.
+
+`metric` also answers for a member's tags and for the practice's own measures.
+"""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from accounts.kinds import NOTHING, Kind
+from devices.own_measures import OwnMeasure, is_own, own_measure, own_measures
 
 TAG_PREFIX = "tag:"
 TAG_LENGTH = 60
@@ -53,6 +57,7 @@ class Metric:
     decimals: int = 0  # shown on pages
     noun: str = ""  # what a count counts
     also_from: Kind = NOTHING  # other kinds of data that go into it
+    own: OwnMeasure | None = None  # where the practice has defined it
 
     @property
     def needs(self) -> Kind:
@@ -129,20 +134,48 @@ def tag_name(words: str) -> str:
     return TAG_PREFIX + re.sub(r"[\s_\-:;,.?!'\"()/]+", "_", words.casefold())[:TAG_LENGTH].strip("_")
 
 
-@lru_cache(maxsize=4096)
 def metric(name: str) -> Metric:
-    """Look up a listed metric or a tag. Raises KeyError for any other name."""
-    if is_tag(name):
-        words = re.sub(r"_(s(?=_)|(?<=n_)t(?![^_]))", r"'\1", name)  # as in Mum's visit, or can't sleep
-        label = words.removeprefix(TAG_PREFIX).replace("_", " ").capitalize()
-        return Metric(name, label, Unit.YES_NO, 0, 1, Kind.HABITS)
-    return METRICS[name]
+    """Look up a listed metric, one of the practice's own, or a tag. Raises KeyError for any other name."""
+    return METRICS.get(name) or (_of_own(own_measure(name)) if is_own(name) else _of_tag(name))
+
+
+def all_metrics() -> dict[str, Metric]:
+    """Those to offer in a list: the listed ones, then the practice's own that are in use."""
+    return METRICS | {name: _of_own(own) for name, own in own_measures().items() if not own.retired}
+
+
+def is_yes_no(name: str) -> bool:
+    return metric(name).unit is Unit.YES_NO
+
+
+@lru_cache(maxsize=4096)
+def _of_tag(name: str) -> Metric:
+    if not is_tag(name):
+        raise KeyError(name)
+    words = re.sub(r"_(s(?=_)|(?<=n_)t(?![^_]))", r"'\1", name)  # as in Mum's visit, or can't sleep
+    label = words.removeprefix(TAG_PREFIX).replace("_", " ").capitalize()
+    return Metric(name, label, Unit.YES_NO, 0, 1, Kind.HABITS)
+
+
+@lru_cache(maxsize=1024)
+def _of_own(own: OwnMeasure) -> Metric:
+    if own.yes_no:
+        return Metric(own.name, own.label, Unit.YES_NO, 0, 1, own.kind, own=own)
+    unit = {"": U.SCALE, "min": U.MINUTES, "minutes": U.MINUTES}.get(own.unit, U.COUNT)
+    adds_up = own.unit and own.low == 0 and not own.is_outcome  # glasses of water, but not a temperature
+    return Metric(
+        *(own.name, own.label, unit, own.low, own.high, own.kind, C.SUM if adds_up else C.MEAN),
+        decimals=2 if own.high - own.low <= 2 else 1,
+        noun=own.unit if unit is U.COUNT else "",
+        own=own,
+    )
 
 
 def in_order(names: Iterable[str]) -> list[str]:
-    """Listed metrics in the list's order, then tags by name."""
+    """Listed metrics in the list's order, then the practice's own and then tags, by name."""
     present = set(names)
-    return [name for name in METRICS if name in present] + sorted(filter(is_tag, present))
+    others = sorted(name for name in present if is_own(name) or is_tag(name))
+    return [name for name in METRICS if name in present] + others
 
 
 def kinds_of(names: Iterable[str]) -> Kind:

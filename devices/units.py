@@ -1,5 +1,6 @@
 """Stored values in a member's own units and words."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -84,6 +85,6 @@ class Units:
 
 def _number(value: float, decimals: int, symbol: str) -> str:
     digits = f"{value:z,.{decimals}f}".removesuffix(".0")
-    if digits == "1" and symbol != "ms":
-        symbol = symbol.removesuffix("s")
+    if digits == "1":
+        symbol = re.sub(r"(?<=ss|ch|sh)es$|(?<=\w\w[^s])s$", "", symbol)  # 1 glass, 1 drink, but 1 ms
     return digits + symbol if symbol == "%" else f"{digits} {symbol}"

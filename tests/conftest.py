@@ -3,10 +3,17 @@ import os
 import pytest
 from hypothesis import settings
 
+from devices.own_measures import forget_measures
+
 pytest_plugins = ["tests.practice", "tests.real_parts"]
 
 settings.register_profile("cairn", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("cairn")
+
+
+@pytest.fixture(autouse=True)
+def _no_measures_of_another_test():
+    forget_measures()
 
 
 def pytest_sessionfinish(session):

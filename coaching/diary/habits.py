@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from devices.events import MEAL
 from devices.metrics import is_tag, metric
+from devices.own_measures import is_own, own_measure
 from devices.selectors.so_far import TIMED_HABITS
+from devices.units import Units
 
 
 @dataclass(frozen=True)
 class Habit:
     metric: str
     label: str
-    tap: float  # what one tap logs, in the metric's unit
+    tap: float | None  # what one tap logs, in the metric's unit; None where the amount must be given
     unit: str = ""  # in which the member gives an amount; without one, it happened or it did not
     size: float = 1  # of that unit, in the metric's
     least: float = 1  # for one entry, in the member's unit
@@ -20,6 +22,8 @@ class Habit:
 
     def in_words(self, amount: float) -> str:
         count = round(amount / self.size, 1)
+        if is_own(self.metric) and self.unit:
+            return Units().figure(self.metric, amount)
         return f"{count:g} {self.unit.removesuffix('s') if count == 1 else self.unit}" if self.unit else ""
 
 
@@ -38,6 +42,10 @@ HABITS = {
 
 
 def habit_of(name: str, spellings: Mapping[str, str] | None = None) -> Habit:
+    if own := is_own(name) and own_measure(name):
+        if own.yes_no:
+            return Habit(name, own.label, 1)
+        return Habit(name, own.label, None, own.unit or f"out of {own.high:g}", 1, own.low, own.high)
     if is_tag(name):
         return Habit(name, (spellings or {}).get(name) or metric(name).label, 1)
     return HABITS[name]

@@ -12,13 +12,15 @@ from accounts.models import Member, User
 from accounts.selectors import kinds_shown
 from coaching.advice.gate import open_advice
 from coaching.diary.habits import can_confirm, habit_of, waits_for_check_in
-from coaching.diary.measures import MEASURES, AskedMeasure
+from coaching.diary.measures import MEASURES, AskedMeasure, asked_measure
 from coaching.diary.models import CheckIn, CheckInSettings
+from coaching.diary.own_measures import day_value, due_on
 from coaching.trials.selectors.current import under_test
 from devices.clocks import clock_of, minutes_of
 from devices.events import MEAL
 from devices.merging import REACH, merge
 from devices.metrics import in_order
+from devices.own_measures import is_own
 from devices.selectors import stored_records
 from devices.selectors.schedule import Schedule
 from devices.services import journal
@@ -45,6 +47,7 @@ class Questions:
     measures: list[AskedMeasure]
     spellings: dict[str, str]
     after_night_shift: bool
+    own_logged: dict[str, float]  # what the log says of the practice's own measures
 
 
 def settings_of(member: Member) -> CheckInSettings:
@@ -74,6 +77,7 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
     diary = None if "sleep_minutes" in measured else saved.diary if saved else _usual_diary(member, day)
     chosen = settings_of(member)
     wanted = {*chosen.measures, *(saved.measures if saved else ())}
+    own_logged = _own_logged(member, day)
     return Questions(
         day=day,
         saved=saved,
@@ -83,7 +87,8 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
         likely=likely,
         diary=diary,
         habits=_habits(member, day, saved, recorded),
-        measures=[measure for name, measure in MEASURES.items() if name in wanted],
+        measures=_measures({*wanted, *own_logged, *(set(due_on(member, day)) - recorded.keys())}),
+        own_logged=own_logged,
         spellings=chosen.spellings,
         after_night_shift=Schedule(member).at_night.get(day, False),
     )
@@ -101,7 +106,8 @@ def questions_ahead(member: Member, day: date) -> Questions:
         likely=None,
         diary=_usual_diary(member, day),
         habits=dict.fromkeys(_habits(member, day, None, {}), 0),
-        measures=[measure for name, measure in MEASURES.items() if name in chosen.measures],
+        measures=_measures({*chosen.measures, *due_on(member, day)}),
+        own_logged={},
         spellings=chosen.spellings,
         after_night_shift=False,
     )
@@ -124,6 +130,17 @@ def notes_for(viewer: User, member: Member, span: tuple[date, date]) -> dict[dat
             return {}
         written = written.exclude(date__in=member.exclusions.values("date"))
     return dict(written.values_list("date", "note"))
+
+
+def _measures(names: set[str]) -> list[AskedMeasure]:
+    return [asked_measure(name) for name in (*MEASURES, *sorted(filter(is_own, names))) if name in names]
+
+
+def _own_logged(member: Member, day: date) -> dict[str, float]:
+    logged = defaultdict(list)
+    for name, amount in member.entries.filter(date=day).values_list("metric", "amount"):
+        logged[name].append(amount)
+    return {name: day_value(name, amounts) for name, amounts in logged.items() if is_own(name)}
 
 
 def _recorded(member: Member, day: date) -> dict[str, float]:

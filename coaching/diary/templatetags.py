@@ -3,9 +3,11 @@ from typing import Any
 from uuid import uuid4
 
 from django import template
+from django.utils import timezone
 
 from accounts.models import Member, User
 from coaching.diary.habits import HABITS, Habit, habit_of
+from coaching.diary.own_measures import asked_every
 from coaching.diary.selectors import notes_for, settings_of
 from coaching.diary.views.outbox import owner_mark
 from devices.clocks import ONE_DAY, minutes_of
@@ -26,7 +28,8 @@ def clock(moment: time | datetime, member: Member) -> str:
 @register.simple_tag
 def log_buttons(member: Member) -> list[Habit]:
     chosen = settings_of(member)
-    return [*HABITS.values(), *(habit_of(name, chosen.spellings) for name in chosen.habits if is_tag(name))]
+    names = [*asked_every(member, timezone.localdate()), *filter(is_tag, chosen.habits)]
+    return [*HABITS.values(), *(habit_of(name, chosen.spellings) for name in names)]
 
 
 @register.simple_tag

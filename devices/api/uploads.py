@@ -21,6 +21,7 @@ from accounts.refusal import Refused
 from accounts.selectors import kinds_shown, uploadable_by
 from devices.api.upload_shapes import AnswerSerializer, UploadSerializer
 from devices.models import Import
+from devices.own_measures import is_own, why_closed
 from devices.reading.archive import GB, MAX_UPLOAD_BYTES
 from devices.reading.report import MOST_COLUMNS
 from devices.selectors import imports_of
@@ -174,6 +175,8 @@ def _mapping(chosen: dict[str, str], columns: list[dict[str, Any]]) -> dict[str,
     fields = {column["name"]: f"column_{number}" for number, column in enumerate(columns)}
     if unknown := chosen.keys() - fields.keys():
         raise ValidationError({"columns": [f"There is no question about “{min(unknown)}”."]})
+    if closed := next(filter(None, map(why_closed, filter(is_own, chosen.values()))), ""):
+        raise ValidationError({"columns": [closed]})
     form = ColumnsForm(
         {fields[name]: meaning for name, meaning in chosen.items()}, columns=columns, chosen={}
     )

@@ -8,7 +8,7 @@ from accounts.kinds import Kind
 from devices.events import MEAL
 from devices.merging.offers import Origin, Priority
 from devices.merging.waking import HOUR, WakingDays
-from devices.metrics import Combine, is_tag, metric
+from devices.metrics import Combine, is_yes_no, metric
 from devices.records import Point, date_at
 
 DAY_STARTS = 4 * HOUR  # where the bedtime is unknown, a drink before this belongs to the evening before
@@ -36,7 +36,7 @@ def readings_by_day(
 
 def combined(name: str, points: list[Point]) -> float:
     values = [point.value for point in points]
-    if is_tag(name):
+    if is_yes_no(name):
         return max(values)
     if metric(name).combine is Combine.DERIVED:
         return values[-1]

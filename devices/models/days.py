@@ -13,6 +13,7 @@ class Ledger(models.Model):
     merge_version = models.PositiveSmallIntegerField(default=0)  # the `MERGE_VERSION` that they follow
     finished_until = models.DateField(null=True)  # the last date whose end has been passed on to mining
     source_order = models.JSONField(default=dict)  # the name of a Kind -> source names, best first
+    tag_measures = models.JSONField(default=dict)  # a tag -> the practice's measure that it has become
 
     @property
     def is_one_behind(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from statistics import median
 
 from devices.metrics import Metric, Unit
+from devices.own_measures import own_name
 from devices.reading.lengths import minutes_in
 from devices.units import KILOS
 
@@ -60,6 +61,8 @@ def header_words(header: str) -> list[str]:
 
 def header_unit(entry: Metric, header: str) -> str:
     """The unit that a header ends with, as in 'Weight (lb)' or 'sleep_hours'. Empty if it has none."""
+    if entry.own and own_name(header) == entry.name:  # own:quiet_hours may well be in minutes
+        return ""
     last = "".join(header_words(header)[-1:])
     return last if conversion(entry, last) else ""
 

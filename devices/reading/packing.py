@@ -8,7 +8,8 @@ from datetime import date, timedelta
 
 from devices.clocks import after, minutes_between
 from devices.events import TOTAL_SECONDS, Daily, Event, Reading, Sleep, Workout
-from devices.metrics import COUNTED, METRICS, Combine
+from devices.metrics import COUNTED, METRICS, Combine, is_yes_no, metric
+from devices.own_measures import is_own
 from devices.records import (
     DAY,
     Point,
@@ -104,7 +105,8 @@ def _joined(earlier: dict[str, float], daily: Daily) -> Daily:
 
 def _distinct(name: str, flat: "array[float]") -> list[Point]:
     """One point for each moment. An exact repeat never counts, but two different drinks at one time do."""
-    adds = name in METRICS and name not in COUNTED and METRICS[name].combine is Combine.SUM
+    is_amount = (name in METRICS or is_own(name)) and not is_yes_no(name)
+    adds = is_amount and name not in COUNTED and metric(name).combine is Combine.SUM
     points: dict[float, Point] = {}
     for at, seconds, value, offset in sorted(set(zip(*[iter(flat)] * 4, strict=True))):
         before = points[at].value if adds and at in points else 0

@@ -10,7 +10,7 @@ from devices import records
 from devices.clocks import ONE_DAY
 from devices.events import MEAL
 from devices.merging.readings import SAME_DRINK
-from devices.metrics import NIGHT_SHIFT, Combine, is_tag, metric
+from devices.metrics import NIGHT_SHIFT, Combine, is_yes_no, metric
 from devices.models.entries import Entry
 from devices.records import Record
 from devices.selectors import counted_events
@@ -52,7 +52,7 @@ def today_so_far(member: Member, now: datetime) -> SoFar:
         if is_entry and moment.at >= start and moment.source != OWN and not _repeats(moment, entries):
             entries.append(moment)
     for name in {entry.metric for entry in entries} - {MEAL}:
-        if not is_tag(name) and metric(name).combine is Combine.SUM:
+        if not is_yes_no(name) and metric(name).combine is Combine.SUM:
             total = sum(entry.value for entry in entries if entry.metric == name)
             values[name] = max(total, values.get(name, 0))
     return SoFar(day, values, sorted(entries, key=lambda entry: entry.at), as_of)

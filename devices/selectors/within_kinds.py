@@ -9,8 +9,9 @@ from django.db.models.functions import Cast
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member
 from devices.events import MEAL
-from devices.metrics import METRICS, TAG_PREFIX, is_tag
+from devices.metrics import METRICS, TAG_PREFIX, is_tag, metric
 from devices.models import Day, Event
+from devices.own_measures import own_measures
 from devices.records import DAILY, SERIES, SLEEP, WORKOUT
 from devices.selectors import counted_days, counted_events
 
@@ -20,7 +21,7 @@ class Shown:
 
     def __init__(self, kinds: Kind, hidden: Set[str]) -> None:
         self.kinds, self.whole = kinds, kinds == EVERYTHING and not hidden
-        self.names = {name for name, entry in METRICS.items() if entry.needs in kinds} - hidden
+        self.names = {name for name in (*METRICS, *own_measures()) if metric(name).needs in kinds} - hidden
         if Kind.HABITS in kinds:
             self.names.add(MEAL)
 

@@ -1,6 +1,7 @@
 """Days are rebuilt from events. A change raises the ledger's version, and the rebuild catches up."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 
 import orjson
@@ -57,6 +58,8 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
     within = Q(member=member, date__range=(first, last))
     days, minutes = Day.objects.filter(within), Minutes.objects.filter(within)
     wanted = {day: item for day, item in merged.items() if first <= day <= last}
+    if ledger.tag_measures:
+        wanted = {day: _tags_as_measures(item, ledger.tag_measures) for day, item in wanted.items()}
     rows = rows_of(days)
     packed = dict(minutes.values_list("date", "steps")) if rows else {}
     notes = dict(days.exclude(notes={}).values_list("date", "notes")) if rows else {}
@@ -85,6 +88,18 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
             bulk.insert(Day, ("member_id", "date", "values", "sources", "notes"), new_days)
             bulk.insert(Minutes, ("member_id", "date", "steps"), new_minutes)
             mark_changed(Member.objects.filter(pk=member))
+
+
+def _tags_as_measures(day: MergedDay, measures: Mapping[str, str]) -> MergedDay:
+    """Events keep their tag, so a file that brings it again lands in the measure too.
+
+    An answer to the measure itself wins. Between two tags, a yes does.
+    """
+    values, sources = dict(day.values), dict(day.sources)
+    for tag in sorted(measures.keys() & values.keys(), key=lambda tag: (-day.values[tag], tag)):
+        values.setdefault(measures[tag], values.pop(tag))
+        sources.setdefault(measures[tag], sources.pop(tag))
+    return replace(day, values=values, sources=sources)
 
 
 def catch_up_days() -> None:

@@ -7,8 +7,10 @@ from devices.reading.source import Source
 
 OWN = "own"  # the member's own entries and corrections: no file gives them, and they always win
 RECALLED = "recalled"  # a night as told at the check-in: it ranks last, so a device that syncs later wins
+COACH = "coach"  # a value of the practice's own measure, entered by the coach
 SPREADSHEET = "spreadsheet"
 MEAL_PHOTOS = "meal_photos"
+BY_PEOPLE = {OWN: "Your own entry", RECALLED: "Your check-in", COACH: "Entered by the coach"}
 
 # The spreadsheet is asked last, because it would claim a vendor's table too.
 _NAMES = sorted(
@@ -21,6 +23,4 @@ UPLOADED = sorted((source for source in SOURCES.values() if source.how_to), key=
 
 
 def source_label(name: str) -> str:
-    return (
-        SOURCES[name].label if name in SOURCES else {OWN: "Your own entry", RECALLED: "Your check-in"}[name]
-    )
+    return SOURCES[name].label if name in SOURCES else BY_PEOPLE[name]

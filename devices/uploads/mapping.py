@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from devices.forms import label_with_unit
-from devices.metrics import METRICS, tag_name
+from devices.metrics import all_metrics, tag_name
 from devices.units import Units
 
 # Each value is a column name that a spreadsheet could have had.
@@ -25,7 +25,7 @@ class ColumnsForm(forms.Form):
         self._chosen = chosen
         self._headers = [column["name"] for column in columns]
         listed = []
-        for name in METRICS:
+        for name in all_metrics():
             listed.append((name, label_with_unit(name, Units())))
             listed += OTHER_UNITS.get(name, ())
         for number, column in enumerate(columns):

@@ -12,7 +12,14 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _ROSTER = _words(r"(night)?shift|on_call|travel\w*|jet_?lag|flight")
 _UNWELL = _words(r"sick\w*|ill|illness|unwell|fever|flu|covid\w*|injur\w+|surgery")
-_MEDICINES = _words(r"medic\w+|med|pill|drug|prescri\w+|melatonin|cpap|sleep_aid|painkiller")
+_MEDICINES = _words(
+    r"medic\w+|med|pill|drug|prescri\w+|melatonin|cpap|sleep_aid|painkiller|dose|dosage|inhaler|injection"
+    r"|supplement|vitamin|magnesium|insulin|aspirin|paracetamol|acetaminophen|naproxen|lithium|codeine|hrt|cbd"
+    r"|anti(biotic|depressant|histamine)|beta_blocker|steroid|ssri|topiramate|ozempic|wegovy|tylenol|advil"
+    # Stems that the generic names of whole classes of drug share.
+    r"|[a-z]*(triptan|gepant|profen|fenac|olol|azepam|azolam|pidem|piclone|oxetine|opram|traline|triptyline"
+    r"|formin|statin|sartan|prazole|cillin|mycin|glutide|zepatide|umab|thyroxine|gabalin|pentin|isone|izine)"
+)
 _CONDITIONS = _words(r"period|menstru\w+|pregnan\w+|pain|migraine|headache")
 _CARE = _words(r"therapy|rest|recovery")
 _HARMS = (
@@ -38,6 +45,10 @@ _SAYS_ITSELF = {
 
 def means_unwell(tag: str) -> bool:
     return bool(_UNWELL.search(tag))
+
+
+def names_a_medicine(tag: str) -> bool:
+    return bool(_MEDICINES.search(tag))
 
 
 def is_roster(name: str) -> bool:

@@ -15,6 +15,7 @@ from coaching.diary.measures import MEASURES
 from coaching.diary.models import LONGEST_NOTE
 from coaching.diary.selectors import DIARY, NIGHT, Questions, questions
 from coaching.diary.services import check_ins
+from devices.own_measures import is_own, why_closed
 
 
 @extend_schema_field({"type": "string", "pattern": "^([01][0-9]|2[0-3]):[0-5][0-9]$", "example": "23:00"})
@@ -41,8 +42,11 @@ class QuestionsSerializer(Shape):
     measures = serializers.SerializerMethodField(help_text="The answers to `scales`.")
     note = serializers.SerializerMethodField()
 
-    def get_scales(self, asked: Questions) -> dict[str, list[int]]:
-        return {measure.metric: [measure.points[0], measure.points[-1]] for measure in asked.measures}
+    def get_scales(self, asked: Questions) -> dict[str, list[float]]:
+        return {
+            measure.metric: [limit if limit % 1 else int(limit) for limit in measure.limits]
+            for measure in asked.measures
+        }
 
     def get_measures(self, asked: Questions) -> dict[str, float]:
         return asked.saved.measures if asked.saved else {}
@@ -66,7 +70,8 @@ class CheckInSerializer(Shape):
     habits = amounts(default=dict, help_text="The day's totals of `logged` habits. One left out is unknown.")
     measures = amounts(
         required=False,
-        help_text=f"Any of {', '.join(MEASURES)}, as felt on waking, so they are stored on the next date.",
+        help_text=f"Any of {', '.join(MEASURES)}, as felt on waking, so they are stored on the next date. "
+        "Also any `own:NAME` of the practice, which is about this date. Yes is 1 and no is 0.",
     )
     note = serializers.CharField(required=False, allow_blank=True, max_length=LONGEST_NOTE)
     sure = serializers.BooleanField(
@@ -102,18 +107,22 @@ class OneCheckIn(Endpoint):
 
 def _answers(given: dict[str, Any], asked: Questions) -> dict[str, Any]:
     """The page's form has the rules for the night. Its habits are in cups and ticks, and ours are not."""
+    own = list(filter(is_own, given.get("measures", ())))
+    for name in own:  # what was answered before a measure was retired may be sent back
+        if (reason := why_closed(name)) and not (asked.saved and name in asked.saved.measures):
+            raise ValidationError({"measures": [f"{reason} Send the check-in again without it."]})
     for field, known in (
         ("diary", DIARY),
         ("habits", asked.habits),
         ("measured", NIGHT),
-        ("measures", MEASURES),
+        ("measures", [*MEASURES, *own]),
     ):
         if unknown := set(given.get(field) or ()).difference(known):
             raise ValidationError({field: [f"This check-in does not ask about “{min(unknown)}”."]})
     night = {name: given[name] for name in ("bedtime", "wake_time", "rating")} | (given["diary"] or {})
     shown = {"measured": given.get("measured", asked.measured), "habits": []}
     before = QuestionsSerializer(asked).data
-    felt = {name: f"{point:g}" for name, point in given.get("measures", before["measures"]).items()}
+    felt = {name: f"{point:.10g}" for name, point in given.get("measures", before["measures"]).items()}
     more = {"shown": shown, "note": given.get("note", before["note"]), "sure": given["sure"]}
     require_valid(form := CheckInForm(night | felt | more, asked=asked))
     habits = {name: _stated(name, total, asked.habits[name]) for name, total in given["habits"].items()}

@@ -34,8 +34,8 @@ class EntryChangeSerializer(Shape):
 class NewEntrySerializer(EntryChangeSerializer):
     uid = serializers.UUIDField(help_text="Made by the app, so that sending it twice adds it once.")
     metric = serializers.RegexField(
-        rf"^({'|'.join(HABITS)}|tag:.+)$",
-        error_messages={"invalid": f"Give one of {', '.join(HABITS)}, or tag: and a name."},
+        rf"^({'|'.join(HABITS)}|(tag|own):.+)$",
+        error_messages={"invalid": f"Give one of {', '.join(HABITS)}, or tag: or own: and a name."},
     )
 
 
@@ -87,9 +87,9 @@ class OneEntry(Endpoint):
         return get_object_or_404(self.caller.as_member(member_id).entries.exclude(date=None), uid=uid)
 
 
-def _possible(metric: str, amount: float) -> float:
+def _possible(metric: str, amount: float | None) -> float:
     habit = habit_of(metric)
     least, most = habit.least * habit.size, habit.most * habit.size
-    if not least <= amount <= most:
+    if amount is None or not least <= amount <= most:
         raise ValidationError({"amount": [f"For {metric}, give {least:g} to {most:g}."]})
     return amount

@@ -4,17 +4,39 @@ from django import forms
 from django.utils import timezone
 
 from coaching.diary.habits import HABITS, can_confirm, habit_of, waits_for_check_in
-from coaching.diary.measures import MEASURES
+from coaching.diary.measures import MEASURES, AskedMeasure, asked_measure
 from coaching.diary.models import LONGEST_NOTE, CheckInSettings
 from coaching.diary.selectors import DIARY, NIGHT, Questions
 from devices.events import MEAL
+from devices.forms import label_with_unit
 from devices.metrics import TAG_PREFIX, YES_NO_OF, is_tag, tag_name
+from devices.own_measures import is_own, own_measures
+from devices.units import Units
 
 RATINGS = ((1, "Bad"), (2, "Poor"), (3, "OK"), (4, "Good"), (5, "Great"))
 
 
 def clock_field(label: str, *, required: bool = True) -> forms.TimeField:
     return forms.TimeField(label=label, required=required, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+
+
+def answer_field(measure: AskedMeasure) -> forms.Field:
+    if measure.points:
+        return forms.TypedChoiceField(
+            label=measure.label,
+            choices=measure.points,
+            coerce=int,
+            empty_value=None,
+            required=False,
+            widget=forms.RadioSelect,
+        )
+    low, high = measure.limits
+    label = label_with_unit(measure.metric, Units())
+    return forms.FloatField(label=label, required=False, min_value=low, max_value=high)
+
+
+def _as_logged(name: str, logged: dict[str, float]) -> str:
+    return Units().figure(name, logged[name]) if name in logged else ""
 
 
 def _is_habit(name: str) -> bool:
@@ -63,17 +85,15 @@ class CheckInForm(forms.Form):
         self.any_waiting = any(total and waits_for_check_in(name) for name, total in asked.habits.items())
         felt = asked.saved.measures if asked.saved else {}
         # Each can be answered, since the member may have changed their choice after the page was drawn.
-        for name, measure in MEASURES.items():
-            self.fields[name] = forms.TypedChoiceField(
-                label=measure.label,
-                choices=[(point, point) for point in measure.points],
-                coerce=int,
-                empty_value=None,
-                required=False,
-                initial=felt.get(name),
-                widget=forms.RadioSelect,
-            )
-        self.measure_rows = [(self[measure.metric], measure) for measure in asked.measures]
+        sent = [name for name in data or () if is_own(name) and name in own_measures()]
+        self.measures = {*MEASURES, *(measure.metric for measure in asked.measures), *sent}
+        for name in self.measures:
+            self.fields[name] = answer_field(asked_measure(name))
+            if name in felt:
+                self.initial[name] = f"{felt[name]:.10g}"
+        self.measure_rows = [
+            (self[each.metric], each, _as_logged(each.metric, asked.own_logged)) for each in asked.measures
+        ]
         # So can a habit that the page showed, and that is asked about no longer.
         late = [name for name in data or () if _is_habit(name) and name not in asked.habits]
         self.habits = asked.habits | dict.fromkeys(late, 0)
@@ -122,7 +142,7 @@ class CheckInForm(forms.Form):
             "diary": diary,
             "habits": habits,
             "complete": given["complete"],
-            "measures": {name: given[name] for name in MEASURES if given[name] is not None},
+            "measures": {name: given[name] for name in sorted(self.measures) if given[name] is not None},
             "note": given["note"],
             "as_last_night_at": (given["at"] or timezone.now()) if given["as_last_night"] else None,
             "sure": given["sure"],
@@ -150,6 +170,23 @@ class CheckInSettingsForm(forms.Form):
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )
+        askings = chosen.member.askings.filter(measure__retired_at=None).select_related("measure")
+        if askings:
+            self.initial["own"] = [str(each.pk) for each in askings if not each.declined]
+            self.fields["own"] = forms.MultipleChoiceField(
+                label="Ask me what my coach has chosen",
+                choices=[
+                    (each.pk, f"{each.measure.label} ({each.get_every_display().lower()})")
+                    for each in askings
+                ],
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+            # Only those that the page showed can have been unticked.
+            self.initial["own_shown"] = [each.pk for each in askings]
+            self.fields["own_shown"] = forms.MultipleChoiceField(
+                choices=[(each.pk, "") for each in askings], required=False, widget=forms.MultipleHiddenInput
+            )
         self.fields["remind"] = forms.BooleanField(
             label="Remind me to check in, half an hour after I usually wake", required=False
         )

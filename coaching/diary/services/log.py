@@ -11,12 +11,17 @@ from accounts.refusal import Refused
 from accounts.services.members import lock_member
 from coaching.diary.habits import can_confirm
 from coaching.diary.models import CheckInSettings
+from coaching.diary.own_measures import day_value
 from coaching.diary.services.own_events import write_events
 from devices.clocks import ONE_DAY
 from devices.events import MEAL
+from devices.metrics import is_tag
 from devices.models.entries import Entry
+from devices.models.measures import Measure
 from devices.models.roster import next_at
+from devices.own_measures import is_own, own_measure, why_closed
 from devices.selectors.schedule import Schedule, night_on, waking_date
+from devices.services.days import ledger_of
 
 OLDEST = timedelta(days=365)
 CLOCK_SKEW = timedelta(minutes=10)  # a phone's clock may run this far ahead
@@ -33,11 +38,16 @@ def add_entry(
     if member.entries.filter(uid=uid).exists():
         return
     at, day = _placed(member, at)
+    if is_tag(metric):
+        metric = ledger_of(member).tag_measures.get(metric, metric)
+    if is_own(metric):
+        _refuse_if_retired(metric, at)
+        _refuse_unless_possible(member, metric, day, amount, uid)
     if member.entries.filter(date=day).count() >= MOST_IN_A_DAY:
         raise Refused(f"A day holds at most {MOST_IN_A_DAY} entries.")
     if can_confirm(metric) and metric != MEAL and not member.entries.filter(metric=metric).exists():
         _ask_each_morning(member, metric)
-    if spelling:
+    if spelling and is_tag(metric):
         _keep_spelling(member, metric, spelling)
     member.entries.create(uid=uid, metric=metric, amount=amount, at=at, date=day)
     write_events(member, day)
@@ -58,6 +68,8 @@ def change_entry(*, entry: Entry, at: datetime, amount: float) -> None:
     lock_member(entry.member_id)
     before, entry.amount = entry.date, amount
     entry.at, entry.date = _placed(entry.member, at)
+    if is_own(entry.metric):
+        _refuse_unless_possible(entry.member, entry.metric, entry.date, amount, entry.uid)
     entry.save()
     for day in filter(None, {before, entry.date}):
         write_events(entry.member, day)
@@ -69,6 +81,19 @@ def delete_entry(entry: Entry) -> None:
     Entry.objects.filter(pk=entry.pk).update(date=None, metric="", amount=0, at=timezone.now())
     if entry.date:
         write_events(entry.member, entry.date)
+
+
+def _refuse_if_retired(name: str, at: datetime) -> None:
+    """A tap from before then, which a phone has kept, still counts."""
+    if Measure.objects.filter(name=name, retired_at__lte=at).exists():
+        raise Refused(why_closed(name))
+
+
+def _refuse_unless_possible(member: Member, name: str, day: date, amount: float, uid: UUID) -> None:
+    own = own_measure(name)
+    others = member.entries.filter(date=day, metric=name).exclude(uid=uid).values_list("amount", flat=True)
+    if not own.low <= amount <= day_value(name, [*others, amount], amount) <= own.high:
+        raise Refused(f"“{own.label}” goes from {own.low:g} to {own.high:g} in a day.")
 
 
 def _placed(member: Member, at: datetime) -> tuple[datetime, date]:

@@ -12,10 +12,12 @@ from statistics import fmean
 from accounts.models import Member
 from coaching.diary.habits import can_confirm
 from coaching.diary.models import CheckIn
+from coaching.diary.own_measures import day_value
 from devices.clocks import ONE_DAY, after, minutes_between, minutes_of
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import YES_NO_OF, is_tag
 from devices.models.entries import Entry
+from devices.own_measures import is_own
 from devices.records import to_record
 from devices.selectors.schedule import night_on
 from devices.selectors.so_far import EXERCISE
@@ -36,12 +38,17 @@ def write_events(member: Member, day: date) -> None:
     device = device_of(day)
     values = {name: 1.0 for name in logged if is_tag(name)}
     felt = member.check_ins.filter(date=day - ONE_DAY).values_list("measures", flat=True).first() or {}
-    values |= felt  # this morning's answers came with the check-in of the night before
+    # This morning's answers came with the check-in of the night before.
+    values |= {name: answer for name, answer in felt.items() if not is_own(name)}
+    check_in = member.check_ins.filter(date=day).first()
+    answers = check_in.measures if check_in else {}
+    for name in filter(is_own, {*logged, *answers}):
+        values[name] = day_value(name, [entry.amount for entry in logged[name]], answers.get(name))
     if stress := [entry.amount for entry in logged["stress"]]:
         values["stress"] = fmean([*stress, felt["stress"]] if "stress" in felt else stress)
     own: list[Event] = list(_workouts(logged[EXERCISE], device))
     recalled: list[Event] = []
-    if check_in := member.check_ins.filter(date=day).first():
+    if check_in:
         bed, woke = night_on(day, check_in.bedtime, check_in.wake_time, member.zone)
         values = _night_values(check_in, minutes_between(bed, woke)) | values
         covered = [name for name in logged if logged[name] and can_confirm(name) and check_in.complete]

@@ -16,6 +16,7 @@ from coaching.diary.services import check_ins
 from coaching.diary.services.log import OLDEST
 from coaching.diary.views.outbox import from_outbox, is_queued, refuse_unless_valid
 from devices.clocks import ONE_DAY
+from devices.own_measures import own_among
 
 
 @from_outbox
@@ -55,8 +56,12 @@ def check_in(request: HttpRequest, day: date) -> HttpResponse:
 def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
     refuse_unless_valid(form)
     day = form.asked.day
-    check_ins.check_in(member=member, day=day, **form.answers())
+    answers = form.answers()
+    check_ins.check_in(member=member, day=day, **answers)
     words = f"Your check-in for {day:%A} night is saved."
+    for own in own_among(answers["measures"]):
+        if own.retired:
+            words += f" Your practice no longer asks about “{own.label}”, but your answer is kept."
     if left_out := not_counted(member, day):
         words += (
             f" Left out of your data, as you were not sure that it was all: {', '.join(left_out).lower()}."
@@ -68,6 +73,9 @@ def check_in_settings(request: HttpRequest) -> HttpResponse:
     member = as_member(request)
     form = CheckInSettingsForm(request.POST or None, chosen=settings_of(member))
     if form.is_valid():
+        wanted, shown = (form.cleaned_data.pop(name, ()) for name in ("own", "own_shown"))
+        for pk in shown:
+            member.askings.filter(pk=pk).update(declined=pk not in wanted)
         CheckInSettings.objects.update_or_create(member=member, defaults=form.cleaned_data)
         messages.success(request, "Your choices are saved.")
         return redirect("today")

@@ -30,9 +30,10 @@ def add(request: HttpRequest) -> HttpResponse:
             raise Refused("That is more than a year away.")
         at = Schedule(member).moment_on(given["day"], given["time"])
     what = given["what"]
-    log.add_entry(
-        member=member, uid=given["uid"], metric=what, at=at, amount=habit_of(what).tap, spelling=form.spelling
-    )
+    amount = habit_of(what).tap or given["amount"]
+    if amount is None:
+        raise Refused(f"{habit_of(what).label} needs an amount.")
+    log.add_entry(member=member, uid=given["uid"], metric=what, at=at, amount=amount, spelling=form.spelling)
     return redirect(_page_of(member, given["day"]))
 
 

@@ -13,6 +13,7 @@ from accounts.refusal import Refused
 from accounts.services.members import check_handle, check_timezone
 from accounts.services.owners import checked_address, name_owner
 from devices.models import Import
+from devices.own_measures import is_defined, why_closed
 from devices.reading.cells import plain
 from devices.reading.harvest import harvest
 from devices.reading.report import MOST_COLUMNS, Ambiguous, Answers, Report, Unreadable, remarks
@@ -21,7 +22,7 @@ from devices.services.days import adopt_choices, ledger_of
 from devices.services.imports import begin_import, store
 from devices.sources import source_label
 from devices.sources.daylio.moods import LEVELS
-from devices.sources.spreadsheet.names import meaning
+from devices.sources.spreadsheet.names import meaning, own_named
 from devices.sources.spreadsheet.nights import NIGHT_DATES
 from devices.sources.spreadsheet.people import tidy_handle
 from devices.sources.spreadsheet.same_day import SAME_DAY
@@ -204,6 +205,8 @@ def _valid(handles: Collection[str], report: Report) -> list[str]:
 def _answers(options: dict[str, Any]) -> Answers:
     columns = dict(pair.rpartition("=")[::2] for pair in options["column"])
     for header, name in columns.items():
+        if (own := own_named(name)) and not is_defined(own):
+            raise CommandError(why_closed(own))
         if not header or not meaning(name, {}):
             raise CommandError(
                 f"--column takes HEADER=METRIC, and {name!r} is not a metric, a tag, member, date or time."

@@ -17,6 +17,7 @@ from typing import Any
 from accounts.kinds import Kind
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import METRICS, TAG_PREFIX, tag_name
+from devices.own_measures import own_name
 from devices.reading.entries import JsonObject
 from devices.reading.guard import EARLIEST
 from devices.reading.report import Unreadable
@@ -75,7 +76,7 @@ def _values(line: JsonObject) -> dict[str, float]:
 
 
 def _metric(name: str) -> str:
-    if name not in METRICS and tag_name(_text(name).removeprefix(TAG_PREFIX)) != name:
+    if name not in METRICS and name not in (tag_name(_text(name).removeprefix(TAG_PREFIX)), own_name(name)):
         raise ValueError
     return name
 

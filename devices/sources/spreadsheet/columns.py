@@ -4,13 +4,14 @@ from itertools import islice
 from statistics import median
 
 from devices.metrics import Unit, metric
+from devices.own_measures import why_closed
 from devices.reading.cells import NO, YES, Cells
 from devices.reading.header import column_key
 from devices.reading.numbers import readings
 from devices.reading.report import Column
 from devices.reading.source import Context
 from devices.reading.table import Table
-from devices.sources.spreadsheet.names import IGNORED, ROLES, Naming, meaning, naming_of
+from devices.sources.spreadsheet.names import IGNORED, ROLES, Naming, meaning, naming_of, own_named
 from devices.sources.spreadsheet.values import unit_of
 
 SAMPLES = 3
@@ -31,6 +32,9 @@ def assign(table: Table, context: Context) -> tuple[dict[str, int], Naming]:
     for index in order:
         header, cells = headers[index], table.at(index)
         name = meaning(header, answers)
+        if (own := own_named(answers.get(header, header))) and (reason := why_closed(own)):
+            fate = "Its values were kept all the same." if name else f"“{header}” was not read."
+            report.note(f"{reason} {fate}")
         if name == IGNORED or (not name and not cells.filled):
             continue
         if name == "weight_kg" and header not in answers and _may_be_pounds(cells):

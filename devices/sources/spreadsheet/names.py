@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from devices.metrics import METRICS, TAG_PREFIX, Unit, is_tag, metric, tag_name
+from devices.own_measures import is_defined, is_own, own_name
 from devices.reading.header import column_key
 from devices.reading.measures import header_unit, header_words, unit_words
 
@@ -44,9 +45,16 @@ def _metric_keys() -> dict[str, tuple[str, str]]:
 METRIC_KEYS = _metric_keys()
 
 
+def own_named(header: str) -> str:
+    """The practice's own measure that a header such as `own:migraine` names, whether or not there is one."""
+    return own_name(header) if re.match(r"own ?:", header, re.IGNORECASE) else ""
+
+
 def meaning(header: str, answers: dict[str, str]) -> str:
     """A metric's name, one of the ROLES, or '' for a column that Cairn does not know."""
     name = answers.get(header, header)
+    if own := own_named(name):
+        return own if is_defined(own) else ""
     if tag := re.fullmatch(r"tag(?: ?:|[ _])(.+)", name, re.IGNORECASE):
         return "" if tag_name(tag[1]) == TAG_PREFIX else tag_name(tag[1])
     if column_key(name) in METRIC_KEYS:
@@ -69,7 +77,7 @@ class Naming(NamedTuple):
 
 def naming_of(header: Sequence[str], assigned: Mapping[str, int], is_all_known: bool) -> Naming:
     own = {name: header[index] for name, index in assigned.items() if meaning(header[index], {}) == name}
-    metrics = [name for name in assigned if name in METRICS or is_tag(name)]
+    metrics = [name for name in assigned if name in METRICS or is_tag(name) or is_own(name)]
     # Where the table has nights, it is their columns that must show whose table it is.
     telling = [name for name in metrics if metric(name).night] or metrics
     is_all_known = is_all_known and len(own) == len(assigned)
@@ -82,7 +90,7 @@ def naming_of(header: Sequence[str], assigned: Mapping[str, int], is_all_known: 
 def _is_identifier(name: str, header: str) -> bool:
     """Not 'Bedtime' or 'Weight (kg)', which any app may write."""
     if header.lower() == name:
-        return "_" in name or is_tag(name)
+        return "_" in name or is_tag(name) or is_own(name)
     is_spaced = column_key(header) == column_key(name) != column_key(metric(name).label)
     return is_spaced and name.endswith("_minutes") and metric(name).night and "(" not in header
 

@@ -1,5 +1,6 @@
 """Finding the table in a file whose columns may have any names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from statistics import multimode
@@ -73,7 +74,7 @@ def _header(file: File, answers: dict[str, str]) -> HeaderTest | None:
 
 
 def _has_a_metric(keys: Sequence[str]) -> bool:
-    return any(key in METRIC_KEYS or key.startswith("tag") for key in keys)
+    return any(key in METRIC_KEYS or re.match("tag|own(?!er)", key) for key in keys)
 
 
 def _are_names(keys: Sequence[str]) -> bool:
