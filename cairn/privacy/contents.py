@@ -29,6 +29,7 @@ from devices.models import Day, Event, Exclusion, Import, Ledger, Minutes
 from devices.models.connections import Connection, PushedStretch, Token
 from devices.models.entries import Entry
 from devices.models.home import Home
+from devices.models.measures import Asking
 from devices.models.roster import Shift
 from insights.models import Finding, Mined, TagLever
 from insights.models.bedtime import BedtimeEstimate
@@ -117,6 +118,11 @@ TABLES = (
     DownloadTable("home_devices", home.OptIn, "appliance name entity limit sound", "home__member"),
     DownloadTable("home_log", home.Command, "date appliance name outcome evening morning"),
     DownloadTable("check_in_choices", CheckInSettings, "habits measures spellings remind"),
+    DownloadTable(
+        "measures_asked",
+        Asking,
+        "measure__name measure__label measure__low measure__high measure__unit every declined",
+    ),
     DownloadTable("plan_choices", PlanChoices, "priorities left_out"),
     DownloadTable(
         "good_night_choices",
