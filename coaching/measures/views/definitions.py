@@ -39,6 +39,9 @@ def measure(request: HttpRequest, pk: int) -> HttpResponse:
     may_change, act = user.is_lead or shown.defined_by == user, request.POST.get("act")
     in_use = definitions.is_in_use(shown)
     form = MeasureForm(request.POST if act == "change" else None, measure=shown, in_use=in_use)
+    own, mine = shown.definition, _could_be_asked(user, shown)
+    askings = {each.member_id: each for each in shown.askings.filter(member__in=mine)}
+    log_access(viewer=user, members=[each for each in mine if each.pk in askings], what="measures")
     if act == "ask":
         _ask(request, shown)
         return redirect("measure", pk)
@@ -55,9 +58,6 @@ def measure(request: HttpRequest, pk: int) -> HttpResponse:
             if act != "change" or isinstance(reason, WouldEnd):
                 raise
             form.add_error(None, str(reason))
-    own, mine = shown.definition, _could_be_asked(user, shown)
-    askings = {each.member_id: each for each in shown.askings.filter(member__in=mine)}
-    log_access(viewer=user, members=[each for each in mine if each.pk in askings], what="measures")
     context = {
         "measure": shown,
         "form": form,
