@@ -6,6 +6,8 @@ from typing import Any, Final
 from django.db.models import QuerySet
 
 from accounts.models import Member
+from coaching.weeks.drafting import draft_of
+from coaching.weeks.models import WeeklyReview
 from devices.metrics import METRICS, in_order
 from devices.selectors import counted_days, rows_of
 from devices.units import Units, clock_text, written
@@ -62,6 +64,18 @@ def rules(members: QuerySet[Member]) -> ExportRows:
         assert is_rule(facts)
         values = [facts[name] for name in RULE_FACTS]
         yield [*map(cell, (finding.member.handle, finding.key, *values, *words))]
+
+
+def weeks(members: QuerySet[Member]) -> ExportRows:
+    """As the coach sent it, or else as it is drafted."""
+    yield ["member", "week_ending", "text", "action"]
+    reviews = WeeklyReview.objects.filter(member__in=members, withdrawn_at=None)
+    for review in (
+        reviews.select_related("member__consent").order_by("member__handle", "ending").iterator(500)
+    ):
+        words = review if review.released_at else draft_of(review)
+        text = " ".join(words.text.split())
+        yield [*map(cell, (review.member.handle, review.ending, text, words.action))]
 
 
 def _findings(members: QuerySet[Member], type: str) -> Iterator[tuple[Finding, tuple[str, str]]]:

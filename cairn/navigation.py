@@ -51,8 +51,9 @@ def _links(user: User) -> list[Link]:
                 reverse("members"),
                 also=(*results, "/good-nights/", "/recommendations/", "/imports/"),
             ),
-            Link("Queue", reverse("queue"), also=("/findings/",)),
+            Link("Queue", reverse("queue"), also=("/findings/", "/weeks/")),
             Link("Inbox", reverse("inbox"), unread_for_coach(user)),
+            Link("Library", reverse("library"), also=("/groups/",)),
         ]
     if member := member_of(user):
         my_data = (
@@ -63,7 +64,7 @@ def _links(user: User) -> list[Link]:
         links += [
             Link("Today", reverse("today"), also=results),
             Link("My data", reverse("my_data"), also=my_data),
-            Link("Messages", reverse("conversation"), unread_for_member(member)),
+            Link("Messages", reverse("conversation"), unread_for_member(member), also=(reverse("my_weeks"),)),
             Link("Add data", reverse("upload", args=[member.pk]), also=(reverse("connections"), "/imports/")),
         ]
     if user.is_lead:

@@ -5,7 +5,8 @@ from pathlib import Path
 # A feature imports only those before it. import-linter holds the same order, in pyproject.toml.
 FEATURES = (
     *("notices", "good_nights", "goals", "intake", "advice", "messages", "trials", "review"),
-    *("questions", "plan", "bedroom", "routines", "diary", "measures", "today", "caseload", "practice"),
+    *("questions", "plan", "weeks", "calls", "bedroom", "routines", "diary", "measures"),
+    *("today", "caseload", "groups", "practice"),
 )
 
 

@@ -13,10 +13,12 @@ from accounts.models import Access, Claim, Consent, Invitation, Member
 from coaching.advice import gate
 from coaching.advice.models import Receipt, Recommendation, Restriction
 from coaching.bedroom import models as home
+from coaching.calls.models import Call
 from coaching.caseload import models as caseload
 from coaching.diary.models import CheckIn, CheckInSettings
 from coaching.goals.models import Goal
 from coaching.good_nights.models import ScoreChoices
+from coaching.groups.models import Copy
 from coaching.intake.models import Intake
 from coaching.messages import models as messages
 from coaching.notices import models as outbox
@@ -25,6 +27,7 @@ from coaching.questions.models import Look, MemberQuestion
 from coaching.review.models import Review
 from coaching.routines.models import ScreeningOptIn
 from coaching.trials import models as trials
+from coaching.weeks.models import WeeklyReview
 from devices.models import Day, Event, Exclusion, Import, Ledger, Minutes
 from devices.models.connections import Connection, PushedStretch, Token
 from devices.models.entries import Entry
@@ -106,6 +109,13 @@ TABLES = (
     DownloadTable(
         "experiment_results", trials.Experiment, "id verdict result arms shared_at", gate.shared_experiments
     ),
+    DownloadTable(
+        "weekly_reviews",
+        WeeklyReview,
+        "ending released_at coach__name text action answer read_at",
+        gate.released_weeks,
+    ),
+    DownloadTable("next_call", Call, "at coach__name link"),
     DownloadTable("kept_to_target", trials.Answer, "date lever kept"),
     DownloadTable("pauses", trials.Pause, "first last reason"),
     DownloadTable("kinds_of_day", Routine, "day_kinds"),
@@ -156,6 +166,7 @@ LEFT_OUT: dict[type[Model], str] = {
     caseload.Summary: _UNAPPROVED,
     caseload.Note: _COACHES_OWN,
     caseload.Case: _COACHES_OWN,
+    Copy: "It is the sending of a message or a recommendation, which is in its own table.",
     Restriction: _COACHES_OWN,
     TagLever: _COACHES_OWN,
     Invitation: "It is the digest of a secret link.",

@@ -13,6 +13,7 @@ from coaching.advice.selectors.state import still_open
 if TYPE_CHECKING:
     from coaching.questions.models import Look
     from coaching.trials.models import Experiment, FollowUp
+    from coaching.weeks.models import WeeklyReview
 
 
 def released_to(member: Member) -> QuerySet[Recommendation]:
@@ -40,3 +41,9 @@ def shared_experiments(member: Member) -> QuerySet["Experiment"]:
 def shared_looks(member: Member) -> QuerySet["Look"]:
     """A look at their question exists only once a coach has sent it."""
     return apps.get_model("coaching.Look").objects.filter(question__member=member)
+
+
+def released_weeks(member: Member) -> QuerySet["WeeklyReview"]:
+    """Those that a coach has sent, latest first."""
+    sent = member.weekly_reviews.filter(released_at__lte=timezone.now(), withdrawn_at=None)
+    return sent.select_related("coach")

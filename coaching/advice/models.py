@@ -14,6 +14,7 @@ from insights.facts import Facts, is_insight
 from insights.telling.targets import aim
 
 TEXT_LENGTH = 2000
+TICK = "tick"  # in place of a lever's key: a daily "did it"
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)  # from Monday
 
 
@@ -170,3 +171,27 @@ class Receipt(models.Model):
         Recommendation, primary_key=True, on_delete=models.CASCADE, related_name="receipt"
     )
     read_at = models.DateTimeField(default=timezone.now)
+
+
+class ReusableAdvice(models.Model):
+    """A coach's own advice, apart from any member."""
+
+    ADVICE_FIELDS = ("title", "text", "action", "habit", "target", "tick", "topic", "weekdays")
+
+    title = models.CharField(max_length=200)
+    text = models.TextField(blank=True)
+    action = models.TextField()
+    habit = models.CharField(max_length=100, blank=True)  # a lever's key, or TICK
+    target = models.FloatField(null=True, blank=True)  # in the habit's stored unit, where it has a range
+    tick = models.CharField(max_length=60, blank=True)
+    topic = models.CharField(max_length=100, blank=True)
+    weekdays = models.JSONField(default=every_day)
+
+    class Meta:
+        abstract = True
+
+
+class SavedAdvice(ReusableAdvice):
+    """An entry of one coach's library."""
+
+    coach = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from coaching.advice.views import coach, member
+from coaching.advice.views import coach, library, member
 
 urlpatterns = [
     path("members/<int:member_id>/advice/", coach.advice, name="member_advice"),
@@ -9,4 +9,7 @@ urlpatterns = [
     path("recommendations/<int:pk>/reconsider/", coach.reconsider, name="reconsider"),
     path("members/<int:member_id>/advise/", coach.write, name="write_advice"),
     path("members/<int:member_id>/restrictions/", coach.restrictions, name="restrictions"),
+    path("library/", library.library, name="library"),
+    path("library/<int:pk>/", library.library, name="saved_advice"),
+    path("recommendations/<int:pk>/save/", library.save_to_library, name="save_to_library"),
 ]

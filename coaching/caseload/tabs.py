@@ -23,7 +23,10 @@ SECTIONS = {
     ],
     "Findings": [Page("findings", "member_findings", "All findings"), Page("habits", "habits", "Habits")],
     "Advice": [Page("advice", "member_advice", "Sent"), Page("results", "member_results", "Results")],
-    "Messages": [Page("messages", "member_messages", "Messages")],
+    "Messages": [
+        Page("messages", "member_messages", "Messages"),
+        Page("weeks", "member_weeks", "Weekly reviews"),
+    ],
 }
 
 

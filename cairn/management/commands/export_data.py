@@ -10,11 +10,11 @@ from accounts.models import Member
 from accounts.services.members import member_named
 from cairn import exports
 
-TABLES = {"days": exports.days, "insights": exports.insights, "rules": exports.rules}
+TABLES = {"days": exports.days, "insights": exports.insights, "rules": exports.rules, "weeks": exports.weeks}
 
 
 class Command(PracticeCommand):
-    help = "Print days, insights or rules as CSV."
+    help = "Print days, insights, rules or weekly reviews as CSV."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("table", choices=TABLES)

@@ -6,15 +6,13 @@ from django import forms
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from coaching.advice.forms.sending import AdviceDraft, SendingForm
-from coaching.advice.models import Recommendation
+from coaching.advice.models import TICK, Recommendation
 from coaching.advice.selectors.own_targets import daily_tick, habits_to_aim_at, safe_range
 from coaching.advice.services.sending import Sending, When, write_own
 from devices.metrics import TAG_LENGTH
 from devices.selectors import units_of
 from insights.catalogue.guidelines import Guideline
 from insights.catalogue.targets import Target
-
-TICK = "tick"
 
 
 class OwnAdviceForm(SendingForm):

@@ -105,7 +105,7 @@ def send(recommendation: Recommendation, draft: Target | None, sending: Sending)
         _refuse_if_more_time_in_bed_is_wrong(recommendation.member)
     if not sending.words_checked and (doubts := doubts_about(recommendation, closed)):
         raise WordsInDoubt(f"{' '.join(doubts)} Change what is wrong, or confirm that you mean it.")
-    recommendation.released_at = _release_time(recommendation.member, sending.when)
+    recommendation.released_at = release_time(recommendation.member, sending.when)
     recommendation.save()
     announce(recommendation)
     return recommendation
@@ -169,7 +169,7 @@ def _refuse_if_more_time_in_bed_is_wrong(member: Member) -> None:
         )
 
 
-def _release_time(member: Member, when: str) -> datetime:
+def release_time(member: Member, when: str) -> datetime:
     if when == When.AT_ONCE:
         return timezone.now()
     soon = timezone.now() + UNDO_WINDOW

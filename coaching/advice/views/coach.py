@@ -9,14 +9,17 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_coach, open_coached, open_row
 from accounts.endings import asking_before_ending
 from accounts.refusal import Refused
+from coaching.advice.forms.library import as_typed
 from coaching.advice.forms.own_advice import OwnAdviceForm
 from coaching.advice.forms.restrictions import RestrictionForm
 from coaching.advice.selectors.cautions import OpenAdvice
+from coaching.advice.selectors.library import library_of, saved_named
 from coaching.advice.selectors.restrictions import closed_topics
 from coaching.advice.selectors.sent import sent_by_coaches
 from coaching.advice.services.restrictions import allow_again, rule_out
 from coaching.advice.services.sending import keep, withdraw
 from coaching.advice.views.preview import preview
+from devices.selectors import units_of
 from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.topics import topic_of
 
@@ -26,10 +29,13 @@ def write(request: HttpRequest, member_id: int) -> HttpResponse:
     guideline = GUIDELINES.get(key := request.GET.get("from", ""))
     if key and not guideline:
         raise Http404
-    form = OwnAdviceForm(request.POST or None, member, coach, guideline)
+    saved = None if request.POST else saved_named(coach, request.GET.get("saved", ""))
+    typed = as_typed(saved, units_of(member)) if saved else request.POST
+    form = OwnAdviceForm(typed or None, member, coach, guideline)
     if "preview" in request.GET:
         return preview(request, form, form.draft)
-    if "redraw" not in request.GET and form.is_valid():  # a redraw follows the choice of a habit
+    # A redraw follows the choice of a habit.
+    if request.POST and "redraw" not in request.GET and form.is_valid():
         with form.keeping_refusal():
             sent = form.save()
             aim = f"Its target is {sent.aim}." if sent.aim else "It has no target."
@@ -41,12 +47,13 @@ def write(request: HttpRequest, member_id: int) -> HttpResponse:
         "member": member,
         "guideline": guideline,
         "guidelines": [each for each in GUIDELINES.values() if each.topic not in closed],
+        "library": [each for each in library_of(coach) if each.topic not in closed],
         "levers": form.levers.values(),
-        "lever": form.levers.get(request.POST.get("habit", "")),
+        "lever": form.levers.get(typed.get("habit", "")),
         "restrictions": member.restrictions.all(),
         "row": {
             "typed": {name: getattr(guideline, name, "") for name in ("title", "text", "action")}
-            | request.POST.dict(),
+            | typed.dict(),
             "stated": form.stated(form.draft),
             "cautions": OpenAdvice(coach, [member]).cautions(member, topic),
             **form.objections(),

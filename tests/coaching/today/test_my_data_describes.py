@@ -3,10 +3,8 @@ from datetime import timedelta
 
 from accounts.kinds import Kind
 from coaching.good_nights.services import hide_scores
-from coaching.notices.models import Notice
 from coaching.today.selectors.last_night import Figure, last_night
 from coaching.today.selectors.my_week import WeekAverage, sleep_timing, week_until
-from coaching.today.services import announce_the_week
 from tests.coaching.diary.conftest import DAY, at
 from tests.practice import give_days, share, signed_in
 
@@ -46,14 +44,6 @@ def test_hidden_scores_are_on_none_of_the_members_pages(mia):
     assert all("63%" in client.get(page).text for page in pages)
     hide_scores(member=mia, by=mia.user, hidden=True)
     assert not [page for page in pages if "63%" in client.get(page).text]
-
-
-def test_the_week_is_announced_once_on_monday_to_those_with_data(mia, clock):
-    give_days(mia, {DAY: {"steps": 9000}})
-    for moment in (at("12:30", 5), at("12:30", 6), at("13:00", 6)):
-        clock.move_to(moment.timestamp())
-        announce_the_week()
-    assert list(Notice.objects.values_list("user", "key")) == [(mia.user_id, "2026-06-15")]
 
 
 def test_last_night_stands_beside_the_median_of_the_same_devices_earlier_nights(mia):

@@ -7,13 +7,14 @@ from django.core.management import CommandError, CommandParser
 from accounts.commands import PracticeCommand
 from accounts.models import Member
 from accounts.services.members import member_named
+from coaching.weeks.services import draft_latest_weeks
 from insights.models import Finding
 from insights.services.mining import mine_member, mine_practice
 from insights.services.routines import train_routines
 
 
 class Command(PracticeCommand):
-    help = "Run the nightly job now. For one member, it reuses the practice's last prior."
+    help = "Run the nightly job now, and draft weekly reviews. For one member, it reuses the last prior."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--member", metavar="NAME")
@@ -31,6 +32,7 @@ class Command(PracticeCommand):
             members = members.filter(handle=member)
         else:
             _mine_everyone(processes)
+        draft_latest_weeks(members)
         standing = Finding.objects.filter(member__in=members, standing=True)
         insights, rules = (standing.filter(type=type).count() for type in Finding.Type)
         self.stdout.write(f"Members: {members.count():,}. Insights: {insights:,}. Rules: {rules:,}.")

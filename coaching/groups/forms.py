@@ -1,0 +1,35 @@
+from typing import Any
+
+from django import forms
+
+from coaching.advice.models import TEXT_LENGTH
+from coaching.groups.models import GroupPost
+from coaching.messages.models import MESSAGE_LENGTH
+
+
+class PostForm(forms.ModelForm):  # type: ignore[type-arg]
+    """The words and the date. A target and its days stay as they are in the library."""
+
+    title = forms.CharField(max_length=200)
+    text = forms.CharField(
+        label="Why (optional)", required=False, max_length=TEXT_LENGTH, widget=forms.Textarea({"rows": 3})
+    )
+    action = forms.CharField(label="What to try", max_length=TEXT_LENGTH, widget=forms.Textarea({"rows": 2}))
+    send_on = forms.DateField(
+        label="On a date (optional)",
+        required=False,
+        help_text="It then goes at 9:00 their time, or once they are awake. Leave it empty to send now.",
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
+
+    class Meta:
+        model = GroupPost
+        fields = ["title", "text", "action", "send_on"]
+
+    def __init__(self, data: Any, post: GroupPost) -> None:
+        super().__init__(data, instance=post)
+        if post.is_message:
+            del self.fields["title"], self.fields["action"]
+            self.fields["text"] = forms.CharField(
+                label="Message", max_length=MESSAGE_LENGTH, widget=forms.Textarea({"rows": 5})
+            )

@@ -1,0 +1,110 @@
+"""The week against the goal and the start, and how the advice was kept."""
+
+from django.utils.formats import date_format
+from django.utils.text import get_text_list
+
+from coaching.goals.selectors import Progress
+from coaching.weeks.drafting.week import Kept, Week
+from coaching.weeks.drafting.words import TOTALLED, count, figure, label, share
+from devices.metrics import Unit, metric
+
+MOST_MEASURES, MOST_GOALS = 3, 2
+
+
+def goal_lines(week: Week) -> list[str]:
+    if week.progress:
+        return [_against_goal(each, week) for each in week.progress[:MOST_GOALS]]
+    return [f"Your goal: “{goal.text}”." for goal in week.goals[:1]]
+
+
+def week_lines(week: Week) -> list[str]:
+    if not week.rows:
+        return ["Nothing that you share was recorded this week."]
+    lines = [f"In your first week you recorded {count(len(week.rows))}."] if week.is_first else []
+    if week.pause:
+        lines.append(f"You noted {week.pause.get_reason_display().lower()}, so this was no usual week.")
+    in_goals = {each.goal.metric for each in week.progress[:MOST_GOALS]}
+    names = [name for name in week.told if name not in in_goals][: MOST_MEASURES - len(in_goals)]
+    told = [*(_measure(name, week) for name in names), *_times(week)][: MOST_MEASURES - len(in_goals)]
+    return lines + (told if told or in_goals else _whatever_they_record(week))
+
+
+def advice_lines(week: Week) -> list[str]:
+    return [line for each in week.advice if (line := _how_kept(each))]
+
+
+def _against_goal(progress: Progress, week: Week) -> str:
+    goal, now, start = progress.goal, progress.now, progress.start
+    due = f" by {date_format(goal.due, 'j F')}" if goal.due else ""
+    aim = f"Your goal for {label(goal.metric)} is {progress.aim}{due}."
+    if not now or not now.until or now.until < week.first:
+        return f"{aim} This week has too little recorded to say where you are."
+    if start and progress.gain is not None:
+        other = " (by another device)" if progress.sources_differ else ""
+        return f"{aim} You are now at {now.text}, and started at {start.text}{other}."
+    return f"{aim} You are starting from {now.text}."
+
+
+def _measure(name: str, week: Week) -> str:
+    now, units = week.values(name), week.units
+    if name in TOTALLED:
+        return _total(name, week)
+    level = figure(name, now.mean, units)
+    if len(now) == 1:
+        return f"Your {label(name)} was {level} on the one {count(1, name)[2:]} recorded."
+    line = f"Your {label(name)} averaged {level} over {count(len(now), name)}"
+    if name == "sleep_minutes":
+        line = f"You slept {level} on average over {count(len(now), name)}"
+
+    def short(value: float) -> str:
+        return figure(name, value, units).partition(" out of")[0]
+
+    before, start = week.before(name), week.start(name)
+    earlier = [f"{short(before.mean)} the week before"] if before else []
+    if start and (not before or (week.start_day < min(before.by_day) and start.by_day != before.by_day)):
+        earlier.append(f"{short(start.mean)} at the start")
+    if earlier:
+        return f"{line}, against {' and '.join(earlier)}."
+    low, high = (short(now.furthest(direction)[1]) for direction in (-1, 1))
+    return f"{line}, ranging from {low} to {high}." if low != high else f"{line}."
+
+
+def _times(week: Week) -> list[str]:
+    lines = []
+    for name, verb in (("bedtime", "went to bed"), ("wake_time", "woke")):
+        if times := [week.units.amount(name, each) for each in week.clock_times(name)]:
+            span = f"at {times[0]}" if times[0] == times[-1] else f"between {times[0]} and {times[-1]}"
+            lines.append(f"You {verb} {span} over {count(len(times), name)}.")
+    return lines
+
+
+def _total(name: str, week: Week) -> str:
+    now, before = week.values(name), week.before(name)
+    days = sum(value > 0 for value in now.by_day.values())
+    noun = {"training_load": "training"}.get(name, label(name))
+    line = f"You recorded no {noun}"
+    if days:
+        total = week.units.amount(name, sum(now.by_day.values()))
+        line = f"You recorded {noun} on {count(days)}, {total} in all"
+    # A total of fewer days is no less of a week.
+    if before and len(before) == len(now) and any(before.by_day.values()):
+        line += f", against {week.units.amount(name, sum(before.by_day.values()))} the week before"
+    return f"{line}."
+
+
+def _whatever_they_record(week: Week) -> list[str]:
+    noted = []
+    for name in week.recorded:
+        values = week.values(name).by_day.values()
+        if days := sum(values) if metric(name).unit is Unit.YES_NO else len(values):
+            noted.append(f"“{metric(name).label}” on {count(round(days), name)}")
+    return [f"You noted {get_text_list(list(noted[:MOST_MEASURES]), 'and')}."] if noted else []
+
+
+def _how_kept(kept: Kept) -> str:
+    title = f"“{kept.advice.title}”"
+    if kept.advice.target is None:
+        return f"You said that {title} helped." if kept.advice.response == "helped" else ""
+    if not kept.known:
+        return f"No day shows yet how {title} went."
+    return f"You kept to {title} on {share(kept.kept, kept.known)} recorded."

@@ -1,0 +1,141 @@
+"""One step for the week to come. The first that suits the member is told."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from statistics import median
+
+from django.utils.text import capfirst
+
+from coaching.advice.selectors.restrictions import named_by
+from coaching.trials.selectors.stretch import pauses_during
+from coaching.weeks.drafting.week import FEWEST_DAYS, Week
+from coaching.weeks.drafting.words import count, figure, label, share, weekday
+from devices.metrics import Unit, metric
+from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE
+from insights.catalogue.topics import topic_of
+from insights.methods.time_in_bed import LONGEST_SLEEP, lies_awake, shift_nights, suits
+
+# Chosen by judgement.
+ENOUGH_DAYS = 4
+WORTH_A_STEP = 0.4  # of the smallest difference worth telling: 10 min of sleep
+UNWORN = 1000  # a day with fewer steps may be one with the watch left off
+LAST_RESORT = "Tell me one thing that you would like to be different next week."
+
+
+def next_step(week: Week) -> str:
+    return next((step for step in _steps(week) if not named_by(step, week.closed)), LAST_RESORT)
+
+
+def _steps(week: Week) -> Iterator[str]:
+    after = week.last + timedelta(1)
+    if pauses_during(week.member, after, after).exists():
+        yield "There is nothing to work on while you are on a pause. Tell me when you are ready to go on."
+    if week.in_an_experiment:
+        yield "Carry on with your experiment, and change nothing else for now."
+    yield from _advice_under_way(week)
+    if week.question and (tally := week.question.furthest_behind) and tally.nights < tally.wanted:
+        yield (
+            f"Keep recording for your question, “{week.question.text}” "
+            f"You have {tally.nights} of {tally.wanted} {tally.what} so far."
+        )
+    for each in week.progress:
+        entry = MEASUREMENTS.get(each.goal.metric)
+        if entry and not each.met and entry.better == each.direction and (step := _safe(entry.name, week)):
+            yield f"Towards your goal for {label(entry.name)}, {step[0].lower()}{step[1:]}"
+    if len(week.rows) < ENOUGH_DAYS:
+        yield (
+            f"This week has {count(len(week.rows))} recorded. "
+            f"Aim for {ENOUGH_DAYS} or more next week, so that we have more to go on."
+        )
+    yield from _most_room(week)
+    yield from _keep_it_up(week)
+
+
+def _advice_under_way(week: Week) -> Iterator[str]:
+    """Nothing new while there is advice to keep to. The least kept comes first."""
+    for each in sorted(week.advice, key=lambda each: each.kept / each.known if each.known else 1):
+        title = f"“{each.advice.title}”"
+        if each.known and each.kept < each.known:
+            yield f"Stay with {title}, and aim for {count(each.kept + 1)} of it next week."
+        elif each.advice.response != "helped":
+            yield f"Carry on with {title} for another week."
+
+
+def _most_room(week: Week) -> Iterator[str]:
+    """What falls furthest short, counted in the smallest differences worth telling."""
+    found = []
+    for name in week.told:
+        now = week.values(name)
+        if len(now) < FEWEST_DAYS or not (step := _safe(name, week)):
+            continue
+        if name == "exercise_minutes":
+            if len(now) == 7 and sum(now.by_day.values()) < 150:
+                found.append((1.0, f"Adults are advised 2 h 30 min of exercise a week. {step}"))
+        elif (short := _shortfall(name, now.mean)) >= WORTH_A_STEP and (low := _low_point(name, week)):
+            found.append((short, f"{low} {step}"))
+    yield from (words for _, words in sorted(found, reverse=True))
+    for name in ("tag:tired", "tag:tense"):
+        days = round(sum(week.values(name).by_day.values()))
+        if days >= FEWEST_DAYS and (step := _safe(name, week)):
+            yield f"You noted feeling {label(name)} on {count(days)}. {step}"
+
+
+def _keep_it_up(week: Week) -> Iterator[str]:
+    for name in week.told:
+        now, entry = week.values(name), MEASUREMENTS[name]
+        if len(now) < FEWEST_DAYS or name == "exercise_minutes":
+            continue
+        if name == "sleep_minutes" and now.mean > LONGEST_SLEEP:
+            yield "Your nights were long this week. Tell me how rested you feel by day."
+        elif _shortfall(name, now.furthest(-entry.better)[1]) >= 2 and (low := _low_point(name, week)):
+            yield f"{low} If that happens again, note what was different, and we can look at it together."
+    for name in week.told[:1]:
+        if (days := len(week.values(name))) < ENOUGH_DAYS:
+            yield (
+                f"This week has your {label(name)} for {count(days, name)}. "
+                f"Aim for {ENOUGH_DAYS} or more next week, so that we have more to go on."
+            )
+        yield f"Change nothing for now. Keep recording your {label(name)}, and we will look again next week."
+    if week.clock_times("bedtime"):
+        yield "Check in each morning with how the night felt, so that we can set that beside your times."
+
+
+def _shortfall(name: str, level: float) -> float:
+    """From the guideline, or from the middle of a scale. Nothing where there is neither."""
+    entry, scale = MEASUREMENTS[name], metric(name)
+    mark = (scale.low + scale.high) / 2 if scale.unit is Unit.SCALE else entry.guideline
+    return 0 if mark is None else entry.better * (mark - level) / entry.tolerance
+
+
+def _low_point(name: str, week: Week) -> str:
+    now, better = week.values(name), MEASUREMENTS[name].better
+    day, worst = now.furthest(-better)
+    level, times = figure(name, worst, week.units), list(now.by_day.values()).count(worst)
+    if name == "steps" and worst < UNWORN:
+        typical = figure(name, median(now.by_day.values()), week.units)
+        return (
+            f"A middling day had {typical} steps."
+            if _shortfall(name, median(now.by_day.values())) > 0
+            else ""
+        )
+    if times > 1:
+        return f"Your {label(name)} was {level} on {share(times, len(now), name)}."
+    return (
+        f"Your {label(name)} was {'lowest' if better > 0 else 'highest'} on {weekday(day, name)}, at {level}."
+    )
+
+
+def _safe(name: str, week: Week) -> str:
+    """A measurement's own step, unless it does not suit them."""
+    entry = MEASUREMENTS[name]
+    if topic_of(name).key in week.closed:
+        return ""
+    if entry.lengthens_night:
+        if lies_awake(week.lately):
+            return STEP_WHEN_LYING_AWAKE
+        on_shifts = week.member.no_more_time_in_bed or shift_nights(week.lately)[-7:].sum() > 1
+        # Time in bed alone cannot show whether they lie awake there.
+        if on_shifts or "sleep_minutes" not in week.recorded or not suits(week.lately, "sleep_minutes"):
+            return ""
+    step = entry.step.replace("your coach", "me")  # the review is in the coach's name
+    return f"{capfirst(step)}." if step else ""

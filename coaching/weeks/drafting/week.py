@@ -1,0 +1,168 @@
+"""All that a draft may know of a week: only what the member shares, and is shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+
+from accounts.kinds import OPT_IN, Kind
+from coaching.advice.gate import open_advice
+from coaching.advice.models import Recommendation
+from coaching.advice.selectors.restrictions import closed_topics, covered_by
+from coaching.goals.selectors import goals_within, progress_of
+from coaching.good_nights.selectors import hidden_from
+from coaching.plan.selectors.tonight import plan_choices
+from coaching.questions.selectors import standing_of
+from coaching.trials.selectors.current import under_test
+from coaching.trials.selectors.stretch import Stretch, pauses_during
+from coaching.weeks.models import WeeklyReview
+from devices.daytable import unwrap_clock
+from devices.metrics import in_order, kinds_of
+from devices.selectors import DayRow, finished_days, rows_of, table_of, units_of
+from insights.catalogue.levers import lever_of
+from insights.catalogue.topics import topic_of
+
+WEEK, SIX_DAYS = timedelta(7), timedelta(6)
+FEWEST_DAYS = 3  # on each side of a comparison
+# What a review leads with, where the member records it. Weight is told only as a goal.
+TOLD = (
+    *("sleep_minutes", "steps", "energy", "exercise_minutes", "night_rating", "training_load", "mood"),
+    *("readiness", "stress", "soreness", "sleep_latency_minutes", "in_bed_minutes", "alcohol_drinks"),
+    *("caffeine_mg", "screen_minutes", "sleep_quality_pct", "resting_hr", "hrv_ms"),
+)
+NOT_THEIR_DOING = ("resting_hr", "hrv_ms")
+
+
+@dataclass(frozen=True)
+class Values:
+    """One metric over some days."""
+
+    by_day: dict[date, float]
+    sources: frozenset[str]
+
+    @classmethod
+    def of(cls, name: str, rows: Sequence[DayRow]) -> "Values":
+        known = [row for row in rows if name in row.values]
+        sources = frozenset(row.sources.get(name, "") for row in known)
+        return cls({row.date: row.values[name] for row in known}, sources)
+
+    def __len__(self) -> int:
+        return len(self.by_day)
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.by_day.values())
+
+    def furthest(self, direction: int) -> tuple[date, float]:
+        return max(self.by_day.items(), key=lambda item: direction * item[1])
+
+
+@dataclass(frozen=True)
+class Kept:
+    advice: Recommendation
+    kept: int = 0
+    known: int = 0  # days on which it applied, and the data or the member can say
+
+
+class Week:
+    def __init__(self, review: WeeklyReview) -> None:
+        self.member = member = review.member
+        self.first, self.last, self.units = review.first, review.ending, units_of(member)
+        self._shared = member.analysed_kinds & ~OPT_IN
+        self._hidden = hidden_from(member)
+        self.closed = closed_topics(member) | covered_by(plan_choices(member).left_out)
+        self.pause = pauses_during(member, self.first, self.last).first()
+
+        self._lately = self._rows(self.last - 4 * WEEK, self.last)
+        self.rows = [row for row in self._lately if row.date >= self.first]
+        self._before = [row for row in self._lately if self.first - WEEK <= row.date < self.first]
+        self.lately = table_of(self._lately)
+        self.recorded = in_order(set().union(*(row.values for row in self.rows)) - self._hidden)
+
+        self.goals = [
+            goal
+            for goal in goals_within(member, self._shared)
+            if not goal.reached and goal.metric not in self._hidden
+        ]
+        self.progress = [
+            each for each in progress_of(member, self._shared, self.last) if each.goal in self.goals
+        ]
+        self.kinds = kinds_of([*self.lately.columns, *(goal.metric for goal in self.goals if goal.metric)])
+        self.advice = self._kept()
+        standing, experiment = standing_of(member), under_test(member, self.last + timedelta(1))
+        self.question = standing if standing and self._draws_on(standing.question.kinds) else None
+        self.in_an_experiment = bool(experiment and self._draws_on(experiment.kinds))
+
+    @cached_property
+    def told(self) -> list[str]:
+        """What may be described, praised or advised on. Those with enough days come first."""
+        names = [name for name in TOLD if name in self.recorded and topic_of(name).key not in self.closed]
+        if "sleep_minutes" in self.recorded and "in_bed_minutes" in names:
+            names.remove("in_bed_minutes")
+        return sorted(names, key=lambda name: name in NOT_THEIR_DOING or len(self.values(name)) < FEWEST_DAYS)
+
+    def values(self, name: str) -> Values:
+        return Values.of(name, self.rows)
+
+    def clock_times(self, name: str) -> list[float]:
+        """In order, with 00:30 after 23:30. Empty where they are not to be told."""
+        if name not in self.recorded or "timing" in self.closed:
+            return []
+        return sorted(unwrap_clock(np.array(list(self.values(name).by_day.values()), float)).tolist())
+
+    def before(self, name: str) -> Values | None:
+        return self._if_comparable(name, self._before)
+
+    def start(self, name: str) -> Values | None:
+        return self._if_comparable(name, self._start)
+
+    @cached_property
+    def start_day(self) -> date:
+        """The first day of the first week that a coach reviewed, or else of their records."""
+        sent = self.member.weekly_reviews.filter(ending__lt=self.first).exclude(released_at=None).last()
+        if sent:
+            return sent.first
+        days = finished_days(self.member).order_by("date").values_list("date", flat=True)
+        return days.first() or self.first
+
+    @property
+    def is_first(self) -> bool:
+        return self.start_day >= self.first
+
+    @cached_property
+    def _start(self) -> list[DayRow]:
+        return self._rows(self.start_day, min(self.start_day + SIX_DAYS, self.first - timedelta(1)))
+
+    def _draws_on(self, kinds: int) -> bool:
+        """Whether they are shared, in which case the review now rests on them too."""
+        if shared := Kind(kinds) in self._shared:
+            self.kinds |= kinds
+        return shared
+
+    def _if_comparable(self, name: str, rows: Sequence[DayRow]) -> Values | None:
+        """Devices disagree, so a change across two of them may be no change."""
+        now, then = self.values(name), Values.of(name, rows)
+        return then if min(len(now), len(then)) >= FEWEST_DAYS and now.sources == then.sources else None
+
+    def _rows(self, first: date, last: date) -> list[DayRow]:
+        return rows_of(finished_days(self.member).filter(date__range=(first, last)), self._shared)
+
+    def _kept(self) -> list[Kept]:
+        found, stretch = [], None
+        for advice in open_advice(self.member).defer("chart", "basis").order_by("pk"):
+            since = advice.released_at.astimezone(self.member.zone).date()
+            if since > self.last or not self._draws_on(advice.kinds):
+                continue
+            if advice.target is None:
+                found.append(Kept(advice))
+            elif self._draws_on(kinds_of([advice.habit])):
+                # Some targets are sums over a week, so they need the week before too.
+                stretch = stretch or Stretch(self.member, self.first - 2 * WEEK, self.last)
+                days = stretch.between(max(since, self.first))
+                days &= [weekday in advice.weekdays for weekday in stretch.table.weekdays]
+                kept = stretch.adherence(lever_of(advice.lever, advice.direction), advice.target, days)
+                found.append(Kept(advice, kept.kept, kept.known))
+        return found
