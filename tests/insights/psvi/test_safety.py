@@ -100,7 +100,7 @@ def test_habits_are_never_set_against_sleep_or_recovery():
         for facts, _, _ in candidates()
         if facts["kind"] == "context" and NIGHT_OUTCOMES.match(facts["measurement"])
     }
-    assert contexts == {"tag:work", "tag:night_shift", "steps"}  # the last marks kinds of day
+    assert contexts == {"tag:work", "tag:night_shift", "period", "steps"}  # the last marks kinds of day
 
 
 def test_a_kind_of_day_never_speaks_against_moving_or_of_what_defines_it():
