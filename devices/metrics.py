@@ -17,6 +17,11 @@ TAG_PREFIX = "tag:"
 TAG_LENGTH = 60
 NIGHT_SHIFT = "tag:night_shift"
 PERIOD, CONTRACEPTION = "period", "hormonal_contraception"
+# How a tag begins that would give the cycle away. Python and PostgreSQL both read this pattern.
+CYCLE_TAG = (
+    r"((on_)?(my_)?periode?(?![a-z])|règles|([a-z0-9]+_)*"
+    r"(men?stru|menses|pms|pmdd|luteal|follicular|ovulat|contracepti|birth_control))"
+)
 
 
 class Unit(Enum):
@@ -154,7 +159,8 @@ def _of_tag(name: str) -> Metric:
         raise KeyError(name)
     words = re.sub(r"_(s(?=_)|(?<=n_)t(?![^_]))", r"'\1", name)  # as in Mum's visit, or can't sleep
     label = words.removeprefix(TAG_PREFIX).replace("_", " ").capitalize()
-    return Metric(name, label, Unit.YES_NO, 0, 1, Kind.HABITS)
+    kind = Kind.CYCLE if re.match(TAG_PREFIX + CYCLE_TAG, name) else Kind.HABITS
+    return Metric(name, label, Unit.YES_NO, 0, 1, kind)
 
 
 @lru_cache(maxsize=1024)

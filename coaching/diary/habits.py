@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from devices.events import MEAL
-from devices.metrics import is_tag, metric
+from devices.metrics import PERIOD, is_tag, metric
 from devices.own_measures import is_own, own_measure
 from devices.selectors.so_far import TIMED_HABITS
 from devices.units import Units
@@ -37,6 +37,7 @@ HABITS = {
         Habit("exercise_minutes", "Workout", 30, "min", most=720),
         Habit("screen_minutes", "Screen time", 30, "min", most=1440),
         Habit("stress", "Stress", 4, "out of 5", most=5),
+        Habit(PERIOD, "Period", 1),
     )
 }
 
@@ -57,5 +58,5 @@ def waits_for_check_in(name: str) -> bool:
 
 
 def can_confirm(name: str) -> bool:
-    """Stress has no total and no "none"."""
-    return is_tag(name) or (name in HABITS and name != "stress")
+    """Stress has no total and no "none", and nobody wants to be asked each morning about their period."""
+    return is_tag(name) or (name in HABITS and name not in ("stress", PERIOD))

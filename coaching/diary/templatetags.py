@@ -5,13 +5,14 @@ from uuid import uuid4
 from django import template
 from django.utils import timezone
 
+from accounts.kinds import Kind
 from accounts.models import Member, User
 from coaching.diary.habits import HABITS, Habit, habit_of
 from coaching.diary.own_measures import asked_every
 from coaching.diary.selectors import notes_for, settings_of
 from coaching.diary.views.outbox import owner_mark
 from devices.clocks import ONE_DAY, minutes_of
-from devices.metrics import is_tag, metric
+from devices.metrics import PERIOD, is_tag, metric
 from devices.selectors import units_of
 
 register = template.Library()
@@ -25,11 +26,17 @@ def clock(moment: time | datetime, member: Member) -> str:
     return units_of(member).amount("bedtime", minutes_of(shown))
 
 
+@register.filter
+def follows_cycle(member: Member) -> bool:
+    return Kind.CYCLE in member.analysed_kinds
+
+
 @register.simple_tag
 def log_buttons(member: Member) -> list[Habit]:
     chosen = settings_of(member)
     names = [*asked_every(member, timezone.localdate()), *filter(is_tag, chosen.habits)]
-    return [*HABITS.values(), *(habit_of(name, chosen.spellings) for name in names)]
+    usual = [habit for habit in HABITS.values() if habit.metric != PERIOD or follows_cycle(member)]
+    return [*usual, *(habit_of(name, chosen.spellings) for name in names)]
 
 
 @register.simple_tag

@@ -1,5 +1,6 @@
 """Days and events that hold some kinds of data, found by the database so that they can be paged."""
 
+import re
 from collections.abc import Set
 from datetime import timedelta
 
@@ -9,7 +10,7 @@ from django.db.models.functions import Cast
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member
 from devices.events import MEAL
-from devices.metrics import METRICS, TAG_PREFIX, is_tag, metric
+from devices.metrics import CYCLE_TAG, METRICS, TAG_PREFIX, is_tag, metric
 from devices.models import Day, Event
 from devices.own_measures import own_measures
 from devices.records import DAILY, SERIES, SLEEP, WORKOUT
@@ -26,14 +27,17 @@ class Shown:
             self.names.add(MEAL)
 
     def __contains__(self, name: str) -> bool:
-        return Kind.HABITS in self.kinds if is_tag(name) else name in self.names
+        return metric(name).needs in self.kinds if is_tag(name) else name in self.names
 
     def found_in(self, lookup: str, before: str, after: str) -> Q:
         """Text that holds a shown name between these two marks."""
         needles = [f"{before}{name}{after}" for name in sorted(self.names)]
-        if Kind.HABITS in self.kinds:
-            needles.append(before + TAG_PREFIX)
-        return Q(*((lookup, needle) for needle in needles), pk__in=[], _connector=Q.OR)
+        found = Q(*((lookup, needle) for needle in needles), pk__in=[], _connector=Q.OR)
+        tags = {Kind.HABITS: f"(?!{CYCLE_TAG})", Kind.CYCLE: CYCLE_TAG}
+        field, start = lookup.partition("__")[0], re.escape(before + TAG_PREFIX)
+        for kind in self.kinds & (Kind.HABITS | Kind.CYCLE):
+            found |= Q((f"{field}__regex", start + tags[kind]))
+        return found
 
 
 def days_within(member: Member, shown: Shown) -> QuerySet[Day]:

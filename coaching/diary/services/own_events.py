@@ -15,7 +15,7 @@ from coaching.diary.models import CheckIn
 from coaching.diary.own_measures import day_value
 from devices.clocks import ONE_DAY, after, minutes_between, minutes_of
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
-from devices.metrics import YES_NO_OF, is_tag
+from devices.metrics import PERIOD, YES_NO_OF, is_tag
 from devices.models.entries import Entry
 from devices.own_measures import is_own
 from devices.records import to_record
@@ -36,7 +36,7 @@ def write_events(member: Member, day: date) -> None:
         entry.at = entry.at.astimezone(member.zone)
         logged[entry.metric].append(entry)
     device = device_of(day)
-    values = {name: 1.0 for name in logged if is_tag(name)}
+    values = {name: 1.0 for name in logged if is_tag(name) or name == PERIOD}
     felt = member.check_ins.filter(date=day - ONE_DAY).values_list("measures", flat=True).first() or {}
     # This morning's answers came with the check-in of the night before.
     values |= {name: answer for name, answer in felt.items() if not is_own(name)}

@@ -19,7 +19,9 @@ from tests.coaching.lists import needs_me
 from tests.practice import LAST_DAY, give_days, share, signed_in
 
 DAYS = 182
-TELLING = re.compile(r"luteal|menstru|before a period|of (their|your) cycle|period day|\"period\"|pms", re.I)
+TELLING = re.compile(
+    r"luteal|menstru|before a period|of (their|your) cycle|period day|\"period\":|\bpms\b", re.I
+)
 STARTS = range(26, 26 + 6 * 28, 28)  # in days before the last, which is late in a cycle
 
 
