@@ -18,6 +18,10 @@ TOTAL_SECONDS = 6 * 3600  # a Reading over this long is an app's total for the d
 # Within a source, a `device` whose name starts with one of these wins in this order, and the rest follow.
 # SYNCED is a vendor's API, which outranks that vendor's files, so that an edit made there wins.
 BY_HAND, SYNCED, WATCH, PHONE = DEVICE_ORDER = ("hand:", "synced:", "watch:", "phone:")
+RATING = "effort:"  # a Workout whose `device` starts so is no workout, but the member's rating of one
+
+# What a workout may also hold, and the least and most that is possible.
+WORKOUT_FACTS = {"metres": (0, 1_500_000), "heart_rate": (25, 240), "load": (0, 5000), "effort": (1, 10)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +44,14 @@ class Workout:
     minutes: float  # active time, which can be far less than end - start
     sport: str = ""
     device: str = ""
+    metres: float | None = None
+    heart_rate: float | None = None  # the mean, in bpm
+    load: float | None = None  # on the source's own scale, so never to be added to another source's
+    effort: float | None = None  # as felt, from 1 to 10
+
+    @property
+    def facts(self) -> dict[str, float]:
+        return {name: value for name in WORKOUT_FACTS if (value := getattr(self, name)) is not None}
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@
 
 Times in keys are UTC. A series holds one local day of readings: under each UTC offset in seconds, a list of
 [seconds after midnight on the local clock, length in seconds, value]. Databases hold these, so a change here
-needs a migration.
+needs a migration. A workout also has those of `WORKOUT_FACTS` that are known.
 """
 
 import datetime as dt
@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import orjson
 
-from devices.events import Daily, Event, Reading, Sleep, Workout
+from devices.events import WORKOUT_FACTS, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import rounded
 
 DAILY, SLEEP, WORKOUT, SERIES = "daily", "sleep", "workout", "series"
@@ -53,6 +53,7 @@ def to_record(source: str, event: Event) -> Record:
             return _record(source, f"{SLEEP}|{_utc(start)}|{device}", start.date(), data)
         case Workout(start, end, minutes, sport, device):
             facts = {"minutes": _short(minutes), "sport": sport} | _times(start, end)
+            facts |= {name: _short(value) for name, value in event.facts.items()}
             return _record(source, f"{WORKOUT}|{_utc(start)}|{device}", start.date(), facts)
         case Reading(name, at, value, device, seconds):
             # Versions of a series are joined, so a day can arrive one reading at a time.
@@ -88,7 +89,8 @@ def sleep_of(record: Record) -> Sleep:
 def workout_of(record: Record) -> Workout:
     data = orjson.loads(record.data)
     start, end = map(dt.datetime.fromisoformat, (data["start"], data["end"]))
-    return Workout(start, end, data["minutes"], data["sport"], parts_of(record.key)[2])
+    facts = {name: data.get(name) for name in WORKOUT_FACTS}
+    return Workout(start, end, data["minutes"], data["sport"], parts_of(record.key)[2], **facts)
 
 
 def points_of(record: Record) -> list[Point]:

@@ -9,12 +9,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.endpoint import DateFilter, Endpoint, Shape
+from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.good_nights.selectors import hidden_from
 from devices import records
+from devices.events import RATING
 from devices.models import Day, Event
 from devices.records import DAILY, SERIES, SLEEP, WORKOUT
 from devices.selectors.within_kinds import Shown, days_within, events_within
+from devices.sources import OWN
 from devices.units import written
 
 EVENT_TYPES = [DAILY, SLEEP, WORKOUT, SERIES]
@@ -47,6 +50,12 @@ class EventSerializer(Shape):
     values = ValuesField(required=False, help_text="Of a sleep, or daily totals.")
     minutes = serializers.FloatField(required=False, help_text="A workout's active time.")
     sport = serializers.CharField(required=False, allow_blank=True)
+    metres = serializers.FloatField(required=False, help_text="A workout's distance.")
+    heart_rate = serializers.FloatField(
+        required=False, help_text="A workout's mean. It counts as recovery data."
+    )
+    load = serializers.FloatField(required=False, help_text="On its source's own scale.")
+    effort = serializers.FloatField(required=False, help_text="As felt, from 1 to 10, if its source has it.")
     metric = serializers.CharField(required=False, help_text="Of a series.")
     readings = serializers.ListField(
         child=serializers.ListField(child=serializers.FloatField(), min_length=4, max_length=4),
@@ -86,6 +95,7 @@ class Events(DataEndpoint):
         """What each source recorded, in the order of arrival. Sources overlap: for totals, read the days."""
         member, shown = self.open(member_id, "events")
         events = events_within(member, shown).filter(**self.query(EventFilter))
+        events = events.exclude(source=OWN, key__contains=f"|{RATING}")  # a rating is no second workout
         versioned = events.annotate(version=F("batch__position"))
         return self.page(versioned, lambda page: [_event(event, event.version, shown) for event in page])
 
@@ -117,4 +127,9 @@ def _event(event: Event, version: int | None, shown: Shown) -> dict[str, Any]:
         "end": workout.end,
         "minutes": workout.minutes,
         "sport": workout.sport,
+        **{
+            name: fact
+            for name, fact in workout.facts.items()
+            if name != "heart_rate" or Kind.RECOVERY in shown.kinds
+        },
     }

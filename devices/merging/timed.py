@@ -15,7 +15,7 @@ from devices.merging.readings import DAY_STARTS, combined, readings_by_day
 from devices.merging.sleeps import Block, blocks
 from devices.merging.versions import Timeline
 from devices.merging.waking import HOUR, WakingDays
-from devices.merging.workouts import Effort, efforts_by_day
+from devices.merging.workouts import Effort, Session, sessions_by_day
 from devices.metrics import COUNTED
 from devices.records import Point, offset_of
 
@@ -33,8 +33,11 @@ def offer_timed(timeline: Timeline, offers: Offers) -> None:
         offer_night(day, accounts, offers)
     waking = WakingDays(nights, offers)
     offer_naps(sleeps, nights, lambda nap: waking.date_of_moment(nap.start, day_starts=DAY_STARTS), offers)
-    for day, efforts in efforts_by_day(timeline.workouts, offers.priority, waking).items():
-        _offer_exercise(day, efforts, waking, offers)
+    trained = sessions_by_day(timeline.workouts, offers.priority, waking)
+    for day, sessions in trained.items():
+        _offer_exercise(day, [session.counted for session in sessions], waking, offers)
+    for day, sessions in trained.items():
+        _offer_load(day, sessions, offers)
     for name in timeline.series.keys() - COUNTED:
         days = readings_by_day(name, timeline.series[name], offers.priority, waking)
         for day, (points, source) in days.items():
@@ -53,6 +56,18 @@ def _offer_exercise(day: date, efforts: list[Effort], waking: WakingDays, offers
     if bed is not None:
         late = sum(effort.minutes for effort in efforts if then_bed(effort.end, bed, LATE_EXERCISE))
         _offer_part(day, "late_exercise_minutes", late, "exercise_minutes", source, offers)
+
+
+def _offer_load(day: date, sessions: list[Session], offers: Offers) -> None:
+    """Minutes times effort (Foster 2021), known only once each of the day's sessions has an effort."""
+    loads = [each.counted.minutes * effort for each in sessions if (effort := each.fact("effort"))]
+    if len(loads) < len(sessions):
+        return
+    offers.add(day, "training_load", round(sum(loads)), sessions[0].records[0][0])
+    # A day of rest is 0 only beside a rated day, or everyone who never rates would have nothing but zeros.
+    for beside in (day - ONE_DAY, day + ONE_DAY):
+        if (exercise := offers.best(beside, "exercise_minutes")) and exercise[0] == 0:
+            offers.add(beside, "training_load", 0, exercise[1])
 
 
 def _offer_readings(

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import Any
 
 from devices.events import TOTAL_SECONDS, Sleep, Workout
 from devices.merging.offers import TYPED, Origin, Totals
@@ -56,7 +57,11 @@ def timeline(records: Iterable[Record]) -> Timeline:
             if not older or sleep.end >= older.end or record.source in TYPED:
                 sleeps[origin][record.key] = sleep
         elif kind == WORKOUT:
-            workouts[origin][record.key] = workout_of(record)
+            workout = workout_of(record)
+            if earlier := workouts[origin].get(record.key):  # an older export may lack what was added since
+                facts: dict[str, Any] = earlier.facts | workout.facts
+                workout = replace(workout, **facts)
+            workouts[origin][record.key] = workout
         else:
             series[name][origin].append(record)
     return Timeline(

@@ -1,11 +1,12 @@
 """Counts each workout once, however many devices recorded it."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from accounts.kinds import Kind
-from devices.events import Workout
+from devices.events import RATING, Workout
 from devices.merging.offers import Origin, Priority
 from devices.merging.waking import HOUR, WakingDays
 from devices.records import offset_of
@@ -22,12 +23,67 @@ class Effort(NamedTuple):
     source: str
 
 
-def efforts_by_day(
+@dataclass(frozen=True)
+class Session:
+    """One workout, with all that is known of it."""
+
+    counted: Effort
+    records: list[tuple[str, Workout]]  # by source: the member's rating, the one that counts, then its copies
+
+    @property
+    def sport(self) -> str:
+        return next((workout.sport for _, workout in self.records if workout.sport), "")
+
+    def fact(self, name: str) -> float | None:
+        return next((workout.facts[name] for _, workout in self.records if name in workout.facts), None)
+
+    @property
+    def loads(self) -> dict[str, float]:
+        """By source, as each has a scale of its own."""
+        return {source: workout.load for source, workout in self.records[::-1] if workout.load is not None}
+
+
+def sessions_by_day(
     workouts: dict[Origin, list[Workout]], priority: Priority, waking: WakingDays
-) -> dict[date, list[Effort]]:
+) -> dict[date, list[Session]]:
     """Each date's workouts, the best source's first."""
+    done = {origin: found for origin, found in workouts.items() if not origin.device.startswith(RATING)}
+    days = _counted_by_day(done, priority, waking)
+    sessions = [session for of_day in days.values() for session in of_day]
+    counted = {id(session.records[0][1]) for session in sessions}
+    for origin in sorted(workouts, key=lambda origin: priority.of(Kind.ACTIVITY, origin)):
+        for workout in workouts[origin]:
+            if id(workout) not in counted and origin in done and (same := _same_as(workout, sessions)):
+                same.records.append((origin.source, workout))
+    ratings = [rating for origin in workouts.keys() - done.keys() for rating in workouts[origin]]
+    # Of two ratings that fit one session, the closer fit is put first last.
+    fitting = [(rating, same) for rating in ratings if (same := _same_as(rating, sessions))]
+    for rating, same in sorted(fitting, key=lambda pair: (_likeness(*pair), pair[0].start)):
+        same.records.insert(0, (OWN, rating))
+    return days
+
+
+def _likeness(workout: Workout, session: Session) -> float:
+    """The time that they share, as a part of the longer."""
+    one, other = _effort(workout, ""), session.counted
+    shared = min(one.end, other.end) - max(one.start, other.start)
+    return shared / max(one.end - one.start, other.end - other.start)
+
+
+def _same_as(workout: Workout, sessions: list[Session]) -> Session | None:
+    """A record of only a part of a session would give it the wrong distance. A rating fits any part."""
+    start = workout.start.timestamp()
+    near = [session for session in sessions if abs(session.counted.start - start) < 24 * HOUR]
+    best = max(near, key=lambda session: _likeness(workout, session), default=None)
+    least = 0 if workout.device.startswith(RATING) else SAME
+    return best if best and _likeness(workout, best) > least else None
+
+
+def _counted_by_day(
+    workouts: dict[Origin, list[Workout]], priority: Priority, waking: WakingDays
+) -> dict[date, list[Session]]:
     better: list[Effort] = []
-    days: defaultdict[date, list[Effort]] = defaultdict(list)
+    days: defaultdict[date, list[Session]] = defaultdict(list)
     workouts = _logged_once(workouts)
     for origin in sorted(workouts, key=lambda origin: priority.of(Kind.ACTIVITY, origin)):
         for workout in sorted(workouts[origin], key=lambda workout: (-workout.minutes, workout.start)):
@@ -36,7 +92,8 @@ def efforts_by_day(
             better.append(effort)
             if share < SAME:
                 day = waking.date_of(effort.start, effort.offset, day_starts=0)
-                days[day].append(effort._replace(minutes=effort.minutes * (1 - share)))
+                counted = effort._replace(minutes=effort.minutes * (1 - share))
+                days[day].append(Session(counted, [(origin.source, workout)]))
     return days
 
 

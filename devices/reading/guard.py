@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
+from typing import Any
 
 from accounts.zones import on_one_clock
-from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
+from devices.events import MEAL, WORKOUT_FACTS, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import metric
 from devices.reading.report import Report
 
@@ -29,6 +30,7 @@ class Guard:
             case Workout():
                 day = event.start.date()
                 right = self._allows("exercise_minutes", event.minutes, day) and event.minutes > 0
+                event = self._with_possible_facts(event)
             case Sleep():
                 day = event.start.date()
                 right = 0 < event.end.timestamp() - event.start.timestamp() <= LONGEST_SLEEP_SECONDS
@@ -44,6 +46,16 @@ class Guard:
             self._skip("The date is in the future" if day > self._latest else "The date is before 1990", day)
             return None
         return event if right else None
+
+    def _with_possible_facts(self, workout: Workout) -> Workout:
+        unknown: dict[str, Any] = {}
+        for name, value in workout.facts.items():
+            low, high = WORKOUT_FACTS[name]
+            if not low <= value <= high:
+                unknown[name] = None
+                what = "distance" if name == "metres" else name.replace("_", " ")
+                self._report.note(f"Where a workout's {what} is impossible, the workout is kept without it.")
+        return replace(workout, **unknown) if unknown else workout
 
     def _possible(self, values: dict[str, float], day: date) -> dict[str, float]:
         for name, value in values.items():

@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 from devices.clocks import minutes_between
 from devices.events import Daily, Reading, Sleep, Workout
 from devices.reading.table import Table
+from devices.reading.workout_facts import by_workout
 
 Moments = Sequence[datetime | None]
 Values = Iterable[dict[str, float]]
@@ -39,12 +40,19 @@ def sleeps(table: Table, starts: Moments, ends: Moments, values: Values) -> Iter
 
 
 def workouts(
-    table: Table, starts: Moments, ends: Moments, sports: Sequence[str], minutes: Sequence[float | None] = ()
+    table: Table,
+    starts: Moments,
+    ends: Moments,
+    sports: Sequence[str],
+    minutes: Sequence[float | None] = (),
+    **facts: Sequence[float | None],
 ) -> Iterator[Workout]:
-    """Without its own `minutes`, a workout is active from start to end."""
+    """Without its own `minutes`, a workout is active from start to end. `facts` are its other fields."""
+    known = by_workout(**facts) if facts else [{}] * len(table)
     for index, start, end in spans(table, starts, ends):
         active = minutes[index] if minutes else None
-        yield Workout(start, end, minutes_between(start, end) if active is None else active, sports[index])
+        length = minutes_between(start, end) if active is None else active
+        yield Workout(start, end, length, sports[index], **known[index])
 
 
 def dailies(dates: Sequence[date | None], values: Values) -> Iterator[Daily]:

@@ -9,6 +9,7 @@ from devices.events import BY_HAND, MEAL, TOTAL_SECONDS, WATCH, Daily, Event, Re
 from devices.metrics import COUNTED, METRICS
 from devices.reading.entries import BadEntry
 from devices.reading.source import Context, File
+from devices.reading.workout_facts import metres, number
 from devices.sources.apple_health.cycle import CYCLE_TYPES, CycleTracking
 from devices.sources.apple_health.fields import MINUTES, UNITS, amount, device_of, own_zone, times_of
 from devices.sources.apple_health.scan import WORKOUT, Element, elements
@@ -62,7 +63,7 @@ class _Export:
         start, seconds = times_of(element, self._zone)
         if element.type == WORKOUT:
             self._exercised.add(start.date())
-            return _workout(attributes, start, seconds, device)
+            return _workout(element, start, seconds, device)
         if element.type == SLEEP:
             stage = STAGES.get(attributes.get("value", "").removeprefix("HKCategoryValueSleepAnalysis"))
             if stage is None:
@@ -106,9 +107,16 @@ class _Export:
                 yield Daily(day, {name: value}, device)
 
 
-def _workout(attributes: dict[str, str], start: datetime, seconds: int, device: str) -> Workout:
-    minutes = seconds / 60
+def _workout(element: Element, start: datetime, seconds: int, device: str) -> Workout:
+    attributes, minutes = element.attributes, seconds / 60
     if "duration" in attributes:
         minutes = amount(attributes["duration"], attributes.get("durationUnit", "min"), MINUTES)
     sport = attributes.get("workoutActivityType", "").removeprefix("HKWorkoutActivityType")
-    return Workout(start, after(start, seconds), minutes, sport, device)
+    distance, rate = metres(attributes.get("totalDistance"), attributes.get("totalDistanceUnit")), None
+    for entry in element.statistics:
+        name = entry.get("type", "").removeprefix("HKQuantityTypeIdentifier")
+        if name.startswith("Distance"):
+            distance = distance or metres(entry.get("sum"), entry.get("unit"))
+        elif name == "HeartRate":
+            rate = number(entry.get("average"))
+    return Workout(start, after(start, seconds), minutes, sport, device, distance, rate)

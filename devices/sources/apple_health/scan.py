@@ -5,7 +5,7 @@ of types that Cairn skips. The search is safe because "<" cannot occur inside an
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from devices.reading.archive import MB, PastLimit
@@ -18,6 +18,7 @@ MAX_ELEMENT_BYTES = 32 * MB  # old exports hold a workout's whole route inside i
 
 _ATTRIBUTE = re.compile(r"""\s(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _ENTRY = re.compile(r"<MetadataEntry\s[^<]*")
+_STATISTICS = re.compile(r"<WorkoutStatistics\s[^<]*")
 _BOUNDARY = {name: re.compile(rb"</?%s[\s>]" % name) for name in (b"Record", b"Workout")}
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 
@@ -26,6 +27,7 @@ class Element(NamedTuple):
     type: str  # a record's type without its prefix, or WORKOUT
     attributes: dict[str, str]
     metadata: dict[str, str]
+    statistics: Sequence[dict[str, str]] = ()  # of a workout, since iOS 16
 
 
 def elements(file: File, types: Collection[str], report: Report) -> Iterator[Element]:
@@ -41,12 +43,15 @@ def elements(file: File, types: Collection[str], report: Report) -> Iterator[Ele
             if text[start + 1 : after] != name or not text[after : after + 1].isspace():
                 continue  # a workout's statistics name types too
             tag = text[start:end].decode(errors="replace")
-            metadata = {}
+            children = ""
             if not tag.rstrip().endswith("/>"):
                 # Up to its closing tag or, if that is missing, the next of its kind.
                 last = _BOUNDARY[name].search(text, end)
-                metadata = _metadata(text[end : last.start() if last else None])
-            yield Element(match[1].decode() if match[1] else WORKOUT, _attributes(tag), metadata)
+                children = text[end : last.start() if last else None].decode(errors="replace")
+            if match[1]:
+                yield Element(match[1].decode(), _attributes(tag), _metadata(children) if children else {})
+            else:
+                yield Element(WORKOUT, _attributes(tag), _metadata(children), _statistics(children))
 
 
 def _find(text: bytes, wanted: bytes, start: int) -> int:
@@ -81,6 +86,11 @@ def _attributes(tag: str) -> dict[str, str]:
     return {name: double or single for name, double, single in _ATTRIBUTE.findall(tag)}
 
 
-def _metadata(children: bytes) -> dict[str, str]:
-    entries = map(_attributes, _ENTRY.findall(children.decode(errors="replace")))
+def _statistics(children: str) -> list[dict[str, str]]:
+    """Those of the whole workout, which follow those of its parts."""
+    return list(map(_attributes, _STATISTICS.findall(children.rpartition("</WorkoutActivity>")[2])))
+
+
+def _metadata(children: str) -> dict[str, str]:
+    entries = map(_attributes, _ENTRY.findall(children))
     return {entry.get("key", ""): entry.get("value", "") for entry in entries}

@@ -7,6 +7,7 @@
     {"source":"fitbit","type":"series","device":"","metric":"steps","readings":[["…",60,104]]}
 
 A reading is its time, its length in seconds and its value. Every time has its offset from UTC.
+A workout also has those of `metres`, `heart_rate`, `load` and `effort` that are known.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,7 +16,7 @@ from datetime import date, datetime, timedelta, timezone
 from typing import Any
 
 from accounts.kinds import Kind
-from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
+from devices.events import MEAL, WORKOUT_FACTS, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import METRICS, TAG_PREFIX, tag_name
 from devices.own_measures import own_name
 from devices.reading.entries import JsonObject
@@ -34,7 +35,8 @@ def first_line(source_order: Mapping[str, Sequence[str]], excluded: Iterable[dat
 
 
 def event_line(source: str, event: Daily | Sleep | Workout) -> JsonObject:
-    return {"source": source, "type": TYPES[type(event)], **asdict(event)}
+    fields = {name: value for name, value in asdict(event).items() if value is not None}
+    return {"source": source, "type": TYPES[type(event)], **fields}
 
 
 def series_line(source: str, device: str, name: str, points: Iterable[Point]) -> JsonObject:
@@ -62,7 +64,8 @@ def events_in(line: JsonObject) -> Iterator[Event]:
         yield Sleep(_time(line["start"]), _time(line["end"]), _values(line), device)
     elif kind == WORKOUT:
         start, end = _time(line["start"]), _time(line["end"])
-        yield Workout(start, end, float(line["minutes"]), _text(line["sport"]), device)
+        facts = {name: float(line[name]) for name in WORKOUT_FACTS if name in line}
+        yield Workout(start, end, float(line["minutes"]), _text(line["sport"]), device, **facts)
     else:
         name = MEAL if line["metric"] == MEAL else _metric(line["metric"])
         for at, seconds, value in line["readings"]:

@@ -8,6 +8,7 @@ from devices.reading.entries import JsonObject, each
 from devices.reading.source import Context
 from devices.reading.stamps import stamp
 from devices.reading.vendors import Call, Grant, GrantLost, Stream, Vendor, VendorError, pages
+from devices.reading.workout_facts import number
 
 SCOPES = ("sleep", "activity_and_fitness", "health_metrics_and_measurements")
 ReadPoint = Callable[[JsonObject], Iterator[Event]]
@@ -76,7 +77,15 @@ def _count(name: str) -> ReadPoint:
 def _exercise(exercise: JsonObject) -> Iterator[Event]:
     start, end = _interval(exercise)
     seconds = _seconds(exercise.get("activeDuration", "0s")) or (end - start).total_seconds()
-    yield Workout(start, end, seconds / 60, str(exercise.get("displayName", "")))
+    summary = exercise.get("metricsSummary") or {}
+    yield Workout(
+        start,
+        end,
+        seconds / 60,
+        str(exercise.get("displayName", "")),
+        metres=number(summary.get("distanceMillimeters"), 0.001),
+        heart_rate=number(summary.get("averageHeartRateBeatsPerMinute")),
+    )
 
 
 def _of_morning(name: str, field: str) -> ReadPoint:

@@ -9,6 +9,7 @@ from devices.events import WATCH, Daily, Event, Reading, Sleep, Workout
 from devices.reading.entries import JsonObject, each, is_json_with, load_entries
 from devices.reading.source import Context, File
 from devices.reading.stamps import stamp
+from devices.reading.workout_facts import metres, number
 from devices.units import POUNDS_PER_KG
 
 TRACKER = WATCH + "tracker"  # outranks the copies in the CSV files
@@ -80,7 +81,15 @@ class Takeout:
             )
             active = 60 * (levels.get("fairly", 0) + levels.get("very", 0))
             end = after(start, active)
-        yield Workout(start, end, active / 60, str(log["activityName"]), TRACKER)
+        yield Workout(
+            start,
+            end,
+            active / 60,
+            str(log["activityName"]),
+            TRACKER,
+            metres=metres(log.get("distance"), log.get("distanceUnit")),
+            heart_rate=number(log.get("averageHeartRate")),
+        )
 
     def _weight(self, log: JsonObject) -> Iterator[Event]:
         at = _utc(f"{log['date']} {log.get('time', '12:00:00')}").replace(tzinfo=self._zone)

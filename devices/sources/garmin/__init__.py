@@ -38,7 +38,7 @@ SOURCE = Source(
     "7 days or 4 weeks. FIT files work too.",
     rank=35,
     metrics=frozenset(
-        {"steps", "floors", "exercise_minutes", "late_exercise_minutes", "resting_hr"}
+        {"steps", "floors", "exercise_minutes", "late_exercise_minutes", "training_load", "resting_hr"}
         | {"bedtime", "wake_time", "sleep_minutes", "awake_minutes", "awakenings", "deep_minutes"}
         | {"rem_minutes", "sleep_quality_pct", "nap_minutes", "time_awake_minutes"}
         | {"period", "hormonal_contraception"}

@@ -9,6 +9,7 @@ from devices.events import WATCH, Daily, Event, Sleep, Workout
 from devices.reading.entries import JsonObject, each, is_json_with, load_entries
 from devices.reading.source import Context, File
 from devices.reading.stamps import stamp
+from devices.reading.workout_facts import number
 
 SUMMARY = WATCH + "account"  # outranks the CSV and FIT files, which repeat its workouts
 METRES_PER_FLOOR = 3.048
@@ -97,7 +98,17 @@ class AccountExport:
             zone = zone_at(start, _time(entry["startTimeLocal"]) - start, zone)
         start, active = start.astimezone(zone), entry["duration"] / 1000
         end = after(start, (entry.get("elapsedDuration") or 0) / 1000 or active)
-        yield Workout(start, end, active / 60, str(entry.get("activityType", "")), SUMMARY)
+        yield Workout(
+            start,
+            end,
+            active / 60,
+            str(entry.get("activityType", "")),
+            SUMMARY,
+            metres=number(entry.get("distance"), 0.01),
+            heart_rate=number(entry.get("avgHr")),
+            load=number(entry.get("activityTrainingLoad")),
+            effort=number(entry.get("workoutRpe"), 0.1),
+        )
 
 
 def _time(field: Any) -> datetime:

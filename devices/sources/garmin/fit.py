@@ -1,4 +1,4 @@
-"""FIT activity files. Only the summary of each session is kept: no route, and no heart rate."""
+"""FIT activity files. Only the summary of each session is kept: no route, and no single heartbeats."""
 
 import io
 import re
@@ -12,6 +12,7 @@ from devices.events import Event, Workout
 from devices.reading.archive import MB
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File
+from devices.reading.workout_facts import number
 from devices.sources.garmin.account import zone_at
 
 MAX_FIT_BYTES = 50 * MB  # a whole day's activity is about 5 MB
@@ -35,7 +36,15 @@ def read(file: File, context: Context, known: Collection[int]) -> Iterator[Event
             start, elapsed = fields["start_time"].astimezone(zone), fields.get("total_elapsed_time")
             active = fields.get("total_timer_time") or elapsed or 0
             yield Workout(
-                start, after(start, elapsed or active), active / 60, str(fields.get("sport") or ""), "fit"
+                start,
+                after(start, elapsed or active),
+                active / 60,
+                str(fields.get("sport") or ""),
+                "fit",
+                metres=number(fields.get("total_distance")),
+                heart_rate=number(fields.get("avg_heart_rate")),
+                load=number(fields.get("training_load_peak")),
+                effort=number(fields.get("workout_rpe"), 0.1),
             )
 
 

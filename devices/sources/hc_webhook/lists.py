@@ -12,6 +12,7 @@ from devices.reading.pushes import list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
 from devices.reading.stamps import stamp
+from devices.reading.workout_facts import number
 from devices.sources.apple_health.samples import MEAL_KCAL
 from devices.sources.apple_health.sleep import Stage, StageRecord, sessions
 from devices.sources.hc_webhook.window import whole_days
@@ -73,7 +74,13 @@ def sleep_session(
 def _exercise(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
     start, seconds = _interval(record, zone)
     minutes = float(record.get("duration_seconds") or seconds) / 60
-    yield Workout(start, after(start, seconds), minutes, device=_device(record))
+    yield Workout(
+        start,
+        after(start, seconds),
+        minutes,
+        device=_device(record),
+        metres=number(record.get("distance_meters")),
+    )
 
 
 def _resting_hr(record: JsonObject, zone: tzinfo) -> Iterator[Event]:

@@ -8,6 +8,7 @@ from devices.reading.entries import JsonObject, each, is_json_with
 from devices.reading.pushes import PhoneApp, list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, Source
+from devices.reading.workout_facts import metres, number
 from devices.sources import apple_health
 from devices.sources.health_auto_export import table
 from devices.sources.health_auto_export.points import local_time
@@ -47,7 +48,18 @@ def read(
     def workout(entry: JsonObject) -> Iterator[Workout]:
         start, end = (local_time(entry[edge], context.timezone) for edge in ("start", "end"))
         seconds = entry.get("duration") or end.timestamp() - start.timestamp()  # version 1 has no duration
-        yield Workout(start, end, float(seconds) / 60, str(entry.get("name", "")))
+        distance, rate = (
+            field if isinstance(field := entry.get(name), dict) else {}
+            for name in ("distance", "avgHeartRate")
+        )
+        yield Workout(
+            start,
+            end,
+            float(seconds) / 60,
+            str(entry.get("name", "")),
+            metres=metres(distance.get("qty"), distance.get("units")),
+            heart_rate=number(rate.get("qty")),
+        )
 
     yield from each("workouts", list_in(data, "workouts"), workout, context.report)
 

@@ -11,6 +11,7 @@ from devices.reading.report import Unreadable
 from devices.reading.row_events import workouts
 from devices.reading.source import Context, File
 from devices.reading.table import Table, by_row, has_table, read_tables, top_rows
+from devices.reading.workout_facts import METRES, amounts
 from devices.sources.health_auto_export.quantities import TYPES, read_quantities
 from devices.sources.health_auto_export.sleep import ENOUGH_STAGED
 from devices.sources.spreadsheet.names import METRIC_KEYS
@@ -64,7 +65,16 @@ def read(file: File, context: Context) -> Iterator[Event]:
         for table in read_tables(file, context, WORKOUTS):
             starts, ends = (table.column(edge).moments(context.timezone) for edge in ("Start", "End"))
             sports = table.column("Workout Type", "Type").texts
-            yield from workouts(table, starts, ends, sports, table.column("Duration").minutes("s"))
+            unit = "mi" if table.has("Distance (mi)") else "km"
+            yield from workouts(
+                table,
+                starts,
+                ends,
+                sports,
+                table.column("Duration").minutes("s"),
+                metres=amounts(table.column(f"Distance ({unit})"), METRES[unit]),
+                heart_rate=amounts(table.column("Avg. Heart Rate (bpm)", "Avg Heart Rate (bpm)")),
+            )
         return
     for table in read_tables(file, context, lambda keys: keys == header, only=_is_read):
         yield from _rows(table, context)

@@ -11,6 +11,7 @@ from devices.reading.periods import periods_in
 from devices.reading.row_events import dailies, sleeps, workouts
 from devices.reading.source import Context
 from devices.reading.table import Table, by_row
+from devices.reading.workout_facts import amounts
 
 NIGHT = {
     "sleep_minutes": ("Total Sleep Duration", "Total Sleep Time", "total"),
@@ -60,7 +61,9 @@ def read_workouts(table: Table, context: Context) -> Iterator[Event]:
     starts, ends = (
         table.column(name).moments(context.timezone) for name in ("start_datetime", "end_datetime")
     )
-    return workouts(table, starts, ends, table.column("activity").texts)
+    return workouts(
+        table, starts, ends, table.column("activity").texts, metres=amounts(table.column("distance"))
+    )
 
 
 def read_periods(table: Table, context: Context) -> Iterator[Event]:

@@ -8,6 +8,7 @@ from devices.events import Daily, Event, Workout, none_recorded
 from devices.reading.row_events import readings, workouts
 from devices.reading.source import Context, File, Source
 from devices.reading.table import Table
+from devices.reading.workout_facts import amounts
 from devices.sources.samsung_health.files import column, kind_of, local_times, tables
 from devices.sources.samsung_health.sleep import read_sleeps, read_stages
 
@@ -56,7 +57,15 @@ def _steps(tables: Iterable[Table]) -> dict[date, float]:
 def _workouts(table: Table) -> Iterator[Workout]:
     sports = [SPORTS.get(int(code or 0), "") for code in column(table, "exercise_type").numbers(high=10**6)]
     minutes = column(table, "duration").minutes("ms")
-    return workouts(table, local_times(table, "start_time"), local_times(table, "end_time"), sports, minutes)
+    return workouts(
+        table,
+        local_times(table, "start_time"),
+        local_times(table, "end_time"),
+        sports,
+        minutes,
+        metres=amounts(column(table, "distance")),
+        heart_rate=amounts(column(table, "mean_heart_rate")),
+    )
 
 
 SOURCE = Source(

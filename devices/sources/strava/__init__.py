@@ -40,7 +40,7 @@ SOURCE = Source(
         "Upload the zip, or only its activities.csv."
     ),
     rank=50,
-    metrics=frozenset({"exercise_minutes"}),
+    metrics=frozenset({"exercise_minutes", "training_load"}),
     claims=claims,
     read=read,
 )

@@ -7,6 +7,7 @@ from devices.reading.cells import Cells
 from devices.reading.header import any_of, column_key, having
 from devices.reading.source import Context
 from devices.reading.table import Table
+from devices.reading.workout_facts import amounts, by_workout
 
 LANGUAGES = "English, German, French, Spanish, Portuguese, Italian and Dutch"
 DATE = (
@@ -25,6 +26,23 @@ MOVING = (
     *("Moving Time", "Bewegungszeit", "Durée de déplacement", "Temps de déplacement", "Tiempo en movimiento"),
     *("Tempo de movimentação", "Tempo em movimento", "Tempo in movimento", "Beweegtijd"),
 )
+HEART_RATE = (
+    *("Average Heart Rate", "Durchschnittliche Herzfrequenz", "Fréquence cardiaque moyenne"),
+    *(
+        "Ritmo cardiaco promedio",
+        "Frequência cardíaca média",
+        "Frequenza cardiaca media",
+        "Gemiddelde hartslag",
+    ),
+)
+LOAD = (
+    *("Relative Effort", "Relative Leistung", "Effort relatif", "Esfuerzo relativo", "Esforço relativo"),
+    "Sforzo relativo",
+)
+EFFORT = (
+    *("Perceived Exertion", "Gefühlte Anstrengung", "Effort ressenti", "Esfuerzo percibido"),
+    *("Esforço percebido", "Sforzo percepito", "Ervaren inspanning"),
+)
 HEADER = any_of(having(DATE, ELAPSED + MOVING), having("id", "date", "elapsed_time", "filename"))
 
 
@@ -32,6 +50,12 @@ def read_activities(table: Table, context: Context) -> Iterator[Workout]:
     starts = table.column(*DATE, "date").moments(UTC)  # UTC, though nothing says so
     sports = table.column(*SPORT, "type").texts
     spans = zip(table.column(*ELAPSED).minutes("s"), _moving_time(table).minutes("s"), strict=True)
+    facts = by_workout(
+        metres=amounts(_metres(table)),
+        heart_rate=amounts(table.column(*HEART_RATE)),
+        load=amounts(table.column(*LOAD)),
+        effort=amounts(table.column(*EFFORT)),
+    )
     for index, (start, (elapsed, moving)) in enumerate(zip(starts, spans, strict=True)):
         minutes = moving or elapsed  # a workout indoors has no moving time
         if not start:
@@ -41,8 +65,20 @@ def read_activities(table: Table, context: Context) -> Iterator[Workout]:
             continue
         end = start + timedelta(minutes=max(minutes, elapsed or 0))
         yield Workout(
-            start.astimezone(context.timezone), end.astimezone(context.timezone), minutes, sports[index]
+            start.astimezone(context.timezone),
+            end.astimezone(context.timezone),
+            minutes,
+            sports[index],
+            **facts[index],
         )
+
+
+def _metres(table: Table) -> Cells:
+    """The second column of distance, which follows the moving time. The first is in the account's unit."""
+    elapsed = [index for index, key in enumerate(table.keys[:-2]) if key in map(column_key, ELAPSED)]
+    if len(elapsed) == 2 and table.keys[elapsed[1] + 2].startswith(("dist", "afstand")):
+        return table.at(elapsed[1] + 2)
+    return table.column("Distance (m)")
 
 
 def _moving_time(table: Table) -> Cells:

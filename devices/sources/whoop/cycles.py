@@ -12,6 +12,7 @@ from devices.reading.dates import utc_offset
 from devices.reading.row_events import sleeps, workouts
 from devices.reading.source import Context
 from devices.reading.table import Table, by_row
+from devices.reading.workout_facts import amounts
 from devices.sources.whoop import names
 
 HALF_A_DAY = timedelta(hours=12)
@@ -33,7 +34,16 @@ class Cycles:
         if table.has(*names.WORKOUT_START):
             starts, ends = self._times(table, names.WORKOUT_START), self._times(table, names.WORKOUT_END)
             minutes = table.column(*names.DURATION).values("exercise_minutes")
-            self.workouts += workouts(table, starts, ends, table.column(*names.SPORT).texts, minutes)
+            self.workouts += workouts(
+                table,
+                starts,
+                ends,
+                table.column(*names.SPORT).texts,
+                minutes,
+                metres=amounts(table.column(*names.METRES)),
+                heart_rate=amounts(table.column(*names.HEART_RATE)),
+                load=amounts(table.column(*names.STRAIN)),
+            )
         elif table.has(*names.WAKE):
             self._add_sleeps(table)
         elif journal := _journal(table):

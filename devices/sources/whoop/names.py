@@ -77,6 +77,9 @@ SPORT = _names(
     "Activity name | Name der Aktivität | Nom de l'activité | Nombre de la actividad | Nome da atividade | "
     "Nome attività"
 )
+METRES = _names("Distance (meters) | Distanz (Meter) | Distance (mètres) | Distancia (metros)")
+HEART_RATE = _names("Average HR (bpm) | Durchschnittliche HF (Schläge pro Minute) | FC moyenne (bpm)")
+STRAIN = _names("Activity Strain | Aktivitätsbelastung")
 # The journal's French and Spanish names are not known, so there its columns are taken by their places.
 QUESTION = _names("Question text | Fragetext | Texto de pergunta | Testo domanda")
 ANSWER = _names("Answered yes | Beantwortet mit Ja | Respondeu sim | Risposta affermativa")

@@ -22,6 +22,7 @@ from devices.reading.vendors import (
     Withheld,
     pages,
 )
+from devices.reading.workout_facts import number
 from devices.records import midnight
 
 BAD_TOKEN, NOT_ALLOWED, BAD_PARAMETERS, TOO_MANY = (100, 101, 102, 200, 401), (214, 277, 403), 503, 601
@@ -91,8 +92,11 @@ def _steps(row: JsonObject, home: tzinfo) -> Iterator[Event]:
 
 def _workout(row: JsonObject, home: tzinfo) -> Iterator[Event]:
     start, end = _time(row, "startdate", home), _time(row, "enddate", home)
-    paused = (row.get("data") or {}).get("pause_duration") or 0
-    yield Workout(start, end, minutes_between(start, end) - paused / 60)
+    data = row.get("data") or {}
+    minutes = minutes_between(start, end) - (data.get("pause_duration") or 0) / 60
+    yield Workout(
+        start, end, minutes, metres=number(data.get("distance")), heart_rate=number(data.get("hr_average"))
+    )
 
 
 def _weights(group: JsonObject, home: tzinfo) -> Iterator[Event]:
@@ -142,7 +146,7 @@ VENDOR = Vendor(
         _stream(
             "workouts",
             "/v2/measure",
-            {"action": "getworkouts", "data_fields": "pause_duration"},
+            {"action": "getworkouts", "data_fields": "pause_duration,distance,hr_average"},
             "series",
             _workout,
         ),

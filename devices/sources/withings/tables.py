@@ -8,6 +8,7 @@ from devices.reading.layouts import Layouts
 from devices.reading.row_events import dailies, readings, sleeps, workouts
 from devices.reading.source import Context
 from devices.reading.table import Table, by_row
+from devices.reading.workout_facts import number
 
 
 def _in_each_unit(*names: str) -> list[str]:
@@ -60,7 +61,20 @@ def _read_workouts(table: Table, context: Context) -> Iterator[Event]:
         max(0, minutes_between(start, end) - int(pause[1]) / 60) if start and end and pause else None
         for start, end, pause in zip(starts, ends, pauses, strict=True)
     ]
-    return workouts(table, starts, ends, table.column("Activity type").texts, minutes)
+    return workouts(
+        table,
+        starts,
+        ends,
+        table.column("Activity type").texts,
+        minutes,
+        metres=_in_data(table, "distance"),
+        heart_rate=_in_data(table, "hr_average"),
+    )
+
+
+def _in_data(table: Table, key: str) -> list[float | None]:
+    found = (re.search(rf'"{key}": ?([\d.]{{1,20}})', data) for data in table.column("Data").texts)
+    return [number(match[1]) if match else None for match in found]
 
 
 def read_steps(table: Table) -> Iterator[Event]:

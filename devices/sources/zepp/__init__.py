@@ -11,6 +11,7 @@ from devices.reading.layouts import Layouts
 from devices.reading.row_events import dailies, readings, workouts
 from devices.reading.source import Context, File, Source
 from devices.reading.table import Table, by_row, has_table, read_tables
+from devices.reading.workout_facts import amounts
 from devices.sources.zepp.sleep import SLEEP, read_sleep, with_naps_in_one_cell
 
 MINUTES = having("date", "time", "steps")  # anyone's table may be headed so, and only its name tells
@@ -37,7 +38,7 @@ def _workouts(table: Table, context: Context) -> Iterator[Event]:
     starts = [at and at.astimezone(context.timezone) for at in table.column("startTime").moments(UTC)]
     minutes = table.column("sportTime(s)", "sportTime").minutes("s")
     ends = [start and after(start, 60 * (active or 0)) for start, active in zip(starts, minutes, strict=True)]
-    return workouts(table, starts, ends, [""] * len(table))
+    return workouts(table, starts, ends, [""] * len(table), metres=amounts(table.column("distance(m)")))
 
 
 def _weights(table: Table, context: Context) -> Iterator[Event]:
