@@ -4,8 +4,8 @@ from pathlib import Path
 
 # A feature imports only those before it. import-linter holds the same order, in pyproject.toml.
 FEATURES = (
-    *("notices", "good_nights", "goals", "intake", "advice", "messages", "trials", "review"),
-    *("questions", "plan", "weeks", "calls", "bedroom", "routines", "diary", "measures"),
+    *("notices", "good_nights", "goals", "weight", "training", "intake", "advice", "messages", "trials"),
+    *("review", "questions", "plan", "weeks", "calls", "bedroom", "routines", "diary", "measures"),
     *("today", "caseload", "groups", "practice"),
 )
 

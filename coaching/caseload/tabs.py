@@ -16,6 +16,7 @@ SECTIONS = {
     "Data": [
         Page("trends", "member_trends", "Trends"),
         Page("days", "days", "Days"),
+        Page("training", "training", "Training"),
         Page("measures", "member_measures", "Measures"),
         Page("good_nights", "good_nights", "Good nights"),
         Page("routine", "member_routine", "Routine"),

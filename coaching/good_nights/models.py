@@ -17,6 +17,7 @@ class ScoreChoices(models.Model):
     # Each can undo only their own choice.
     hidden_by_member = models.BooleanField(default=False)
     hidden_by_coach = models.BooleanField(default=False)
+    weight_hidden = models.BooleanField(default=False, db_default=False)  # only ever by the member
 
     @property
     def coach_hides(self) -> bool:

@@ -13,6 +13,7 @@ from devices.selectors import recent_table
 from insights.facts import Facts, is_rule
 from insights.methods.good_night import Beta, chance_of_good_night, from_guess, good_nights
 from insights.methods.poor_sleep import restless_nights
+from insights.methods.weight import WEIGHT
 
 HALF_LIFE = 28  # nights
 CREDIBLE = 0.95
@@ -68,15 +69,16 @@ def scores_hidden(member: Member) -> bool:
 
 def hidden_from(member: Member) -> frozenset[str]:
     """The metrics that the member is not shown."""
-    return SCORES if scores_hidden(member) else frozenset()
+    choices = score_choices(member)
+    return (SCORES if choices.hidden else frozenset()) | ({WEIGHT} if choices.weight_hidden else set())
 
 
 def is_about_hidden_score(facts: Facts | None, member: Member) -> bool:
-    """Whether a finding's picture would show the member each night's score."""
+    """Whether a finding's picture would show the member a score or a weight that they hide."""
     if facts is None:
         return False
     pictured = facts["outcome"] if is_rule(facts) else facts["measurement"]
-    return pictured in SCORES and scores_hidden(member)
+    return pictured in SCORES | {WEIGHT} and pictured in hidden_from(member)
 
 
 def judge_nights(table: DayTable, choices: ScoreChoices) -> Floats:

@@ -53,6 +53,9 @@ const normalRange = ({ low, high }) =>
     ...edge, backgroundColor: `${colour("accent")}22`, borderWidth: 0, pointRadius: 0, pointHitRadius: 0, pointHoverRadius: 0, order: 1,
   }));
 
+const smoothLine = ({ smooth }) =>
+  smooth ? [{ data: smooth, borderColor: colour("accent"), borderWidth: 2.5, spanGaps: true, pointRadius: 0, pointHitRadius: 0 }] : [];
+
 // Marks each group's mean and the guideline, and names the groups inside the plot, where a phone has room.
 const groupMarks = (spec, colours) => ({
   id: "groupMarks",
@@ -117,14 +120,42 @@ const kinds = {
     data: {
       labels: spec.dates,
       datasets: [{
-        data: spec.values, backgroundColor: colour("accent"), borderColor: `${colour("accent")}55`,
+        data: spec.values, backgroundColor: colour("accent") + (spec.smooth ? "66" : ""), borderColor: `${colour("accent")}55`, showLine: !spec.smooth,
         borderWidth: 1.25, pointRadius: spec.dates.length > 100 ? 1.25 : spec.dates.length > 45 ? 1.75 : 2.75,
         pointHitRadius: 8, clip: 6,
-      }, ...normalRange(spec)],
+      }, ...normalRange(spec), ...smoothLine(spec)],
     },
     scales: { x: dateScale(spec.dates), y: valueScale(spec.axis, spec.values) },
     title: (item) => fullDayText(item.label),
     label: (item) => valueText(item.raw, spec.axis),
+  }),
+
+  weeks: (spec) => ({
+    type: "bar",
+    data: {
+      labels: spec.dates,
+      datasets: [{
+        data: spec.values, borderRadius: 3, maxBarThickness: 28,
+        backgroundColor: spec.values.map((_, at) => colour("accent") + (spec.partial && at === spec.values.length - 1 ? "66" : "")),
+      }],
+    },
+    scales: { x: dateScale(spec.dates), y: { ...valueScale(spec.axis, [0, ...spec.values]), beginAtZero: true } },
+    title: (item) => `Week of ${dayText(item.label)}`,
+    label: (item) => valueText(item.raw, spec.axis),
+  }),
+
+  load: (spec) => ({
+    type: "line",
+    data: {
+      labels: spec.dates,
+      datasets: [
+        { label: "7 days", data: spec.recent, borderColor: colour("accent") },
+        { label: "42 days", data: spec.longTerm, borderColor: colour("second"), borderDash: [6, 4] },
+      ].map((line) => ({ ...line, borderWidth: 2, pointRadius: 0, pointHitRadius: 8 })),
+    },
+    scales: { x: dateScale(spec.dates), y: { ...valueScale(spec.axis, spec.recent), beginAtZero: true } },
+    title: (item) => fullDayText(item.label),
+    label: (item) => `${item.dataset.label}: ${valueText(item.raw, spec.axis)}`,
   }),
 
   dots: (spec) => {

@@ -1,0 +1,1 @@
+"""Sessions, weekly totals and load, and the effort that a member gives a session."""

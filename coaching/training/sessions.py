@@ -1,0 +1,73 @@
+"""A session in a member's units and words."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta, timezone
+
+from devices.merging.workouts import Session
+from devices.reading.workout_facts import METRES
+from devices.sources import source_label
+from devices.units import Units, duration_text
+
+# Foster's scale names only some of its steps.
+EFFORTS = {
+    1: "very easy",
+    2: "easy",
+    3: "moderate",
+    4: "somewhat hard",
+    5: "hard",
+    7: "very hard",
+    10: "all out",
+}
+LOAD_NAMES = {"garmin": "Garmin’s load", "strava": "Strava’s Relative Effort", "whoop": "WHOOP’s strain"}
+
+
+@dataclass(frozen=True)
+class SessionLine:
+    key: int  # its start, in seconds since 1970
+    day: date
+    sport: str
+    clock: str
+    length: str
+    details: list[str]
+    effort: int | None
+
+
+def start_of(session: Session) -> datetime:
+    return datetime.fromtimestamp(session.counted.start, timezone(timedelta(seconds=session.counted.offset)))
+
+
+def sport_name(session: Session) -> str:
+    """Vendors write `trail_running`, `TraditionalStrengthTraining` and `Weight Training`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", session.sport[:60]).strip()
+    return (words if words.isupper() and len(words) <= 4 else words.capitalize()) or "Workout"
+
+
+def distance_text(metres: float, units: Units) -> str:
+    unit = "mi" if units.imperial else "km"
+    return f"{metres / METRES[unit]:,.1f} {unit}"
+
+
+def load_name(source: str) -> str:
+    return LOAD_NAMES.get(source, f"{source_label(source)}’s load")
+
+
+def line_of(day: date, session: Session, units: Units, *, with_heart: bool) -> SessionLine:
+    start, details = start_of(session), []
+    if (metres := session.fact("metres") or 0) >= 50:
+        details.append(distance_text(metres, units))
+    if with_heart and (rate := session.fact("heart_rate")):
+        details.append(f"{rate:.0f} bpm")
+    details += [
+        f"{load_name(by)} {round(load, int(load < 21) or None):g}" for by, load in session.loads.items()
+    ]
+    effort = session.fact("effort")
+    return SessionLine(
+        key=session.counted.start,
+        day=day,
+        sport=sport_name(session),
+        clock=units.amount("bedtime", start.hour * 60 + start.minute),
+        length=duration_text(session.counted.minutes),
+        details=details,
+        effort=round(effort) if effort else None,
+    )

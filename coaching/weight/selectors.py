@@ -1,0 +1,77 @@
+from dataclasses import asdict, dataclass
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+
+from accounts.kinds import Kind
+from accounts.models import Member
+from devices.daytable import DayTable
+from devices.selectors import counted_days, rows_of, table_of, units_of
+from devices.selectors.charts import Chart, axis, shown
+from devices.units import Units
+from insights.methods.weight import WEIGHT, Rate, fall_from_peak, trend, weekly_rate, without_strays
+
+YEAR = 365
+STEADY = 0.05  # kg a week
+
+
+@dataclass(frozen=True)
+class WeightTrend:
+    until: date
+    level: str
+    rate: str  # a sentence
+    chart: Chart
+
+
+def weighings(member: Member, days: int = YEAR) -> DayTable:
+    """Up to the latest, so that an old export reads like a new one. Today's counts: it will not grow."""
+    weighed = counted_days(member).filter(values__has_key=WEIGHT)
+    last = weighed.order_by("date").values_list("date", flat=True).last()
+    return table_of(rows_of(weighed.filter(date__gt=last - timedelta(days)), Kind.BODY) if last else [])
+
+
+def weight_trend(member: Member, days: int = 90) -> WeightTrend | None:
+    """The caller checks that the viewer may see the member's weight."""
+    table, units = weighings(member, days + 60), units_of(member)
+    if not len(table):
+        return None
+    kept = without_strays(table.columns[WEIGHT])
+    levels = trend(kept)
+    if np.isnan(levels).all():
+        return None
+    last = np.flatnonzero(~np.isnan(levels))[-1]
+    chart = {
+        "type": "trend",
+        "title": "Weight",
+        "axis": axis(WEIGHT, units),
+        "dates": table.dates[-days:].astype(str).tolist(),
+        "values": shown(WEIGHT, table.columns[WEIGHT][-days:], units),
+        "smooth": shown(WEIGHT, levels[-days:], units),
+    }
+    level, rate = units.amount(WEIGHT, levels[last]), _rate_text(weekly_rate(kept), units)
+    return WeightTrend(table.dates[last].item(), level, rate, chart)
+
+
+def weight_change(member: Member) -> dict[str, Any] | None:
+    """For the stored summary: the trend now and at its highest in a year, and the weekly rate."""
+    table = weighings(member)
+    if not len(table) or np.isnan(kept := without_strays(table.columns[WEIGHT])).all():
+        return None
+    levels, (peak, last), rate = trend(kept), fall_from_peak(kept), weekly_rate(kept)
+    return {
+        "peak": float(levels[peak]),
+        "peak_on": str(table.dates[peak]),
+        "level": float(levels[last]),
+        "last": str(table.dates[last]),
+        "rate": asdict(rate) if rate else None,
+    }
+
+
+def _rate_text(rate: Rate | None, units: Units) -> str:
+    if not rate:
+        return "A weekly rate needs four recent weighings, over two weeks or more."
+    if abs(rate.weekly) < STEADY or rate.low <= 0 <= rate.high:
+        return "No clear change in the latest four weeks."
+    size = units.difference(WEIGHT, rate.weekly)
+    return f"{'Down' if rate.weekly < 0 else 'Up'} about {size} a week in the latest four weeks."

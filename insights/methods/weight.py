@@ -1,0 +1,60 @@
+"""Weight without its daily swings. An array has one entry a day: kg, or NaN with no weighing."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from devices.daytable import Floats
+
+WEIGHT = "weight_kg"
+FADE_DAYS = 7  # as in Libra: trend += (weight - trend) * (1 - e^(-days since the last weighing / 7))
+STRAY = 0.06  # this far from the weighings around it, one is a typo or of someone else
+RATE_DAYS, FEWEST, SHORTEST = 28, 4, 14  # a rate needs 4 weighings over 14 days, of the latest 28
+
+
+@dataclass(frozen=True)
+class Rate:
+    """In kg a week, with its 90% interval."""
+
+    weekly: float
+    low: float
+    high: float
+
+
+def without_strays(weights: Floats) -> Floats:
+    kept, days = weights.copy(), np.flatnonzero(~np.isnan(weights))
+    for index, day in enumerate(days):
+        around = days[max(index - 3, 0) : index + 4]
+        around = around[abs(around - day) <= RATE_DAYS]
+        if len(around) >= 3 and abs(weights[day] / np.median(weights[around]) - 1) > STRAY:
+            kept[day] = np.nan
+    return kept
+
+
+def trend(weights: Floats) -> Floats:
+    """Known on the days that have a weighing."""
+    levels, days = weights.copy(), np.flatnonzero(~np.isnan(weights))
+    for before, day in pairwise(days):
+        levels[day] += (levels[before] - weights[day]) * np.exp((before - day) / FADE_DAYS)
+    return levels
+
+
+def weekly_rate(weights: Floats) -> Rate | None:
+    """Up to the latest weighing: the median of the slopes between all pairs (Theil and Sen)."""
+    days = np.flatnonzero(~np.isnan(weights))
+    days = days[days > days.max(initial=0) - RATE_DAYS]
+    if len(days) < FEWEST or days[-1] - days[0] < SHORTEST:
+        return None
+    from scipy.stats import theilslopes  # slow to import, and few pages need it
+
+    slope, _, low, high = theilslopes(weights[days], days / 7, alpha=0.9)
+    return Rate(float(slope), *(float(slope if np.isnan(edge) else edge) for edge in (low, high)))
+
+
+def fall_from_peak(weights: Floats) -> tuple[int, int]:
+    """The day on which the trend was highest, and the latest. A first weighing alone is too rough a peak."""
+    levels, days = trend(weights), np.flatnonzero(~np.isnan(weights))
+    settled = days[days >= days[0] + FADE_DAYS] if len(days) > 2 * FEWEST else days
+    settled = settled if len(settled) else days[-1:]
+    return int(settled[np.argmax(levels[settled])]), int(days[-1])
