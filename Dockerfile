@@ -1,6 +1,6 @@
 FROM python:3.12-slim AS build
 COPY . /source
-RUN python -m venv /opt/cairn && /opt/cairn/bin/pip install --no-cache-dir /source
+RUN python -m venv /opt/cairn && /opt/cairn/bin/pip install --no-cache-dir -c /source/requirements.lock /source
 
 FROM python:3.12-slim
 COPY --from=build /opt/cairn /opt/cairn
@@ -10,4 +10,4 @@ ENV PATH=/opt/cairn/bin:$PATH CAIRN_DATA_DIR=/data HOME=/data
 USER cairn
 WORKDIR /data
 EXPOSE 8000
-CMD ["gunicorn", "cairn.wsgi", "--bind=0.0.0.0:8000", "--preload", "--workers=2", "--threads=8", "--keep-alive=130"]
+CMD ["gunicorn", "cairn.wsgi", "--bind=0.0.0.0:8000", "--preload", "--workers=2", "--threads=500", "--keep-alive=130"]

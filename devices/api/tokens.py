@@ -16,7 +16,7 @@ class BearerToken(BaseAuthentication):
         if not header.lower().startswith("bearer"):
             return None
         if not (token := token_in(header) or coach_token_in(header)):
-            raise AuthenticationFailed("The token is not known, or was revoked.")
+            raise AuthenticationFailed("The token is not known, has expired, or was revoked.")
         if token.scope == Token.Scope.PUSH:
             raise PermissionDenied("A push token can only send data.")
         if token.scope == Token.Scope.READ and request.method not in SAFE_METHODS:

@@ -101,7 +101,7 @@ class Uploads(UploadEndpoint):
             raise TooLarge(f"An upload can be {MAX_UPLOAD_BYTES // GB} GB at most.")
         if not uploads.has_room(member):
             raise Throttled(detail="Several uploads are still waiting. Let them finish first.")
-        files = IntoFolder()
+        files = IntoFolder(member.pk)
         try:
             MultiPartParser(request.META, request._request, [files]).parse()
             if not files.names:

@@ -1,3 +1,5 @@
+from datetime import date
+
 from django.db import models
 from django.utils import timezone
 
@@ -13,10 +15,19 @@ class Key(models.Model):
     ending = models.CharField(max_length=4)  # so that its owner can tell their tokens apart
     created_at = models.DateTimeField(auto_now_add=True)
     used_on = models.DateField(null=True)
+    expires_on = models.DateField(null=True)  # the last day on which it works, on its owner's clock
 
     class Meta:
         abstract = True
         ordering = ["pk"]
+
+    @property
+    def today(self) -> date:
+        return timezone.localdate(timezone=timezone.get_default_timezone())
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_on is not None and self.expires_on < self.today
 
 
 class Token(Key):
@@ -28,6 +39,10 @@ class Token(Key):
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="tokens")
     scope = models.CharField(max_length=5, choices=Scope)
     source = models.CharField(max_length=32, blank=True)  # the phone app that it was made for, or last served
+
+    @property
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.member.zone)
 
 
 class CoachToken(Key):

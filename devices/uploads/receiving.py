@@ -26,7 +26,7 @@ class IntoFolder(FileUploadHandler):
 
     chunk_size = 2**20
 
-    def __init__(self, member_id: int = 0) -> None:
+    def __init__(self, member_id: int) -> None:
         super().__init__()
         self.folder = new_folder(member_id)
         self.names: list[str] = []

@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Any
 
 from django.core.management import CommandParser
@@ -19,6 +20,9 @@ class Command(PracticeCommand):
         owner.add_argument("--coach", metavar="EMAIL")
         parser.add_argument("--scope", choices=Token.Scope.values, required=True)
         parser.add_argument(
+            "--expires", type=date.fromisoformat, metavar="YYYY-MM-DD", help="the last day on which it works"
+        )
+        parser.add_argument(
             "--revoke", action="store_true", help="instead, revoke all their tokens of this scope"
         )
 
@@ -28,12 +32,12 @@ class Command(PracticeCommand):
         if coach is None:
             owner = member_named(member)
             if not revoke:
-                return issue_token(member=owner, scope=scope)
+                return issue_token(member=owner, scope=scope, expires_on=options["expires"])
             count, _ = owner.tokens.filter(scope=scope).delete()
         else:
             if not (user := coaches().filter(email=coach.lower()).first()):
                 raise Refused(f"No active coach signs in as {coach}.")
             if not revoke:
-                return issue_coach_token(coach=user, scope=scope)
+                return issue_coach_token(coach=user, scope=scope, expires_on=options["expires"])
             count, _ = user.coach_tokens.filter(scope=scope).delete()
         return f"Tokens revoked: {count}"

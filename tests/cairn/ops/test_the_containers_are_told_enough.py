@@ -37,4 +37,5 @@ def test_the_image_is_given_what_the_package_needs_and_nothing_else():
         "pyproject.toml",
         "README.md",
         "requirements.txt",
+        "requirements.lock",
     }
