@@ -1,6 +1,7 @@
 """Each goal's start, now and target. They describe, and claim no cause."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from statistics import fmean, median_low
@@ -11,7 +12,7 @@ from accounts.selectors import kinds_shown
 from coaching.goals.levels import bound_text, is_weekly, level_text, near
 from coaching.goals.models import Goal
 from coaching.good_nights.selectors import hidden_from
-from devices.metrics import METRICS, Metric, Unit, in_order, metric
+from devices.metrics import METRICS, YES_NO_OF, Metric, Unit, in_order, metric
 from devices.selectors import DayRow, counted_days, finished_days, rows_of, units_of
 from devices.units import Units
 
@@ -99,6 +100,15 @@ def progress_seen(member: Member, by: User) -> list[Progress]:
 def goal_metrics(member: Member, kinds: Kind = EVERYTHING) -> list[str]:
     """What their open goals are about. It reads no days."""
     return [goal.metric for goal in goals_within(member, kinds) if goal.metric and not goal.reached]
+
+
+def goal_metrics_of(member_ids: Collection[int]) -> defaultdict[int, set[str]]:
+    """By member, in one query. Match them only against what the viewer may see."""
+    found = defaultdict(set)
+    goals = Goal.objects.filter(member__in=member_ids, reached=False).exclude(metric="")
+    for member, name in goals.values_list("member", "metric"):
+        found[member] |= {name, YES_NO_OF.get(name, name)}
+    return found
 
 
 def recorded_lately(member: Member, kinds: Kind) -> list[str]:

@@ -21,3 +21,8 @@ def goals_panel(context: Context, member: Member) -> dict[str, Any]:
 def goal_progress(context: Context, member: Member) -> object:
     """For `coaching/goals/progress.html`, one at a time."""
     return progress_seen(member, as_user(context["request"]))
+
+
+@register.simple_tag
+def goals_in_words(member: Member) -> object:
+    return list(member.goals.filter(reached=False, metric=""))

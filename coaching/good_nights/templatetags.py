@@ -30,6 +30,11 @@ def good_night_panel(context: Context, member: Member) -> dict[str, Any]:
     return _as_seen(context, member)
 
 
+@register.inclusion_tag("coaching/good_nights/fold.html", takes_context=True)
+def good_night_fold(context: Context, member: Member) -> dict[str, Any]:
+    return _as_seen(context, member)
+
+
 @register.inclusion_tag("coaching/good_nights/details.html", takes_context=True)
 def good_night_details(context: Context, member: Member) -> dict[str, Any]:
     seen = _as_seen(context, member)

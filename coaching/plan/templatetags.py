@@ -10,5 +10,5 @@ register = template.Library()
 
 
 @register.inclusion_tag("coaching/plan/panel.html")
-def plan_panel(member: Member) -> dict[str, Any]:
-    return {"member": member, "tonight": tonight(member, timezone.now())}
+def plan_panel(member: Member, folded: bool = False) -> dict[str, Any]:
+    return {"member": member, "tonight": tonight(member, timezone.now()), "folded": folded}

@@ -59,8 +59,8 @@ def send_too_early(*, member: Member, question: MemberQuestion, coach: User, tex
     standing = _locked(member, question)
     if coach_of(member) != coach:
         raise Refused("Only their coach can send a look.")
-    if standing.answer or standing.question.look_on is None:
-        raise Refused("This look has been sent already.")
+    if standing.answer or (standing.question.look_on or date.max) > _today(member):
+        raise Refused("No look is due now. It may have been sent already.")
     look = question.looks.create(coach=coach, text=text, sent_at=timezone.now())
     member.questions.filter(pk=question.pk).update(look_on=None)
     if member.user:

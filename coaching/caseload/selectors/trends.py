@@ -7,6 +7,7 @@ import numpy as np
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from coaching.goals.leading import leading
 from devices.daytable import DayTable
 from devices.metrics import metric
 from devices.selectors import recent_table, units_of
@@ -27,6 +28,9 @@ TRENDED = (
     ("stress",),
     ("mood",),
     ("weight_kg",),
+    ("exercise_minutes",),
+    ("energy",),
+    ("night_rating",),
 )
 
 
@@ -42,8 +46,9 @@ class Trend:
 def trends(member: Member, kinds: Kind, days: int) -> list[Trend]:
     table = recent_table(member, kinds=kinds, days=days + BASELINE_DAYS)
     present = {name for name, values in table.columns.items() if not np.isnan(values[-days:]).all()}
-    names = (next((name for name in group if name in present), None) for group in TRENDED)
-    return [_trend(table, name, days, units_of(member)) for name in names if name]
+    usual = [name for group in TRENDED if (name := next((n for n in group if n in present), None))]
+    found = [_trend(table, name, days, units_of(member)) for name in leading(member, kinds, usual, present)]
+    return sorted(found, key=lambda trend: not trend.week)  # what they have stopped recording comes last
 
 
 def range_text(name: str, low: float, high: float, units: Units) -> str:

@@ -8,6 +8,7 @@ from coaching.advice.gate import open_advice, shared_experiments
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.plan_preview import planned_bedtime
 from coaching.advice.selectors.restrictions import closed_topics, covered_by
+from coaching.goals.selectors import goal_metrics
 from coaching.good_nights.selectors import scores_hidden
 from coaching.plan.models import PlanChoices, Skip
 from coaching.plan.selectors.tested import as_tested
@@ -88,6 +89,7 @@ def tonight(member: Member, now: datetime) -> Tonight:
         (advice for advice in usable if advice.topic not in closed),
         today,
         weights(choices.priorities),
+        goal_metrics(member),
     )
     with_numbers = not scores_hidden(member)
     adds_up = sum(step.gain is not None for step in plan.steps + plan.done) > len(plan.gains)

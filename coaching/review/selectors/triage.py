@@ -15,6 +15,7 @@ from accounts.models import Member, User
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.models import Restriction
 from coaching.advice.selectors.restrictions import covered_by
+from coaching.goals.selectors import goal_metrics_of
 from coaching.review.models import Review, Usefulness
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.gists import Gist, gist_of
@@ -50,6 +51,7 @@ class TriagedFinding:
     priority: float
     worth: float  # its priority, weighed by how useful the practice has found its family
     gist: Gist
+    for_goal: bool = False  # its habit or its outcome is what one of the member's goals measures
     state: QueueState = QueueState.REPEATS
     place: int = 0  # among the member's cards, if it is one
     metrics: tuple[str, ...] = ()
@@ -72,11 +74,12 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
 
     findings = findings_for(coach).filter(member__in=member_ids)
     subject = Coalesce(KT("facts__habit"), KT("facts__measurement"), output_field=TextField())
-    light = findings.values_list("pk", "member", "type", "family", "topic", "priority", subject)
-    for pk, owner, type, family, topic, priority, about in sorted(light):
-        worth = priority * useful.get(family, 1)
+    fields = ("pk", "member", "type", "family", "topic", "priority", subject, KT("facts__outcome"))
+    goals = goal_metrics_of(member_ids)
+    for pk, owner, type, family, topic, priority, about, outcome in sorted(findings.values_list(*fields)):
+        worth, for_goal = priority * useful.get(family, 1), not goals[owner].isdisjoint((about, outcome))
         entries[owner].append(
-            TriagedFinding(pk, owner, type, family, topic, priority, worth, gist_of(family, about))
+            TriagedFinding(pk, owner, type, family, topic, priority, worth, gist_of(family, about), for_goal)
         )
     lapsed = Q(decision=Review.Decision.REJECTED, at__lt=now - OLD_NEWS, finding__standing=False)
     reviews = Review.objects.filter(~lapsed, member__in=member_ids).annotate(
@@ -111,14 +114,18 @@ def _sort_out(
     """Give one member's entries their states: one card for each gist, and a few cards a week."""
     speakers: dict[Gist, TriagedFinding] = {}
     # A rule speaks for its topic before an insight, since it says what the habit goes with.
-    for entry in sorted(entries, key=lambda entry: (entry.type != Finding.Type.RULE, -entry.worth)):
+    for entry in sorted(
+        entries, key=lambda entry: (entry.type != Finding.Type.RULE, not entry.for_goal, -entry.worth)
+    ):
         if held := _held_back(entry, decided[entry.gist], closed):
             entry.state = held
         else:
             speakers.setdefault(entry.gist, entry)
     cards = list(speakers.values())
     ordered = [cards[index] for index in varied_order(cards, useful)]
-    ordered.sort(key=lambda entry: not decided[entry.gist])  # back from a snooze, so first
+    ordered.sort(
+        key=lambda entry: (not decided[entry.gist], not entry.for_goal)
+    )  # a snooze that is over is first
     room = PER_WEEK - sum(review.this_week for reviews in decided.values() for review in reviews)
     for place, entry in enumerate(ordered):
         entry.state = QueueState.QUEUED if place < room else QueueState.LATER

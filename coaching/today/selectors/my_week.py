@@ -6,7 +6,9 @@ from statistics import median_low
 
 import numpy as np
 
+from accounts.kinds import EVERYTHING
 from accounts.models import Member
+from coaching.goals.leading import leading
 from coaching.good_nights.selectors import hidden_from
 from devices.daytable import Floats, day_table, unwrap_clock
 from devices.metrics import NIGHT_METRICS, NIGHT_SHIFT, Unit, metric
@@ -15,7 +17,9 @@ from devices.selectors import counted_days, rows_of, units_of
 SUMMED_UP = (
     *("sleep_minutes", "in_bed_minutes", "bedtime", "wake_time", "night_rating", "sleep_quality_pct"),
     *("steps", "exercise_minutes", "caffeine_mg", "alcohol_drinks", "resting_hr", "hrv_ms"),
+    *("weight_kg", "energy", "mood", "stress", "soreness", "readiness"),
 )
+WEEK = 7  # days
 FEWEST_FOR_TIMING = 3  # nights of a kind, so that a shift worker's first week shows both
 MILESTONES = {
     1: "Your nights in a chart and on a calendar",
@@ -37,8 +41,8 @@ def week_until(member: Member, last: date) -> list[WeekAverage]:
     table = day_table([row.date for row in rows], [row.values for row in rows])
     this_week, units = table.dates > np.datetime64(last - timedelta(7)), units_of(member)
     hidden, lines = hidden_from(member), []
-    for name in SUMMED_UP:
-        if name in table.columns and name not in hidden:
+    for name in leading(member, EVERYTHING, SUMMED_UP, table.columns):
+        if name not in hidden:
             now, before = (_known(table.columns[name][week]) for week in (this_week, ~this_week))
             if len(now):
                 earlier = units.figure(name, _typical(name, before)) if len(before) else "–"
@@ -65,8 +69,10 @@ def sleep_timing(member: Member, last: date) -> list[tuple[str, str, str]]:
 
 
 def still_to_come(member: Member) -> list[tuple[int, str]]:
-    """What more nights will bring, and how many each needs."""
+    """What more nights will bring, and how many each needs. Nothing, for someone who records other things."""
     nights = counted_days(member).filter(values__has_any_keys=sorted(NIGHT_METRICS)).count()
+    if not nights and counted_days(member).count() > WEEK:
+        return []
     return [(needed - nights, what) for needed, what in MILESTONES.items() if nights < needed]
 
 

@@ -9,7 +9,6 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.access import as_member
 from coaching.advice.models import Recommendation
-from coaching.advice.services.answers import mark_read
 from coaching.diary.forms.check_in import CheckInForm
 from coaching.diary.nights import day_under_way, has_slept, latest_night, missed_nights
 from coaching.diary.selectors import not_counted, questions
@@ -19,7 +18,7 @@ from coaching.trials.selectors.current import advice_in_play
 from devices.clocks import ONE_DAY
 from devices.selectors.schedule import Schedule
 
-UNANSWERED_SHOWN = 3
+UNANSWERED_SHOWN = 2
 STILL_NIGHT = timedelta(hours=2)  # before the usual waking: whoever looks in any earlier may go back to sleep
 
 
@@ -36,7 +35,6 @@ def today(request: HttpRequest) -> HttpResponse:
         return render(request, "coaching/today/live.html", {"member": member, "day": day})
     slept = night if done or asking else night - ONE_DAY
     unanswered = list(advice_in_play(member, day).filter(response="")[:UNANSWERED_SHOWN])
-    mark_read(unanswered)
     context = {
         "member": member,
         "day": day,
@@ -44,6 +42,7 @@ def today(request: HttpRequest) -> HttpResponse:
         "night": night,
         "slept": slept,
         "done": done,
+        "asking": asking,
         "form": CheckInForm(None, asked=questions(member, night, _first_visit(request, night)))
         if asking
         else None,

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from insights.catalogue.experiments import same_habit
@@ -29,15 +29,25 @@ class Plan:
     gains: list[Gain]  # of both, by outcome
 
 
-def make_plan(approved: Iterable[Advice], today: Situation, weights: Mapping[str, float]) -> Plan:
-    """`weights` are the member's priorities by outcome, 1 where not given. Ties go to the earlier advice."""
+def make_plan(
+    approved: Iterable[Advice], today: Situation, weights: Mapping[str, float], goals: Collection[str] = ()
+) -> Plan:
+    """`weights` are the member's priorities by outcome, 1 where not given. Ties go to the earlier advice.
+
+    A step whose habit or outcome is one of the metrics in `goals` gets its place before any other.
+    """
+
+    def rank(step: Step) -> tuple[bool, float]:
+        lever = step.advice.lever
+        return step.advice.outcome not in goals and not (lever and lever.habit in goals), -step.worth
+
     possible = filter(None, (_step(advice, today, weights) for advice in approved))
     # Levers on one habit say much the same, so only one of them counts.
     by_habit: dict[object, Step] = {}
-    for step in sorted(possible, key=lambda step: (not step.move, -step.worth)):
+    for step in sorted(possible, key=lambda step: (not step.move, rank(step))):
         topic = step.advice.topic
         by_habit.setdefault(same_habit(topic) if topic else step.advice.id, step)
-    best = sorted(by_habit.values(), key=lambda step: -step.worth)
+    best = sorted(by_habit.values(), key=rank)
     done, steps = [step for step in best if step.done], [step for step in best if not step.done][:MOST_STEPS]
     gains = together(step.gain for step in done + steps if step.gain)
     return Plan(sorted(steps, key=lambda step: step.move.at if step.move else today.bed), done, gains)
