@@ -13,7 +13,7 @@ from coaching.questions.words import too_early_text
 
 WITH_A_GOAL = 12  # members
 NUMBERS = (  # for the goals in words: the metric, whether more is wanted, and a day's target
-    ("Wake up rested on workdays", "sleep_minutes", True, 450),
+    ("Wake up rested on workdays", "sleep_minutes", True, 465),
     ("Fall asleep within half an hour", "sleep_latency_minutes", False, 15),
     ("Drink on two evenings a week at most", "alcohol_drinks", False, 3 / 7),
 )
@@ -23,7 +23,7 @@ def add_goals(people: People) -> None:
     for number, member in enumerate(people.members[:WITH_A_GOAL]):
         _give_goal(member, *NUMBERS[number % 3], days_ago=56)
     nora = Member.objects.get(user__email="nora@demo.example")
-    _give_goal(nora, "Have energy left for the evening", "energy", True, 4, days_ago=10)
+    _give_goal(nora, "Have energy left for the evening", "energy", True, 4.5, days_ago=10)
     ask(member=nora, key="alcohol energy")
     for member in people.members[:3]:
         if fitting := [option for option in options(member) if option.fits]:

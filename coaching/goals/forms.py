@@ -34,7 +34,7 @@ class LevelField(forms.Field):
             case Unit.CLOCK:
                 symbol, widget = "", forms.TimeInput({"type": "time"}, "%H:%M")
             case Unit.MINUTES:
-                symbol, widget = "hours and minutes", forms.TextInput({"placeholder": "1 h 30 min"})
+                symbol, widget = "h and min", forms.TextInput()
             case Unit.YES_NO:
                 symbol = "days"
             case Unit.SCALE:

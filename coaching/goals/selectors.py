@@ -35,6 +35,7 @@ class Progress:
     start: Level | None  # None until something is recorded
     now: Level | None
     target: Level
+    between: Sequence[float | None] = ()  # the level of each week between start and now
 
     @property
     def label(self) -> str:
@@ -157,4 +158,8 @@ def _progress(goal: Goal, rows: Sequence[DayRow], units: Units) -> Progress:
         earliest = max(before, known[0].date + span - timedelta(1))
         ends = (earliest, *(row.date for row in known if row.date > earliest))
         start = next(filter(None, map(level, ends)), None)
-    return Progress(goal, start, level(known[-1].date) if known else None, given(target))
+    now, between = level(known[-1].date) if known else None, []
+    if start and now and now.until:
+        weeks = (now.until - (start.until or goal.set_on)) // WEEK
+        between = [level(now.until - back * WEEK) for back in range(weeks - 1, 0, -1)]
+    return Progress(goal, start, now, given(target), [each.value if each else None for each in between])

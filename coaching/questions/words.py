@@ -48,4 +48,4 @@ def too_early_text(counts: list[tuple[int, str]]) -> str:
 
 
 def _lower(label: str) -> str:
-    return label if label[:2].isupper() else label[0].lower() + label[1:]
+    return label if label[1:2].isupper() else label[0].lower() + label[1:]

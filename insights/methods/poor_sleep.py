@@ -51,11 +51,11 @@ def poor_nights(table: DayTable) -> Floats:
 
 def restless_nights(table: DayTable) -> Flags:
     """Known to be broken or slow to start, whatever their length."""
-    breaches, unknown = _breaches(table), np.zeros(len(table))
-    return np.asarray(
-        (breaches.get("sleep_latency_minutes", unknown) == 1)
-        | (breaches.get("sleep_efficiency_pct", unknown) == 1)
-    )
+    names = ("sleep_latency_minutes", "sleep_efficiency_pct", "sleep_minutes", "in_bed_minutes")
+    latency, efficiency, asleep, in_bed = (table.columns.get(n, np.full(len(table), np.nan)) for n in names)
+    least = LIMITS["sleep_efficiency_pct"].value
+    broken = np.where(np.isnan(efficiency), 100 * asleep < least * in_bed, efficiency < least)
+    return np.asarray(broken | (latency > LIMITS["sleep_latency_minutes"].value))
 
 
 def lasting_poor_sleep(table: DayTable) -> Pattern | None:

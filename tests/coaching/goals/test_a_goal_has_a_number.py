@@ -35,11 +35,15 @@ def post(who, member, name, **fields):
 
 def test_start_is_the_week_before_the_goal_and_now_is_the_latest_week(practice):
     mia = practice.member
-    give_days(mia, days("sleep_minutes", [500] * 7 + [360] * 7 + [300] * 7 + [390] * 7, SET_ON - timedelta(14)))
+    give_days(
+        mia, days("sleep_minutes", [500] * 7 + [360] * 7 + [300] * 7 + [390] * 7, SET_ON - timedelta(14))
+    )
     goal(mia, "sleep_minutes", 420, True)
     (progress,) = progress_of(mia)
     assert (progress.start.text, progress.now.text, progress.aim) == ("6 h", "6 h 30 min", "at least 7 h")
-    assert (progress.gain, progress.met, track_of(progress).now) == (30, False, 50)
+    assert (progress.gain, progress.met, progress.between) == (30, False, [300])
+    track = track_of(progress)
+    assert track.now.y == pytest.approx((track.start.y + track.target) / 2, abs=0.1)
     assert progress_of(mia, until=SET_ON + timedelta(6))[0].gain == -60
     pages = [(mia, reverse("today")), (mia, reverse("my_data"))]
     pages += [(practice.coach, reverse(name, args=[mia.pk])) for name in ("member", "member_report")]
@@ -68,7 +72,12 @@ def test_half_past_midnight_is_later_than_eleven_and_one_workout_is_no_weekly_ra
 
 @pytest.mark.parametrize(
     ("name", "typed", "stored"),
-    [("weight_kg", "176.37", 80), ("sleep_minutes", "7:30", 450), ("alcohol_drinks", "7", 1), ("bedtime", "23:30", 1410)],
+    [
+        ("weight_kg", "176.37", 80),
+        ("sleep_minutes", "7:30", 450),
+        ("alcohol_drinks", "7", 1),
+        ("bedtime", "23:30", 1410),
+    ],
 )
 def test_a_target_is_typed_in_the_members_units_and_twice_is_once(practice, name, typed, stored):
     practice.member.imperial = True

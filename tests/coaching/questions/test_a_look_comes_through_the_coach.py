@@ -91,7 +91,9 @@ def test_too_early_reaches_the_member_only_from_the_coach_and_they_choose(asked)
 def test_a_rule_answers_the_question_only_once_it_is_approved(mined):
     ask(member=mined.member, key="alcohol resting_hr")
     assert "has found a rule" in signed_in(mined.coach).get(page(mined)).text
-    assert "rule" not in signed_in(mined.member).get(page(mined)).text and not standing_of(mined.member).answer
+    assert (
+        "rule" not in signed_in(mined.member).get(page(mined)).text and not standing_of(mined.member).answer
+    )
     sent = mined.approve(mined.finding())
     assert standing_of(mined.member).answer == sent and "ready for a look" not in told(mined)
 
