@@ -13,8 +13,11 @@ from accounts.selectors import kinds_shown
 from coaching.advice.gate import open_advice
 from coaching.diary.habits import can_confirm, habit_of, waits_for_check_in
 from coaching.diary.measures import MEASURES, AskedMeasure, asked_measure
-from coaching.diary.models import CheckIn, CheckInSettings
+from coaching.diary.models import CheckIn, CheckInSettings, usual_habits, usual_measures
 from coaching.diary.own_measures import day_value, due_on
+from coaching.goals.selectors import goal_metrics
+from coaching.questions.selectors import needed_by_question
+from coaching.trials.models import LIVE
 from coaching.trials.selectors.current import under_test
 from devices.clocks import clock_of, minutes_of
 from devices.events import MEAL
@@ -76,7 +79,7 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
         likely = low, high
     diary = None if "sleep_minutes" in measured else saved.diary if saved else _usual_diary(member, day)
     chosen = settings_of(member)
-    wanted = {*chosen.measures, *(saved.measures if saved else ())}
+    wanted = {*(_tracked(member) & MEASURES.keys()), *(saved.measures if saved else ())}
     own_logged = _own_logged(member, day)
     return Questions(
         day=day,
@@ -106,7 +109,7 @@ def questions_ahead(member: Member, day: date) -> Questions:
         likely=None,
         diary=_usual_diary(member, day),
         habits=dict.fromkeys(_habits(member, day, None, {}), 0),
-        measures=_measures({*chosen.measures, *due_on(member, day)}),
+        measures=_measures({*(_tracked(member) & MEASURES.keys()), *due_on(member, day)}),
         own_logged={},
         spellings=chosen.spellings,
         after_night_shift=False,
@@ -130,6 +133,17 @@ def notes_for(viewer: User, member: Member, span: tuple[date, date]) -> dict[dat
             return {}
         written = written.exclude(date__in=member.exclusions.values("date"))
     return dict(written.values_list("date", "note"))
+
+
+def _tracked(member: Member) -> set[str]:
+    """What they chose, and what their goals and their question need. A question replaces the defaults."""
+    chosen, needed = settings_of(member), needed_by_question(member)
+    names = {*chosen.habits, *chosen.measures}
+    if needed and names == {*usual_habits(), *usual_measures()}:
+        followed = (open_advice(member), member.experiments.filter(state__in=LIVE))
+        names &= {name for rows in followed for name in rows.values_list("outcome", flat=True)}
+    # Whom to ask for the practice's own measures, and how often, is the coach's choice.
+    return names | {name for name in (*needed, *goal_metrics(member)) if not is_own(name)}
 
 
 def _measures(names: set[str]) -> list[AskedMeasure]:
@@ -175,7 +189,7 @@ def _habits(member: Member, day: date, saved: CheckIn | None, recorded: dict[str
     logged: defaultdict[str, float] = defaultdict(float)
     for name, amount in member.entries.filter(date=day).values_list("metric", "amount"):
         logged[name] += amount
-    tracked = {*settings_of(member).habits, *open_advice(member).values_list("habit", flat=True)}
+    tracked = {*_tracked(member), *open_advice(member).values_list("habit", flat=True)}
     if experiment := under_test(member, day):
         tracked.add(experiment.lever.habit)
     asked = set(

@@ -92,7 +92,9 @@ class NumberForm(forms.Form):
                 widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
             ),
         }
-        if name in MEASUREMENTS and MEASUREMENTS[name].better:
+        if own := metric(name).own:
+            self.initial["at_least"] = own.better > 0
+        elif name in MEASUREMENTS and MEASUREMENTS[name].better:
             self.initial["at_least"] = MEASUREMENTS[name].better > 0
         if goal:
             self.initial.update({"text": goal.text, "due": goal.due})

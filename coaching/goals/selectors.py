@@ -12,7 +12,7 @@ from accounts.selectors import kinds_shown
 from coaching.goals.levels import bound_text, is_weekly, level_text, near
 from coaching.goals.models import Goal
 from coaching.good_nights.selectors import hidden_from
-from devices.metrics import METRICS, YES_NO_OF, Metric, Unit, in_order, metric
+from devices.metrics import YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
 from devices.selectors import DayRow, counted_days, finished_days, rows_of, units_of
 from devices.units import Units
 
@@ -123,8 +123,8 @@ def measures_for_goals(member: Member, by: User) -> tuple[list[Metric], list[Met
     """Those that the member records, and the rest. The cycle is nothing to have more or less of."""
     kinds, hidden = kinds_shown(member=member, to=by) & ~Kind.CYCLE, _hidden(member, by)
     recorded = recorded_lately(member, kinds)
-    names = dict.fromkeys((*recorded, *goal_metrics(member, kinds), *METRICS))
-    entries = [metric(name) for name in names if name not in hidden and metric(name).needs in kinds]
+    names = dict.fromkeys((*filter(is_tag, recorded), *goal_metrics(member, kinds), *all_metrics()))
+    entries = [metric(name) for name in in_order(names) if name not in hidden and metric(name).needs in kinds]
     return [e for e in entries if e.name in recorded], [e for e in entries if e.name not in recorded]
 
 

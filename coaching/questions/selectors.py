@@ -19,6 +19,7 @@ from coaching.trials.models import Experiment
 from coaching.trials.selectors.proposals import offered, permitted
 from coaching.trials.selectors.stretch import Stretch
 from devices.metrics import YES_NO_OF
+from devices.own_measures import is_own
 from devices.selectors import finished_days, latest_date
 from insights.catalogue.levers import LEVERS_BY_KEY, Lever
 from insights.catalogue.outcomes import ASLEEP, AWAKE, AWAKENINGS, LATENCY, OUTCOMES
@@ -94,7 +95,7 @@ def options(member: Member) -> list[Option]:
         for lever, names in offered(member, coach).items()
         if lever.habit in habits
         for name in names
-        if name in outcomes or OUTCOMES[name].felt
+        if name in outcomes or (name in goals if is_own(name) else OUTCOMES[name].felt)
     ]
     return sorted(found, key=lambda each: (not each.fits, each.lever.key not in LEVERS_BY_KEY))
 

@@ -12,6 +12,7 @@ from accounts.selectors import active_members
 from accounts.sweeps import sweep
 from coaching.caseload.models import Summary
 from coaching.caseload.selectors.summaries import BY_PHASE, TREND_DAYS, TRENDED, VERSION, Shared
+from coaching.questions.services import call_for_look
 from devices import bulk
 from devices.daytable import DayTable
 from devices.selectors import counted_days, rows_of, table_of
@@ -37,6 +38,7 @@ def refresh_summaries(seconds: float = inf) -> None:
 
 
 def _refresh(member: Member) -> None:
+    call_for_look(member)
     days = counted_days(member)
     recent = days.filter(date__in=days.order_by("-date").values("date")[:DAYS])
     rows = rows_of(recent, member.analysed_kinds)

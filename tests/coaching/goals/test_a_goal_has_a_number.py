@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
@@ -152,3 +153,21 @@ def test_a_long_broken_night_is_not_good_on_any_page_and_no_goal_is_assumed(prac
     page = signed_in(mia).get(reverse("today")).text
     assert "Good nights lately" in page and "The chance that" not in page
     assert "Usual for them" in signed_in(practice.coach).get(reverse("member_trends", args=[mia.pk])).text
+
+
+def test_a_goal_on_the_practices_own_yes_or_no_is_in_days_a_week_and_leads_their_week(practice):
+    call_command("measure", "migraine", "--role", "outcome", "--better", "less", "--yes-no")
+    mia, attacks = practice.member, [1, 1, 0, 0, 0, 0, 0] * 4 + [1, 0, 0, 0, 0, 0, 0] * 4
+    recorded = days("own:migraine", attacks, SET_ON - timedelta(28))
+    give_days(mia, {day: values | {"steps": 9000} for day, values in recorded.items()})
+    post(practice.coach, mia, "own:migraine", target="0.5", at_least=False)
+    mia.goals.update(set_on=SET_ON)
+    (progress,) = progress_of(mia)
+    levels = [level.text for level in (progress.start, progress.now, progress.target)]
+    assert levels == ["2 days a week", "1 day a week", "0.5 days a week"]
+    page = signed_in(mia).get(reverse("my_data"))
+    assert page.context["week"][0].label == "Migraine" and "more nights" not in page.text
+    assert (
+        signed_in(practice.coach).get(reverse("member", args=[mia.pk])).context["trends"][0].label
+        == "Migraine"
+    )
