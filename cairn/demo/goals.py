@@ -21,7 +21,8 @@ NUMBERS = (  # for the goals in words: the metric, whether more is wanted, and a
 
 def add_goals(people: People) -> None:
     for number, member in enumerate(people.members[:WITH_A_GOAL]):
-        _give_goal(member, *NUMBERS[number % 3], days_ago=56)
+        text, name, at_least, target = NUMBERS[number % 3]
+        _give_goal(member, text, name, at_least, target, days_ago=56)
     nora = Member.objects.get(user__email="nora@demo.example")
     _give_goal(nora, "Have energy left for the evening", "energy", True, 4.5, days_ago=10)
     ask(member=nora, key="alcohol energy")

@@ -105,7 +105,7 @@ def goal_metrics(member: Member, kinds: Kind = EVERYTHING) -> list[str]:
 
 def goal_metrics_of(member_ids: Collection[int]) -> defaultdict[int, set[str]]:
     """By member, in one query. Match them only against what the viewer may see."""
-    found = defaultdict(set)
+    found = defaultdict[int, set[str]](set)
     goals = Goal.objects.filter(member__in=member_ids, reached=False).exclude(metric="")
     for member, name in goals.values_list("member", "metric"):
         found[member] |= {name, YES_NO_OF.get(name, name)}

@@ -11,7 +11,7 @@ from coaching.goals.leading import leading
 from devices.daytable import DayTable
 from devices.metrics import metric
 from devices.selectors import recent_table, units_of
-from devices.selectors.charts import Chart, axis, shown
+from devices.selectors.charts import Chart, axis, luteal_days, shown
 from devices.units import Units
 from insights.methods.normal_range import BASELINE_DAYS, normal_ranges
 
@@ -68,7 +68,7 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
         "values": shown(name, values, units),
         "low": shown(name, ranges[:, 0], units),
         "high": shown(name, ranges[:, -1], units),
-    }
+    } | luteal_days(table.phases, days)
     return Trend(
         label=metric(name).label,
         until=table.dates[-1].item(),

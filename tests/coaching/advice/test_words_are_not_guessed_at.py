@@ -188,7 +188,7 @@ def test_a_member_ticks_off_the_coachs_own_advice_and_it_counts(live_server, pra
     page.get_by_role("heading", name="Tonight's plan").click()  # the check-in comes first
     page.get_by_role("button", name="Did it").click()
     expect(page.locator("#plan")).to_contain_text("Done “evening stretch”")
-    expect(page.get_by_text("“evening stretch”")).to_be_visible()  # the plan stays open
+    expect(page.get_by_text("Done “evening stretch”")).to_be_visible()  # the plan stays open
     go_to(clock, 1)
     assert "on target on 1 of 1" in read(
         practice.coach, reverse("follow_up", args=[FollowUp.objects.get().pk])
