@@ -38,7 +38,16 @@ class LateNights(TypedDict, total=False):
     weekdays: list[int]  # of the usual work nights, with Monday as 0
 
 
+class Risk(TypedDict):
+    """How often a yes/no outcome followed each side of the habit."""
+
+    more: int
+    less: int
+    cut: float  # the most of the habit that counts as less
+
+
 class Particulars(TypedDict, total=False):
+    risk: Risk
     at_least: float  # minutes of sleep on the longer nights
     enough: float  # and beyond which more clearly stops helping
     late_nights: LateNights

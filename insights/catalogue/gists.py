@@ -1,6 +1,5 @@
 """What a finding says, whatever its words."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from insights.catalogue.families import FAMILIES
@@ -15,7 +14,6 @@ class Gist(NamedTuple):
     good_news: bool  # praise for enough sleep does not stand in for a later warning of too little
 
 
-@lru_cache(maxsize=4096)
 def gist_of(family: str, subject: str) -> Gist:
     """`subject` is a rule's habit, or an insight's measurement."""
     return Gist(suggested_topic(subject).key, family in FAMILIES and FAMILIES[family].news is News.BETTER)

@@ -1,13 +1,15 @@
 """What may be tested: a lever, an outcome, and what the test must allow for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import MappingProxyType
 
+from devices.metrics import TAG_PREFIX
+from devices.own_measures import OWN_PREFIX, own_among
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.levers import LEVERS, HabitReading, Lever, lever_of
-from insights.catalogue.outcomes import BETTER
+from insights.catalogue.outcomes import ASLEEP, BETTER
 from insights.catalogue.tags import objection
 
 # Each confounder, with the name that it shares with others that measure the same thing. Bedtime is inside
@@ -49,9 +51,38 @@ def inseparable(lever: Lever) -> frozenset[str]:
     return frozenset(same | {lever.habit} if lever.reading is HabitReading.THAT_DAY else same)
 
 
-def hypotheses(choices: Choices, tags: Mapping[str, int] = MappingProxyType({})) -> Sequence[Hypothesis]:
-    """All that is switched on. `tags` are a member's own, with +1 where more is the healthy way, else -1."""
+@cache  # a large practice has a million rows, and few keys
+def split_key(key: str) -> tuple[str, str]:
+    """A hypothesis's lever and outcome. Either may have a prefix that ends in a colon."""
+    at = key.index(":", len(TAG_PREFIX) if key.startswith((TAG_PREFIX, OWN_PREFIX)) else 0)
+    return key[:at], key[at + 1 :]
+
+
+def own_levers(names: Iterable[str]) -> list[Lever]:
+    """Of these metrics, the practice's own habits that may become advice."""
+    return [lever_of(own.name, own.better) for own in own_among(names) if own.is_mined and not own.is_outcome]
+
+
+def outcomes_of(lever: Lever, recorded: Collection[str]) -> tuple[str, ...]:
+    """Its listed outcomes, and those of the practice's own that are among the `recorded` metrics.
+
+    Those are not set against earlier days' habits, which an earlier bout may have changed. Nor are they set
+    against bedtime where sleep is known, which would tell one thing twice.
+    """
+    if lever.reading is not HabitReading.THAT_DAY or (lever.is_a_time and ASLEEP in recorded):
+        return lever.outcomes
+    return (*lever.outcomes, *(own.name for own in own_among(recorded) if own.is_mined and own.is_outcome))
+
+
+def hypotheses(
+    choices: Choices, tags: Mapping[str, int] = MappingProxyType({}), recorded: Collection[str] = ()
+) -> Sequence[Hypothesis]:
+    """All that is switched on, with the practice's own measures that are among the `recorded` metrics.
+
+    `tags` are a member's own, with +1 where more is the healthy way, else -1.
+    """
     own = [lever_of(tag, healthy) for tag, healthy in sorted(tags.items()) if not objection(tag, healthy)]
+    own += own_levers(recorded)
     levers = [lever for lever in dict.fromkeys([*LEVERS, *own]) if choices.get(lever.key, SHIPPED).enabled]
-    pairs = (Hypothesis(lever, outcome) for lever in levers for outcome in lever.outcomes)
+    pairs = (Hypothesis(lever, outcome) for lever in levers for outcome in outcomes_of(lever, recorded))
     return [pair for pair in pairs if choices.get(pair.key, SHIPPED).enabled]

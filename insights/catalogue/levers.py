@@ -211,12 +211,23 @@ ADDING_TIME_IN_BED = tuple(lever.key for lever in LEVERS if lever.adds_time_in_b
 
 
 def lever_of(key: str, healthy: int) -> Lever:
-    """A shipped lever, whose direction nobody can change, or else the one for a member's own tag."""
+    """A shipped lever, whose direction nobody can change, or the one for an own measure or tag."""
     if key in LEVERS_BY_KEY:
         return LEVERS_BY_KEY[key]
-    title = metric(key).label
+    title, own = metric(key).label, metric(key).own
+    if own:
+        healthy = own.better
     days = f"days {'with' if healthy > 0 else 'without'} “{title.lower()}”"
     reason = "The member's coach added this tag and chose its healthy direction."
+    if own:
+        reason = "The practice defined this habit, and its lead or its operator accepted it."
+    if own and not own.yes_no:
+        more, bound = ("more", "at least") if healthy > 0 else ("less", "at most")
+        change = f"{more} “{title.lower()}”"
+        action = f"For “{title.lower()}”, aim for {bound} {{target}} a day, as on your better days."
+        return Lever(
+            key, title, key, healthy, change.capitalize(), f"after days with {change}", action, reason
+        )
     return Lever(
         key, title, key, healthy, days.capitalize(), f"after {days}", f"Try to have more {days}.", reason
     )

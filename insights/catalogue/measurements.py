@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from devices.metrics import metric
+from devices.own_measures import OwnMeasure
+from insights.catalogue.own_measures import WithOwn
 from insights.catalogue.topics import topic_of
 
 
@@ -149,4 +151,21 @@ _ALL = (
       "tell your coach whether you intended this, and what has changed in your meals or activity", 0.5),
 )
 # fmt: on
-MEASUREMENTS = {entry.name: entry for entry in _ALL}
+
+
+def _of_own(own: OwnMeasure) -> Measurement:
+    """Cairn knows nothing of it but its range, so the tolerance is a share of that, by judgement."""
+    name = f"“{own.label}”"
+    if own.is_outcome:
+        step = (
+            "note what else was different on the harder days, and go through it with your coach. "
+            "Anything new, severe or getting worse is a matter for a doctor"
+        )
+    else:
+        step = f"plan one way to {'make room for' if own.better > 0 else 'cut back on'} {name}"
+    if own.yes_no:
+        return M(own.name, 0.2, own.better, *_note(name), step)
+    return M(own.name, (own.high - own.low) / (20 if own.unit else 10), own.better, *_is(name), step)
+
+
+MEASUREMENTS = WithOwn({entry.name: entry for entry in _ALL}, _of_own)

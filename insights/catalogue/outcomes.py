@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from devices.own_measures import OwnMeasure
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.own_measures import WithOwn
 
 LATENCY, AWAKE, AWAKENINGS = "sleep_latency_minutes", "awake_minutes", "awakenings"
 ASLEEP, EFFICIENCY, QUALITY = "sleep_minutes", "sleep_efficiency_pct", "sleep_quality_pct"
@@ -28,7 +30,7 @@ def _feeling(gain: str, title: str, plan: str) -> Outcome:
 
 # The bars are from Pandey and others (2020), but for the 7 hours of the guideline for adults.
 # fmt: off
-OUTCOMES = {
+_SHIPPED = {
     LATENCY: Outcome("falling_asleep", "You fall asleep about {} sooner", "falling asleep sooner",
                      "falling asleep about {} sooner", good=15.0, core=True),
     AWAKE: Outcome("staying_asleep", "Your time awake at night is about {} shorter", "less time awake",
@@ -57,6 +59,17 @@ OUTCOMES = {
     STRESS: _feeling("Your stress is about {} lower", "feeling calmer", "stress about {} lower"),
 }
 # fmt: on
-BETTER = {name: MEASUREMENTS[name].better for name in OUTCOMES}  # +1 where more is better, else -1
+
+
+def _of_own(own: OwnMeasure) -> Outcome:
+    way, name = "higher" if own.better > 0 else "lower", f"“{own.label}”"
+    subject = (f"chance of {name}" if own.yes_no else name).replace("{", "{{").replace("}", "}}")
+    title = f"{name} {'more' if own.better > 0 else 'less'} often" if own.yes_no else f"{way} {name}"
+    return _feeling(f"Your {subject} is about {{}} {way}", title, f"your {subject} about {{}} {way}")
+
+
+OUTCOMES = WithOwn(_SHIPPED, _of_own)
+# +1 where more is better, else -1
+BETTER = WithOwn({name: MEASUREMENTS[name].better for name in OUTCOMES}, lambda own: own.better)
 GOOD = {name: outcome.good for name, outcome in OUTCOMES.items() if outcome.good is not None}
 CORE = tuple(name for name, outcome in OUTCOMES.items() if outcome.core)

@@ -1,6 +1,6 @@
 """A label, or an amount of a lever's habit, as it stands in a sentence."""
 
-from devices.metrics import is_tag, metric
+from devices.metrics import is_yes_no, metric
 from devices.units import Units
 from insights.catalogue.levers import HabitReading, Lever
 
@@ -18,7 +18,7 @@ def lever_amount(lever: Lever, value: float, units: Units) -> str:
 
 def contrast(lever: Lever, more: float, less: float, units: Units) -> str:
     """The change of habit that an effect is for, from less of it to more."""
-    if is_tag(lever.habit):
+    if is_yes_no(lever.habit):
         return f"days with “{metric(lever.habit).label.lower()}” against days without"
     suffix = {HabitReading.WEEK_BEFORE: " in the week before", HabitReading.OFF_USUAL: " from the usual time"}
     amounts = (lever_amount(lever, value, units) + suffix.get(lever.reading, "") for value in (more, less))

@@ -79,20 +79,27 @@ _AT_ODDS = {
 }
 
 
-@lru_cache(maxsize=4096)
 def topic_of(name: str) -> Topic:
     """For a metric or a topic's key. A member's own tag is a topic of its own."""
     if known := TOPICS.get(name) or _BY_METRIC.get(name):
         return known
-    label = metric(name).label
-    return Topic(name, label, (name,), re.escape(label))
+    return _by_itself(name, metric(name).label)
 
 
 @lru_cache(maxsize=4096)
+def _by_itself(name: str, label: str) -> Topic:
+    return Topic(name, label, (name,), re.escape(label))
+
+
 def suggested_topic(name: str) -> Topic:
     """As `topic_of`, but a tag joins the topic that it seems to name. It is a guess, so it ends nothing."""
     own = topic_of(name)
-    return own if own.key in TOPICS else next((topic for topic in _ALL if topic.named_in(own.label)), own)
+    return own if own.key in TOPICS else _named_in(own.label) or own
+
+
+@lru_cache(maxsize=4096)
+def _named_in(label: str) -> Topic | None:
+    return next((topic for topic in _ALL if topic.named_in(label)), None)
 
 
 def at_odds(one: str, other: str) -> str:

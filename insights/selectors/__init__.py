@@ -1,10 +1,12 @@
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from accounts.models import User
 from accounts.selectors import of_coach, within_consent
+from devices.models.measures import Measure
+from devices.own_measures import OWN_PREFIX
 from devices.selectors import units_of
 from devices.units import Units
 from insights.catalogue.choices import Choice, Choices
@@ -23,7 +25,8 @@ def current_validations() -> QuerySet[Validation]:
 
 def switched_off() -> QuerySet[Validation, Any]:
     """The keys of the catalogue's entries, and parts of entries, that a lead has switched off."""
-    return current_validations().filter(enabled=False).values("key")
+    closed = Measure.objects.filter(Q(accepted_at=None) | Q(retired_at__isnull=False)).order_by()
+    return current_validations().filter(enabled=False).values("key").union(closed.values("name"))
 
 
 def current_choices() -> Choices:
@@ -39,7 +42,7 @@ def findings_for(coach: User) -> QuerySet[Finding]:
     accepted = acceptance()
     return (
         within_consent(of_coach(coach, Finding.objects.filter(standing=True)))
-        .filter(entry__in=accepted.entries if accepted else [])
+        .filter(Q(entry__in=accepted.entries) | Q(entry__startswith=OWN_PREFIX) if accepted else Q(pk__in=[]))
         .exclude(entry__in=switched_off())
         .exclude(family__in=switched_off())
         .select_related("member")

@@ -10,6 +10,7 @@ from django.db import transaction
 from accounts.models import Member
 from accounts.services.members import lock_member
 from devices.daytable import DayTable
+from devices.own_measures import forget_measures
 from devices.selectors import recent_table
 from insights.catalogue.choices import SHIPPED
 from insights.catalogue.entries import OWN_TAGS
@@ -32,6 +33,7 @@ INSIGHT, RULE = Finding.Type.INSIGHT, Finding.Type.RULE
 def study_member(pk: int, prior: Prior | None) -> None:
     """Score the member's insights and store their summary. Given a prior, judge their rules too."""
     member = Member.objects.select_related("consent").get(pk=pk)
+    forget_measures()  # a change to one after this raises the member's revision
     refresh_bedtime_estimates(member)
     choices = current_choices()
     table = recent_table(member, kinds=member.analysed_kinds)

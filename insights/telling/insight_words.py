@@ -3,7 +3,8 @@
 from datetime import date
 from statistics import fmean
 
-from devices.metrics import METRICS, NIGHT_SHIFT, Combine, Unit, is_tag, metric
+from devices.metrics import METRICS, NIGHT_SHIFT, Combine, Unit, is_tag, is_yes_no, metric
+from devices.own_measures import is_own
 from devices.units import Units, duration_text
 from insights.catalogue.contexts import DAY_NAMES, LUTEAL, POOR_NIGHTS, WORK
 from insights.catalogue.day_kinds import DAY_KINDS
@@ -65,16 +66,16 @@ def title_for(facts: InsightFacts, evidence: Json) -> str:
 
 def _by_how_much(entry: Measurement, difference: str, direction: str) -> str:
     """Such as "about 40 min less in bed", "about 900 fewer steps in the morning", "more often"."""
-    if is_tag(entry.name):
+    if is_yes_no(entry.unit_of):
         return direction
-    if not metric(entry.unit_of).noun:
+    if not metric(entry.unit_of).noun or is_own(entry.name):
         return f"about {difference} {direction}"
     (number, noun), (way, *rest) = difference.split(), direction.split()
     return " ".join(["about", number, way.replace("less", "fewer"), noun, *rest])
 
 
 def _amount(entry: Measurement, value: float, units: Units) -> str:
-    if is_tag(entry.name):
+    if is_yes_no(entry.unit_of):
         return f"{value:.0%} of days"
     if metric(entry.unit_of).unit is Unit.SCALE:
         return f"{value:.1f} out of {metric(entry.unit_of).high:g}"

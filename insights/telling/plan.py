@@ -4,12 +4,14 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from devices.metrics import metric
+from devices.own_measures import is_own
 from devices.units import Units
 from insights.catalogue.levers import Lever
 from insights.catalogue.outcomes import OUTCOMES
 from insights.catalogue.topics import topic_of
 from insights.methods.plan.gains import Gain
 from insights.methods.plan.moves import Do, Move
+from insights.telling.targets import aim
 
 # By topic and what to do. A topic of "" stands for any other.
 _STEPS = {
@@ -54,6 +56,8 @@ def step_words(lever: Lever, move: Move, now: datetime, zone: ZoneInfo, units: U
     span = f"between {clock(move.after, zone, units)} and {time}" if move.after else f"before {time}"
     if lever.key == "tag:worked_out" and move.do is Do.FIT_IN:
         return f"Make room for a workout {span}"
+    if is_own(lever.key) and move.do in (Do.REACH, Do.KEEP_UNDER):
+        return f"Aim for {aim(lever, move.amount, units)}"
     none_at_all = move.do is Do.KEEP_UNDER and not move.amount
     words = _STEPS.get(("" if none_at_all else topic.key, move.do)) or _STEPS["", move.do]
     return words.format(

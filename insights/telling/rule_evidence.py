@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from statistics import fmean
 
-from devices.metrics import is_tag, metric
+from devices.metrics import is_yes_no, metric
 from devices.units import Units
 from insights.catalogue.levers import Lever
 from insights.catalogue.outcomes import BETTER, OUTCOMES
@@ -46,6 +46,8 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
     tagged = f"Nights {lever.better}, against the others"
     good = " against ".join(f"{_share_good(outcome, evidence, side):.0%}" for side in sides)
     bar = f"{units.amount(outcome, evidence['good'])} or {'more' if BETTER[outcome] > 0 else 'less'}"
+    if is_yes_no(outcome):
+        bar, good = "yes", " against ".join(f"{fmean(evidence[side]['values']):.0%}" for side in sides)
     ahead = evidence["next_night"]
     pooled = "Too few members record this to say"
     if practice["effect"] is not None:
@@ -55,6 +57,8 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
     allowed = ["weekday", "slow drift", "the feeling on the day before" if next_day else "the night before"]
     if lever.adds_time_in_bed:
         allowed.append("shifts, whose nights are left out")
+    if (defined := metric(outcome).own) and defined.is_attack:
+        allowed.append("attacks that last, since only the day after a free day counts")
     if evidence["roster"]:
         allowed.append(f"a possible cycle of {evidence['roster']} days")
     if evidence.get("by_phase"):
@@ -62,7 +66,7 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
     if evidence["devices"] > 1:
         allowed.append("a jump in level" + ("" if OUTCOMES[outcome].felt else ", as from a new device"))
     return [
-        ("Compared", tagged if is_tag(lever.habit) else compared),
+        ("Compared", tagged if is_yes_no(lever.habit) else compared),
         ("The effect to expect", _signed(outcome, lever.healthy * facts["effect"], units)),
         ("The member's own effect", _signed(outcome, lever.healthy * own["effect"], units)),
         ("95% interval", _interval(outcome, lever.healthy, own, units)),

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import replace
 
-from devices.metrics import Unit, is_tag, metric
+from devices.metrics import Unit, is_yes_no, metric
 from devices.units import Units
 from insights.catalogue.levers import LEVERS_BY_KEY, HabitReading, Lever
 from insights.catalogue.phrases import lever_amount
@@ -23,7 +23,7 @@ def aim(lever: Lever, value: float, units: Units) -> str:
     """Such as "at least 9,000 steps a day", or "days without alcohol"."""
     habit = metric(lever.habit)
     name = habit.label.lower()
-    if is_tag(habit.name):
+    if is_yes_no(habit.name):
         if lever.key in LEVERS_BY_KEY:
             return _DAYS_WITH.get(lever.key) or lever.better.removeprefix("after ")
         return f"days {'with' if lever.healthy > 0 else 'without'} “{name}”"
@@ -37,6 +37,8 @@ def aim(lever: Lever, value: float, units: Units) -> str:
     if lever.spaces_out:
         return f"an easy day after each day of over {amount}"
     bound = f"at {'least' if lever.healthy > 0 else 'most'} {amount}"
+    if habit.own:
+        return f"{bound} a day for “{name}”"
     if habit.name == "meal_to_bed_minutes":
         return f"{bound} between the last meal and bed"
     if habit.name == "sleep_minutes":

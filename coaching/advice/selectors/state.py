@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import Member
 from coaching.advice.models import Recommendation, State
 from devices.clocks import ONE_DAY
+from devices.own_measures import OWN_PREFIX
 from devices.selectors.schedule import waking_date
 from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.experiments import same_habit
@@ -73,6 +74,7 @@ def _closed() -> dict[State, Q]:
         State.DISPROVED: Q(pk__in=made_things_worse),
         State.SWITCHED_OFF: Q(entry__in=off)
         | Q(family__in=off)
+        | Q(lever__startswith=OWN_PREFIX, lever__in=off)
         | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Q(pk__in=tag_is_advised)),
         State.UNSUITED: Q(member__no_more_time_in_bed=True)
         & (Q(lever__in=ADDING_TIME_IN_BED) | Q(guideline=SEVEN_HOURS)),

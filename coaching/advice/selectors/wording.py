@@ -7,7 +7,7 @@ from django.utils.dates import WEEKDAYS
 
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import named_by
-from devices.metrics import is_tag
+from devices.metrics import is_yes_no
 from devices.selectors import units_of
 from insights.catalogue.levers import lever_of
 from insights.catalogue.topics import TOPICS, topic_of
@@ -24,7 +24,7 @@ def doubts_about(advice: Recommendation, closed: Collection[str]) -> list[str]:
     if named := named_by(advice.words, closed):
         name = advice.member.name
         doubts.append(f"These words touch on “{named.label}”, which is something never to advise {name} on.")
-    if advice.target is not None and not is_tag(advice.habit):
+    if advice.target is not None and not is_yes_no(advice.habit):
         lever = lever_of(advice.lever, advice.direction)
         if other := contradiction(advice.action, lever, advice.target, units_of(advice.member)):
             doubts.append(f"Your words say {other}, but the target is {advice.aim}.")

@@ -6,6 +6,8 @@ from django.db.models import Count, Q, QuerySet
 
 from coaching.advice.models import Recommendation
 from coaching.review.models import Review
+from devices.metrics import metric
+from devices.own_measures import is_own
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.levers import LEVERS_BY_KEY
 
@@ -55,6 +57,8 @@ def answered_advice() -> QuerySet[Recommendation]:
 
 
 def _title(entry: str) -> str:
+    if is_own(entry):
+        return f"Rules: {metric(entry).label}"
     if entry in FAMILIES:
         return FAMILIES[entry].title
     return f"Rules: {LEVERS_BY_KEY[entry].title if entry in LEVERS_BY_KEY else 'A member’s own tags'}"

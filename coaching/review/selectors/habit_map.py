@@ -8,7 +8,9 @@ from accounts.models import Member
 from accounts.selectors import within_consent
 from devices.metrics import in_order, kinds_of
 from devices.selectors import units_of
+from insights.catalogue.hypotheses import outcomes_of, split_key
 from insights.catalogue.levers import Lever, lever_of
+from insights.catalogue.outcomes import ASLEEP
 from insights.catalogue.topics import topic_of
 from insights.methods.no_effect import shows_no_effect
 from insights.models import Finding, Mined
@@ -40,7 +42,7 @@ def habit_map(member: Member, kinds: Kind) -> HabitMap | None:
     bounded: dict[Lever, dict[str, str]] = {}
     units = units_of(member)
     for key, evidence in mined.summary.items():
-        name, _, outcome = key.rpartition(":")
+        name, outcome = split_key(key)
         lever = lever_of(name, evidence["healthy"])
         if kinds_of([lever.habit, outcome]) in kinds:
             verdict = Link.REAL if key in real else Link.NONE if shows_no_effect(evidence) else Link.UNSURE
@@ -62,4 +64,4 @@ def habit_map(member: Member, kinds: Kind) -> HabitMap | None:
 
 def _missing(lever: Lever, outcome: str) -> Link:
     """A pair is left out of the summary if it has too few nights on one side, or is never tested."""
-    return Link.UNSURE if outcome in lever.outcomes else Link.UNTESTED
+    return Link.UNSURE if outcome in outcomes_of(lever, [outcome, ASLEEP]) else Link.UNTESTED

@@ -11,12 +11,13 @@ from accounts.refusal import Refused
 from accounts.selectors import kinds_shown
 from coaching.advice.selectors.restrictions import closed_topics
 from coaching.trials.selectors.stretch import Stretch
-from devices.metrics import is_tag, metric
+from devices.metrics import is_yes_no, metric
 from devices.selectors import latest_date
-from insights.catalogue.entries import OWN_TAGS
+from devices.selectors.measures import tracked_measures
+from insights.catalogue.entries import entry_of_lever
 from insights.catalogue.experiments import HEAVY_DRINKING, testable, washout
 from insights.catalogue.guidelines import GUIDELINES
-from insights.catalogue.hypotheses import Hypothesis
+from insights.catalogue.hypotheses import Hypothesis, outcomes_of, own_levers
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.tags import objection
@@ -58,10 +59,15 @@ def permitted(member: Member) -> dict[Lever, list[str]]:
     off = set(current_validations().filter(enabled=False).values_list("key", flat=True))
     entries = set(accepted.entries if accepted else ()) - off
     own = [lever_of(each.tag, each.healthy) for each in member.tag_levers.all()]
+    tracked = tracked_measures(member)
+    own += own_levers(tracked)
+    entries |= set(tracked if accepted else ())
     return {
-        lever: [outcome for outcome in lever.outcomes if Hypothesis(lever, outcome).key not in off]
+        lever: [
+            outcome for outcome in outcomes_of(lever, tracked) if Hypothesis(lever, outcome).key not in off
+        ]
         for lever in (*LEVERS, *own)
-        if (lever.key if lever.key in LEVERS_BY_KEY else OWN_TAGS) in entries
+        if entry_of_lever(lever.key) in entries
         and testable(lever)
         and not (lever.adds_time_in_bed and member.no_more_time_in_bed)
         and topic_of(lever.habit).key not in closed
@@ -136,7 +142,7 @@ def _target(member: Member, lever: Lever, outcome: str, stretch: Stretch) -> tup
 
 
 def _general_target(member: Member, lever: Lever, outcome: str) -> Target:
-    if is_tag(lever.habit):
+    if is_yes_no(lever.habit):
         return safe_target(lever, 0, 0, outcome)
     for guideline in GUIDELINES.values():
         if guideline.target and guideline.target.lever == lever:

@@ -11,7 +11,7 @@ from coaching.advice.models import Recommendation
 from coaching.trials.models import Experiment, Followed, FollowUp, Pause
 from coaching.trials.selectors.follow_ups import adherence_to, stretch_of
 from coaching.trials.selectors.stretch import pauses_during
-from devices.metrics import is_tag, metric
+from devices.metrics import is_yes_no, metric
 from devices.selectors import units_of
 from devices.selectors.charts import Chart
 from devices.units import Units
@@ -74,7 +74,7 @@ def adherence_words(days: Json, lever: Lever, units: Units) -> str:
     words = f"on target on {days['kept']} of {days['known']} known days"
     if days["doubtful"]:
         words += f" (on {days['doubtful']} more, the data cannot tell)"
-    if days["mean"] is None or is_tag(lever.habit):
+    if days["mean"] is None or is_yes_no(lever.habit):
         return words
     return f"{words}, with an average of {lever_amount(lever, days['mean'], units)}"
 

@@ -55,7 +55,7 @@ class Stretch:
 
     def nights(self, outcome: str) -> Floats:
         """With better as positive. A feeling is on the row of the day that led to it."""
-        values = outcome_stream(self.table, outcome)
+        values = outcome_stream(self.table, outcome, every_day=True)
         if OUTCOMES[outcome].next_day:
             values[-1:] = self._day_after.get(outcome, np.nan)
         return np.where(self.paused, np.nan, BETTER[outcome] * values)

@@ -21,9 +21,9 @@ from coaching.trials.services.news import share, tell
 from devices.metrics import kinds_of
 from devices.selectors import units_of
 from devices.selectors.schedule import waking_date
-from insights.catalogue.entries import OWN_TAGS
+from insights.catalogue.entries import entry_of_lever
 from insights.catalogue.hypotheses import Hypothesis
-from insights.catalogue.levers import LEVERS_BY_KEY, Lever
+from insights.catalogue.levers import Lever
 from insights.catalogue.targets import Target
 from insights.methods.trials.adherence import habit_changed
 from insights.methods.trials.effect import Verdict, verdict_of
@@ -120,7 +120,7 @@ def share_experiment(*, experiment: Experiment, coach: User) -> None:
         recommendation = Recommendation(
             member=member,
             coach=coach,
-            entry=lever.key if lever.key in LEVERS_BY_KEY else OWN_TAGS,
+            entry=entry_of_lever(lever.key),
             family=Hypothesis(lever, experiment.outcome).key,
             topic=experiment.topic,
             title=f"From your experiment: {lever.title.lower()}",

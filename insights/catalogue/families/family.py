@@ -48,6 +48,7 @@ class Family:
     news: News = News.ANY
     strictness: float = 1.0  # a multiple of each measurement's own tolerance
     importance: float = 1.0  # how much of a coach's time it deserves, from 0 to 1
+    for_own_measures: bool = False  # it takes all of the practice's own, and not its `measurements`
 
     @property
     def kind(self) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from devices.daytable import DayTable
+from devices.own_measures import is_own
 from insights.catalogue.levers import HabitReading, Lever
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.outcomes import BETTER
@@ -57,7 +58,11 @@ def worth(advice: Advice, gain: Gain | None, level: float, weights: Mapping[str,
         name: weights.get(name, 1) * size / MEASUREMENTS[name].tolerance for name, size in sizes.items()
     }
     # The outcomes of one priority measure much the same, so only its largest gain and largest harm count.
-    alike = ([0, *(worths.get(name, 0) for name in outcomes)] for _, outcomes in PRIORITIES.values())
+    groups = [
+        *(outcomes for _, outcomes in PRIORITIES.values()),
+        *((name,) for name in filter(is_own, worths)),
+    ]
+    alike = ([0, *(worths.get(name, 0) for name in outcomes)] for outcomes in groups)
     return float(sum(max(each) + min(each) for each in alike))
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from devices.events import MEAL
 from devices.merging.timed import LATE_CAFFEINE, LATE_EXERCISE
-from devices.metrics import is_tag
+from devices.metrics import is_yes_no
+from devices.own_measures import is_own
 from insights.catalogue.levers import Lever
 from insights.methods.plan.situation import Situation
 from insights.methods.time_in_bed import MOVED, lies_awake
@@ -58,7 +59,8 @@ def move_for(lever: Lever, target: float, today: Situation) -> Move | None:
         target = min(target, lever.limit) if lever.healthy > 0 else max(target, lever.limit)
     if lever.ceiling is not None:
         target = min(target, lever.ceiling)
-    rule = _MOVES.get(lever.key) or (partial(_tag, lever) if is_tag(lever.habit) else None)
+    rule = _MOVES.get(lever.key) or (partial(_tag, lever) if is_yes_no(lever.habit) else None)
+    rule = rule or (partial(_own_amount, lever) if is_own(lever.key) else None)
     move = rule(target, today) if rule else None
     return move if move and (move.do is Do.DONE or move.at >= today.now) else None
 
@@ -189,6 +191,14 @@ def _tag(lever: Lever, target: float, today: Situation) -> Move | None:
     if lever.healthy > 0:
         return Move(Do.DONE if today.values.get(lever.habit) else Do.FIT_IN, today.bed, 1)
     return None if today.values.get(lever.habit) else Move(Do.GO_WITHOUT, today.bed, 0)
+
+
+def _own_amount(lever: Lever, target: float, today: Situation) -> Move | None:
+    so_far = today.values.get(lever.habit)
+    if lever.healthy > 0:
+        is_done = so_far is not None and so_far >= target
+        return Move(Do.DONE if is_done else Do.REACH, today.bed, target, target)
+    return None if so_far is not None and so_far > target else Move(Do.KEEP_UNDER, today.bed, target, target)
 
 
 _alcohol = partial(_keep_under, "alcohol_drinks", "tag:alcohol")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from devices.daytable import DayTable, Floats
+from devices.own_measures import is_own
 from insights.catalogue.choices import SHIPPED, Choices
 from insights.catalogue.contexts import Form
 from insights.catalogue.families import FAMILIES, Family
@@ -17,10 +18,18 @@ PAIR_STRICTNESS = 1.5  # the two furthest of seven days are always some way apar
 FAMILY_OF = {
     (form, name, sign): family
     for family in FAMILIES.values()
+    if not family.for_own_measures
     for form in family.forms
     for name in family.measurements
     for sign in family.signs(name)
 }
+_FOR_OWN = [family for family in FAMILIES.values() if family.for_own_measures]
+
+
+def family_of(form: Form, name: str, sign: int) -> Family | None:
+    if not is_own(name):
+        return FAMILY_OF.get((form, name, sign))
+    return next((family for family in _FOR_OWN if form in family.forms and sign in family.signs(name)), None)
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,9 @@ class Grid:
     tolerances: Floats  # signs × contrasts × measurements; infinite where no family allows the statement
 
     def family(self, side: int, row: int, column: int) -> Family:
-        return FAMILY_OF[self.contrasts[row].form, self.view.measurements[column].name, SIGNS[side]]
+        family = family_of(self.contrasts[row].form, self.view.measurements[column].name, SIGNS[side])
+        assert family  # or its tolerance would be infinite
+        return family
 
     def key(self, side: int, row: int, column: int) -> str:
         direction = ("lower", "higher")[side]
@@ -42,7 +53,7 @@ class Grid:
 
 def candidate_grids(table: DayTable, choices: Choices) -> list[Grid]:
     allowed = {
-        family.key: {name: size * choice.tolerance for name, size in family.tolerances.items()}
+        family.key: family.strictness * choice.tolerance
         for family in FAMILIES.values()
         if (choice := choices.get(family.key, SHIPPED)).enabled
     }
@@ -55,14 +66,14 @@ def candidate_grids(table: DayTable, choices: Choices) -> list[Grid]:
     return grids
 
 
-def _tolerances(view: Series, rows: list[Contrast], allowed: dict[str, dict[str, float]]) -> Floats:
+def _tolerances(view: Series, rows: list[Contrast], allowed: dict[str, float]) -> Floats:
     def of(row: Contrast) -> Floats:
         found = np.full((len(SIGNS), len(view.measurements)), np.inf)
         for column, entry in enumerate(view.measurements):
             for side, sign in enumerate(SIGNS):
-                family = FAMILY_OF.get((row.form, entry.name, sign))
+                family = family_of(row.form, entry.name, sign)
                 if family and family.key in allowed and entry.topic not in row.implies:
-                    found[side, column] = allowed[family.key][entry.name]
+                    found[side, column] = allowed[family.key] * entry.tolerance
         found *= PAIR_STRICTNESS if row.form is Form.PAIR else 1
         return found
 

@@ -26,7 +26,7 @@ def one_per_pattern(insights: list[Insight], standing: Set[str]) -> list[Insight
         return (
             form is Form.PAIR,
             form.kind == "context",
-            _PLACE[insight.measurement.name],
+            _PLACE.get(insight.measurement.name, len(_PLACE)),
             chance,
             insight.key,
         )

@@ -6,6 +6,7 @@ import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import NIGHT_SHIFT, is_tag
+from devices.own_measures import own_among
 from insights.catalogue.measurements import MEASUREMENTS, OFTEN_NONE, Measurement
 from insights.catalogue.tags import means_unwell
 from insights.methods import cycle
@@ -58,9 +59,10 @@ def column_of(table: DayTable, measurement: Measurement) -> Floats:
 
 def views(table: DayTable, night: bool) -> dict[str, Series]:
     """The measurements of the day or of the night, by kind of insight. Empty if there are too few days."""
+    own = [MEASUREMENTS[each.name] for each in own_among(table.columns) if each.is_mined]
     columns = {
         entry: column
-        for entry in MEASUREMENTS.values()
+        for entry in (*MEASUREMENTS.values(), *own)
         if entry.night == night
         and (entry.changes_in or entry.name) in table.columns
         and np.isfinite(column := column_of(table, entry)).sum() >= FEWEST_DAYS

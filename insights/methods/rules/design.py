@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from devices.daytable import DayTable, Floats
-from devices.metrics import is_tag
+from devices.metrics import is_tag, is_yes_no
+from devices.own_measures import is_own, own_measure
 from insights.catalogue.hypotheses import CONFOUNDERS, TIMING, Hypothesis
 from insights.catalogue.outcomes import ASLEEP, BETTER, OUTCOMES
 from insights.catalogue.tags import is_upheaval
@@ -21,7 +22,8 @@ from insights.methods.time_in_bed import moved_nights
 
 # These values were chosen by judgement, with the rules' benchmarks in view (docs/figures.md).
 FEWEST_NIGHTS = 10
-MOST_OTHER_TAGS = 12
+MOST_OTHER_TAGS = MOST_OWN = 12
+FEWEST_EVENTS = 5  # of a yes/no outcome
 
 # Starting penalties, as `regression` defines them. Other habits can be held back, since `leaks` takes
 # out what they then leave behind.
@@ -54,21 +56,32 @@ class Design:
 
 
 def build_designs(table: DayTable, hypotheses: Sequence[Hypothesis]) -> list[Design]:
-    """One for the nights and one for the next day's feelings, if these hypotheses need it."""
-    needed = {OUTCOMES[pair.outcome].next_day for pair in hypotheses if pair.lever.habit in table.columns}
-    return [design for next_day in sorted(needed) if (design := _build(table, next_day))]
+    """As needed: one for the nights, one for the next day's feelings, and one for each own outcome."""
+    needed = {pair.outcome for pair in hypotheses if pair.lever.habit in table.columns}
+    groups = [
+        [name for name, outcome in OUTCOMES.items() if outcome.next_day == next_day]
+        for next_day in sorted({OUTCOMES[name].next_day for name in needed if not is_own(name)})
+    ]
+    groups += [[name] for name in sorted(needed) if is_own(name) and _can_be_tested(table, name)]
+    return [design for group in groups if (design := _build(table, group))]
 
 
-def _build(table: DayTable, next_day: bool) -> Design | None:
+def _can_be_tested(table: DayTable, name: str) -> bool:
+    """For an own outcome. An answer for a whole week may have shaped the day that it is set against."""
+    after, that_day = outcome_stream(table, name), table.columns[name]
+    known = ~np.isnan(after)
+    if 2 * np.count_nonzero(known & ~np.isnan(that_day)) < np.count_nonzero(known):
+        return False
+    return not is_yes_no(name) or bool(min(np.sum(after == 0), np.sum(after == 1)) >= FEWEST_EVENTS)
+
+
+def _build(table: DayTable, group: list[str]) -> Design | None:
     """None where the member has no habit that varies, or too few nights."""
-    streams = {
-        name: outcome_stream(table, name)
-        for name, outcome in OUTCOMES.items()
-        if name in table.columns and outcome.next_day == next_day
-    }
+    next_day = OUTCOMES[group[0]].next_day
+    streams = {name: outcome_stream(table, name) for name in group if name in table.columns}
     streams = {name: stream for name, stream in streams.items() if _varies(stream, FEWEST_NIGHTS)}
     # The feelings before are among the outcomes' own echoes.
-    names = [name for name in _confounders(table) if name not in streams]
+    names = [name for name in _confounders(table) if name not in streams or is_own(name)]
     slept = [ASLEEP] if next_day and ASLEEP in table.columns and _varies(table.columns[ASLEEP], 5) else []
     if not (names or slept) or not streams:
         return None
@@ -84,7 +97,7 @@ def _build(table: DayTable, next_day: bool) -> Design | None:
     free_days, free_nights = (calendar.weekend(streams, weekdays) for streams in (recorded, nights))
     weekends = [free_days] if (free_days == free_nights).all() else [free_days, free_nights]
     habits = _filled(recorded[:, : len(names)], free_days)
-    sure = np.array([is_upheaval(name) or name in TIMING for name in names], bool)
+    sure = np.array([is_upheaval(name) or name in TIMING or _is_own_outcome(name) for name in names], bool)
     roster = find_roster(recorded, nights, weekdays)
     terms = [
         Term(habits, np.where(sure, FREE, HABIT), together=False),
@@ -119,7 +132,16 @@ def _confounders(table: DayTable) -> list[str]:
     varied = [name for name, stream in table.columns.items() if name in CONFOUNDERS or is_tag(name)]
     varied = [name for name in varied if _varies(table.columns[name], 5)]
     named = [name for name in varied if name in CONFOUNDERS or is_upheaval(name)]
+    own = [name for name, stream in table.columns.items() if is_own(name) and _varies(stream, FEWEST_NIGHTS)]
+    named += sorted(own, key=lambda name: (not _is_own_outcome(name), np.isnan(table.columns[name]).sum()))[
+        :MOST_OWN
+    ]
     return named + table.most_varied([name for name in varied if name not in named], MOST_OTHER_TAGS)
+
+
+def _is_own_outcome(name: str) -> bool:
+    """A day of pain moves its habits and its night together, as illness does."""
+    return is_own(name) and own_measure(name).is_outcome
 
 
 def _varies(stream: Floats, fewest: int) -> bool:

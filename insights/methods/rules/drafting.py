@@ -10,7 +10,7 @@ from accounts.kinds import Kind
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order, is_tag, metric
 from devices.units import Units
-from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable
+from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable, outcomes_of
 from insights.catalogue.outcomes import OUTCOMES
 from insights.catalogue.phrases import contrast
 from insights.drafts import Draft
@@ -39,7 +39,7 @@ class OutcomeContexts(NamedTuple):
 def draft_rules(table: DayTable, verdicts: Sequence[RuleVerdict]) -> list[Draft]:
     """One draft for each verdict. `table` is the one that the verdicts' summary was made from."""
     levers = dict.fromkeys(verdict.hypothesis.lever for verdict in verdicts)
-    pairs = [Hypothesis(lever, outcome) for lever in levers for outcome in lever.outcomes]
+    pairs = [Hypothesis(lever, outcome) for lever in levers for outcome in outcomes_of(lever, table.columns)]
     found = {estimate.hypothesis.key: estimate for estimate in estimates(table, pairs)}
     tested = [verdict for verdict in verdicts if verdict.key in found]
     outcomes = {name: _outcome(table, name) for name in {verdict.hypothesis.outcome for verdict in tested}}

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from devices.daytable import DayTable, Flags, Floats
-from devices.metrics import metric
+from devices.metrics import is_yes_no, metric
 from insights.catalogue.hypotheses import Hypothesis, inseparable
 from insights.catalogue.levers import HabitReading, Lever
 from insights.methods.rules.design import Design, build_designs
@@ -25,6 +25,7 @@ from insights.methods.time_in_bed import shift_nights, suits
 
 SHAPES = 4  # a steady slope, and a step at each of the three cuts
 FEWEST_A_SIDE = 5  # nights, by judgement
+TRIGGER = 0.2  # for a risk, the outer cuts leave this share of days beyond them, and not a quarter
 
 # Places in the residual products: the outcome as scores and in its unit, a lever's shapes, and its two sides.
 _SCORES, _VALUES, _SLOPE, _SHAPES, _SIDES = 0, 1, 2, slice(2, -1), -1
@@ -67,13 +68,31 @@ def _estimates(table: DayTable, design: Design, hypotheses: Sequence[Hypothesis]
     exposures = {key: found for key, lever in levers.items() if (found := _expose(table, design, lever))}
     for outcome in design.outcomes:
         if pairs := [pair for pair in hypotheses if pair.outcome == outcome and pair.lever.key in exposures]:
-            yield from _test(table, design, pairs, [exposures[pair.lever.key] for pair in pairs])
+            tested = _test(table, design, pairs, [exposures[pair.lever.key] for pair in pairs])
+            yield from (_as_a_risk(table, each) for each in tested) if is_yes_no(outcome) else tested
+
+
+def _as_a_risk(table: DayTable, estimate: EffectEstimate) -> EffectEstimate:
+    """A trigger lies at one end of a habit, like the shortest nights, so it parts at the clearest cut.
+
+    It is told in plain counts, so it has no effect unless those point the same way.
+    """
+    pair, exposure = estimate.hypothesis, estimate.exposure
+    above = exposure.shapes[1 + int(np.argmax(estimate.z[1:]))] > 0
+    known = exposure.more | exposure.less
+    parted = exposure._replace(more=known & above, less=known & ~above)
+    estimate = next(_test(table, estimate.design, [pair], [parted]), estimate)
+    happened = outcome_stream(table, pair.outcome)
+    plain = happened[estimate.more].mean() - happened[estimate.less].mean()
+    return estimate if plain * estimate.effect > 0 else estimate._replace(effect=0.0)
 
 
 def adjusted_nights(table: DayTable, estimate: EffectEstimate) -> Floats:
     """The outcome with all else evened out. Its means on the two sides differ by the effect."""
     outcome, design, exposure = estimate.hypothesis.outcome, estimate.design, estimate.exposure
     known = ~np.isnan(design.outcomes[outcome])
+    if is_yes_no(outcome):  # there is no such thing as part of an attack
+        return np.where(known, outcome_stream(table, outcome), np.nan)
     adjusted = np.zeros(len(table))
     adjusted[known] = winsorize(outcome_stream(table, outcome)[known])
     unexplained = adjusted - estimate.slope * exposure.shapes[0] * known
@@ -102,7 +121,7 @@ def _expose(table: DayTable, design: Design, lever: Lever) -> Exposure | None:
     values = stream[known]
     if len(values) < 2 * FEWEST_A_SIDE or values.min() == values.max():
         return None
-    thresholds = cuts(values)
+    thresholds = cuts(values, TRIGGER) if all(map(is_yes_no, design.outcomes)) else cuts(values)
     above = values > thresholds[:, None]
     share = above.sum(axis=1, keepdims=True) / len(values)
     shapes = np.zeros((SHAPES, len(table)))

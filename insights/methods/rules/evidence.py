@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from devices.daytable import Floats
+from insights.catalogue.hypotheses import split_key
 from insights.methods.rules.effects import SHAPES
 from insights.methods.rules.summary import MOST_LEAKS, MemberStatistics, pool_name
 
@@ -38,7 +39,7 @@ def gather(summaries: Iterable[MemberStatistics]) -> Evidence:
         for key, entry in summary.items():
             row = [own[key], *entry["z"], *entry["information"], entry["slope"]]
             for lever, leak in entry["leaks"].items():
-                row += own[lever + key[key.rindex(":") :]], leak
+                row += own[f"{lever}:{split_key(key)[1]}"], leak
             cells.fromlist(row + unused[2 * len(entry["leaks"]) :])
     table = np.frombuffer(cells).reshape(-1, 2 + 2 * SHAPES + len(unused))
     pools, z, information, slopes, leaks = np.hsplit(table, np.cumsum([1, SHAPES, SHAPES, 1]))

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
+from devices.metrics import is_yes_no
 from insights.catalogue.contexts import WEEKEND_NIGHTS, WORK
 from insights.catalogue.outcomes import ASLEEP
 from insights.facts import LateNights, Particulars
 from insights.methods.rules import calendar
 from insights.methods.rules.effects import EffectEstimate, adjusted_nights
+from insights.methods.rules.risks import risk_of
 from insights.methods.rules.streams import later, or_zero, standardised
 
 # These values were chosen by judgement.
@@ -23,6 +25,8 @@ LONGEST_TRACE = 3  # days
 def particulars(table: DayTable, estimate: EffectEstimate) -> Particulars:
     pair, used = estimate.hypothesis, estimate.more | estimate.less
     habit = np.where(used, estimate.exposure.stream, np.nan)
+    if is_yes_no(pair.outcome):
+        return {"risk": risk_of(table, estimate)}
     if pair.lever.key == "sleep":
         nights = adjusted_nights(table, estimate)
         found: Particulars = {"at_least": float(habit[estimate.more].min())}

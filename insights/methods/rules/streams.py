@@ -5,10 +5,14 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import ndtri
 
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
+from devices.metrics import metric
 from insights.catalogue.levers import HabitReading, Lever
 from insights.catalogue.outcomes import OUTCOMES
 from insights.methods.time_in_bed import evening_minutes
+
+# Chosen by judgement.
+FEWEST_ATTACKS, SELDOM = 8, 0.2  # of which no more than this share last a second day
 
 
 def delayed(stream: Floats, begin: int, end: int) -> Floats:
@@ -39,10 +43,25 @@ def later(stream: Floats, days: int) -> Floats:
     return np.concatenate([stream[days:], np.full(min(days, len(stream)), np.nan)])
 
 
-def outcome_stream(table: DayTable, outcome: str) -> Floats:
-    """The outcome on the row of the day that led to it. So a feeling is the next date's."""
+def outcome_stream(table: DayTable, outcome: str, *, every_day: bool = False) -> Floats:
+    """The outcome on the row of the day that led to it. So a feeling is the next date's.
+
+    An attack lasts, and changes the habits of its days, which would then seem to bring on its next day. So
+    unless `every_day`, only the days that are free of one count, and an attack counts once.
+    """
     stream = table.columns.get(outcome, np.full(len(table), np.nan))
+    if (own := metric(outcome).own) and own.is_attack and not every_day:
+        return np.where(_free_days(stream), later(stream, 1), np.nan)
     return later(stream, 1) if OUTCOMES[outcome].next_day else stream
+
+
+def _free_days(attacks: Floats) -> Flags:
+    """Where a member's attacks seldom last, an unanswered day is unlikely to hide one that goes on."""
+    after = later(attacks, 1)[attacks == 1]
+    after = after[~np.isnan(after)]
+    seldom_last = len(after) >= FEWEST_ATTACKS and after.mean() <= SELDOM
+    free: Flags = attacks != 1 if seldom_last else attacks == 0
+    return free
 
 
 def within_limit(stream: Floats, lever: Lever) -> Floats:
@@ -95,12 +114,12 @@ def _unit(values: Floats) -> Floats:
     return unit
 
 
-def cuts(values: Floats) -> Floats:
-    """The thresholds that leave nearest to a half, a quarter and three quarters of the values above them."""
+def cuts(values: Floats, tail: float = 0.25) -> Floats:
+    """The thresholds that leave nearest to a half, the `tail` and all but the `tail` above them."""
     ordered = np.sort(values)
     lasts = (ordered[1:] > ordered[:-1]).nonzero()[0]  # of each value but the highest
     levels, above = ordered[lasts], 1 - (lasts + 1) / len(values)
-    nearest: Floats = levels[np.abs(above - np.array([[0.5], [0.25], [0.75]])).argmin(axis=1)]
+    nearest: Floats = levels[np.abs(above - np.array([[0.5], [tail], [1 - tail]])).argmin(axis=1)]
     if levels[0] == 0 and 0.25 <= above[0] <= 0.75:
         nearest[0] = 0  # some against none is the plainer story
     return nearest

@@ -8,8 +8,10 @@ from functools import cache
 import numpy as np
 import pytest
 
+from devices import own_measures
 from devices.cycle import CycleRecord
 from devices.metrics import METRICS
+from devices.own_measures import OwnMeasure
 from devices.units import Units
 from insights.catalogue.choices import Choice
 from insights.catalogue.day_kinds import DAY_KINDS
@@ -28,6 +30,17 @@ UNSAFE = re.compile(
     re.IGNORECASE,
 )
 NIGHT_OUTCOMES = re.compile(r"sleep_|in_bed|awake|deep|rem_|resting_hr|hrv")
+OWN = (
+    OwnMeasure("own:migraine", "Migraine", is_outcome=True, better=-1, yes_no=True),
+    OwnMeasure("own:water", "Water", False, 1, high=20, unit="large glasses", accepted=True),
+    OwnMeasure("own:waiting", "Waiting", False, 1, high=20),
+    OwnMeasure("own:tablets", "Tablets", True, -1, high=20, medicine=True),
+)
+
+
+@pytest.fixture(autouse=True)
+def _own_measures(monkeypatch):
+    monkeypatch.setattr(own_measures, "_read", lambda: OWN)
 
 
 @cache
@@ -37,6 +50,7 @@ def candidates():
     columns = {name: np.maximum(1 + noise(1, seed=seed), 0) for seed, name in enumerate(METRICS)}
     columns |= {f"tag:{tag}": noise(1, seed=50 + seed) > 0 for seed, tag in enumerate(tags)}
     columns |= {f"day:{kind}": noise(1, seed=70 + seed) > 0 for seed, kind in enumerate(DAY_KINDS)}
+    columns |= {own.name: noise(1, seed=90 + seed) > 0 for seed, own in enumerate(OWN)}
     everything = {}
     days = table(columns)
     first = days.dates[0].item()
@@ -68,6 +82,11 @@ def candidates():
 def test_every_family_has_candidates_and_every_placeholder_is_filled():
     assert {facts["family"] for facts, _, _ in candidates()} == set(FAMILIES)
     assert not [a for _, _, a in candidates() if "{" in a.sentence + a.action]
+
+
+def test_no_insight_is_about_a_medicine_or_a_habit_that_is_not_accepted():
+    about = {facts["measurement"] for facts, _, _ in candidates()}
+    assert {name for name in about if name.startswith("own:")} == {"own:migraine", "own:water"}
 
 
 @pytest.mark.parametrize("advice", ["Stay up later", "Have another drink", "Keep it at 18 °C", "Lose weight"])
