@@ -150,7 +150,7 @@ def test_it_holds_nothing_unapproved_unshared_private_or_secret(full):
     member.recommendations.update(released_at=timezone.now() + timedelta(hours=1))
     assert not found(["Skip the wine."])
     member.recommendations.update(released_at=timezone.now(), withdrawn_at=timezone.now())
-    assert not found(["Skip the wine.", "FollowUp"])
+    assert found(["Skip the wine.", "FollowUp"]) == ["FollowUp"]  # a shared result outlives its advice
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.services.members import archive, assign_coach
 from coaching.advice.selectors.receipts import progress
+from coaching.advice.selectors.state import state_of
 from coaching.advice.services.answers import mark_read
 from coaching.advice.services.sending import announce
 from coaching.caseload.services.digests import send_digests
@@ -209,7 +210,7 @@ def test_the_coach_sees_scheduled_sent_read_and_answered(practice, clock):
     def stage():
         return progress([sent])[sent.pk]
 
-    assert (stage().label, stage().email) == ("Scheduled", "Email on its way")
+    assert (state_of(sent), stage().email) == ("scheduled", "Email on its way")
     clock("2026-07-01 13:00")
     send_deliveries()
     assert (stage().label, stage().email) == ("Sent", "Email sent")

@@ -45,7 +45,7 @@ def test_of_many_workers_one_spends_the_refresh_token(connected, clock):
 
 def test_pushes_that_arrive_together_all_count(member):
     iphone, android = Phone(member, IPHONE), Phone(member, ANDROID)
-    bodies = [stages(("Watch", "Core", f"05 0{hour}:00", f"05 0{hour + 1}:00")) for hour in range(5)]
+    bodies = [stages(("Watch", "Core", f"05 0{hour}:00", f"05 0{hour + 1}:00")) for hour in range(1, 6)]
     bodies += [quantities("step_count", "count", {f"04 09:1{minute}": 10}) for minute in range(4)]
     weighings = [{"weight": [{"time": f"2026-03-0{day}T07:00:00Z", "kilograms": 70}]} for day in (3, 4, 5)]
     at_once([partial(iphone.send, body) for body in bodies] + [partial(android.send, w) for w in weighings])
