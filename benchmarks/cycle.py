@@ -20,15 +20,19 @@ DATES = [FIRST + timedelta(day) for day in range(DAYS)]
 
 def run() -> Iterator[Figure]:
     random = np.random.default_rng(SEED)
-    stepped = [cycling(random, DAYS) for _ in range(MEMBERS)]
-    smooth = [cycling(random, DAYS, smooth=True) for _ in range(MEMBERS)]
-    forgetful = [cycling(random, DAYS, logged=0.85) for _ in range(MEMBERS)]
-    for case, members in (("a step", stepped), ("a smooth wave", smooth), ("15% not logged", forgetful)):
+    cases = {
+        "a step": [cycling(random, DAYS) for _ in range(MEMBERS)],
+        "a smooth wave": [cycling(random, DAYS, smooth=True) for _ in range(MEMBERS)],
+        "twice the step, 15% not logged": [
+            cycling(random, DAYS, swing=2, logged=0.85) for _ in range(MEMBERS)
+        ],
+    }
+    for case, members in cases.items():
         rules, insights = _mined(members)
         rate, told = len(rules) / MEMBERS, _share_told(insights)
         yield Figure(f"false rules per member, {case}", f"{rate:.2f}", "at most 0.1", rate <= 0.1)
         yield Figure(f"told their own pattern, {case}", f"{told:.0%} of {MEMBERS}", "80%", told >= 0.8)
-    rules, _ = _mined(stepped, without="period")
+    rules, _ = _mined(cases["a step"], without="period")
     yield Figure("false rules per member, a step, periods left out", f"{len(rules) / MEMBERS:.2f}")
     _, insights = _mined([cycling(random, DAYS, swing=0) for _ in range(MEMBERS)])
     nights = insights.query("context_a == 'luteal' and measurement in ('resting_hr', 'hrv_ms')")

@@ -13,6 +13,9 @@ ECHO = 2.0  # days resemble their neighbours, which about doubles the variance o
 CLEAR = 2.0  # standard errors, below which a gap is left alone
 LIKELY = 0.8  # the chance at which a day of an unfinished cycle counts for a phase
 POSSIBLE = 0.05
+STRONG = 0.7  # deviations between the phases, from which a day put in the wrong one can make a false rule
+TURNING = (11, 15)  # days before a period, among which the luteal phase mostly begins
+FEW_UNKNOWN = 0.5  # of the days. With more, leaving them out would cost most of a history
 
 
 def luteal_marks(table: DayTable) -> Floats:
@@ -41,6 +44,17 @@ def phase_columns(table: DayTable) -> tuple[Floats, Floats] | None:
     phase = np.column_stack([np.nan_to_num(luteal), np.isnan(luteal)])
     finer = [since < days for days in (2, 5, 14)] + [until <= days for days in (3, 7, 10, 12, 14, 16)]
     return phase, np.column_stack(finer).astype(float)
+
+
+def without_doubtful_days(table: DayTable, scores: Floats) -> Floats:
+    """Where the phase moves these normal scores strongly, the days that may be in either become unknown."""
+    if not table.phases or abs(luteal_gap(table, scores)) < STRONG:
+        return scores
+    chance, until = table.phases.luteal, table.phases.until
+    doubtful = (until >= TURNING[0]) & (until <= TURNING[1]) | (abs(chance - 0.5) < 0.5 - POSSIBLE)
+    if np.isnan(chance).mean() < FEW_UNKNOWN:
+        doubtful |= np.isnan(chance)
+    return np.where(doubtful, np.nan, scores)
 
 
 def luteal_gap(table: DayTable, values: Floats, sources: NDArray[np.int64] | None = None) -> float:

@@ -24,7 +24,7 @@ def cycling(
     luteal, wave, period = _cycles(random, days, logged)
     drive = wave if smooth else luteal
 
-    def noise(spread: float, echo: float = 0.3) -> Floats:
+    def noise(spread: float, echo: float = 0.1) -> Floats:
         values = random.normal(0, spread * np.sqrt(1 - echo**2), days)
         for day in range(1, days):
             values[day] += echo * values[day - 1]
@@ -34,10 +34,10 @@ def cycling(
         "period": period,
         "resting_hr": (random.normal(60, 5) + swing * PULSE_RISE * drive + noise(2)).round(1),
         "hrv_ms": (random.uniform(40, 70) - swing * HRV_FALL * drive + noise(5)).round(1),
-        "sleep_minutes": (random.normal(440, 20) - swing * 10 * drive + noise(35, 0.1)).round(),
-        "steps": (random.uniform(8000, 11_000) - 2000 * drive + noise(1800, 0.1)).clip(500).round(),
-        "alcohol_drinks": random.poisson(0.3 + 0.9 * drive).astype(float),
-        "caffeine_mg": 95.0 * random.poisson(1.3 + 0.9 * drive),
+        "sleep_minutes": (random.normal(440, 20) - swing * 10 * drive + noise(35)).round(),
+        "steps": (random.uniform(8000, 11_000) - 3000 * drive + noise(1800)).clip(500).round(),
+        "alcohol_drinks": random.poisson(0.3 + 1.3 * drive).astype(float),
+        "caffeine_mg": 95.0 * random.poisson(1.3 + 1.3 * drive),
     }
     return Cycling(columns, luteal)
 

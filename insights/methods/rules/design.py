@@ -13,7 +13,7 @@ from devices.own_measures import is_own, own_measure
 from insights.catalogue.hypotheses import CONFOUNDERS, TIMING, Hypothesis
 from insights.catalogue.outcomes import ASLEEP, BETTER, OUTCOMES
 from insights.catalogue.tags import is_upheaval
-from insights.methods.cycle import phase_columns
+from insights.methods.cycle import phase_columns, without_doubtful_days
 from insights.methods.rules import calendar
 from insights.methods.rules.regression import FREE, Fit, Term, fit
 from insights.methods.rules.rosters import find_roster
@@ -111,6 +111,7 @@ def _build(table: DayTable, group: list[str]) -> Design | None:
         Term(_shifts(table), FREE),
     ]
     if parts := phase_columns(table):
+        outcomes = {name: without_doubtful_days(table, scores) for name, scores in outcomes.items()}
         terms += [Term(parts[0], FREE), Term(parts[1], PART_OF_CYCLE)]
     terms += [Term(_levels(table.sources[name]), DEVICE) for name in names + slept if name in table.sources]
     return Design(names, terms, outcomes, stretches, roster.period)

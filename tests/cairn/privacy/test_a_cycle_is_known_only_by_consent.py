@@ -12,6 +12,7 @@ from accounts.kinds import EVERYTHING, USUAL, Kind
 from accounts.models import Member
 from cairn.demo.simulation.cycles import cycling
 from coaching.caseload.selectors.trends import trends
+from coaching.diary.services.cycle import add_period
 from insights.selectors import finding_text
 from insights.services.catalogue import accept_catalogue
 from tests.cairn.privacy.test_what_is_withheld_shows_nowhere import catch_up, pages, paths
@@ -116,3 +117,14 @@ def test_no_route_speaks_of_the_cycle_once_it_is_withdrawn_before_or_after_the_w
     assert not telling()
     catch_up()
     assert not telling()
+
+
+def test_a_day_on_which_only_a_period_was_logged_changes_nothing_that_the_coach_sees(full, now):
+    now.shift(timedelta(5))
+    share(full.member, kinds=USUAL)
+    catch_up()
+    coach = signed_in(full.coach)
+    before = pages(coach, [path for path in paths(full) if coach.get(path).status_code == 200])
+    add_period(member=full.member, first=LAST_DAY + timedelta(2), last=LAST_DAY + timedelta(4))
+    catch_up()
+    assert not [path for path, text in pages(coach, before).items() if text != before[path]]
