@@ -14,8 +14,11 @@ x-cairn: &cairn
     CAIRN_TIMEZONE: ${CAIRN_TIMEZONE:-UTC}
     CAIRN_FROM_EMAIL: ${CAIRN_FROM_EMAIL:?}
     EMAIL_URL: ${EMAIL_URL:?}
+    CAIRN_BACKUP_STORAGE: ${CAIRN_BACKUP_STORAGE:-}
+    CAIRN_BACKUP_KEY: ${CAIRN_BACKUP_KEY:-}
   volumes:
     - uploads:/uploads
+    - backups:/backups
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_started }
@@ -25,9 +28,6 @@ services:
     <<: *cairn
     command: cairn migrate
     restart: "no"
-    volumes:
-      - uploads:/uploads
-      - backups:/backups
     depends_on:
       postgres: { condition: service_healthy }
   web:

@@ -20,7 +20,8 @@ MOST_BYTES = 64 * MB  # the largest push on record is 43 MB
 def push(request: HttpRequest, source: str) -> JsonResponse:
     if not (token := token_in(request.headers.get("Authorization", ""))):
         why = (
-            "The token is missing, unknown or revoked. Send it as the header `Authorization: Bearer <token>`."
+            "The token is missing, unknown, expired or revoked. "
+            "Send it as the header `Authorization: Bearer <token>`."
         )
         return JsonResponse({"detail": why}, status=401, headers={"WWW-Authenticate": "Bearer"})
     if token.scope != Token.Scope.PUSH:

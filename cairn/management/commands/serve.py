@@ -43,7 +43,7 @@ class Command(BaseCommand):
             settings.CSRF_TRUSTED_ORIGINS = [settings.PUBLIC_URL]
         address = settings.PUBLIC_URL
         clear_abandoned_scratch()
-        with suppress(OSError):  # the sweep tries again, and `/health/` shows if it cannot
+        with suppress(Exception):  # a storage may be away; the sweep tries again, and `/health/` tells
             write_record()
         first_lead = invite_first_lead()
         to_run = programs(f"{HOST}:{port}")

@@ -30,8 +30,8 @@ def back_up(path: Path) -> None:
     """The file is its owner's alone, and has its name only once it is whole."""
     if path.exists():
         raise Refused(f"{path} already exists. A backup never replaces a file.")
-    with suppress(OSError):  # so that the record is never younger than a backup
-        write_record()
+    with suppress(Exception):  # a full disk or a storage that is away is no reason to refuse a backup
+        write_record()  # so that the record reaches back to every backup
     for tries_left in reversed(range(TRIES)):
         with scratch_folder(within=path.parent) as drafts:
             draft = drafts / "draft"
