@@ -7,7 +7,8 @@ from devices.events import MEAL
 from devices.metrics import PERIOD, is_tag, metric
 from devices.own_measures import is_own, own_measure
 from devices.selectors.so_far import TIMED_HABITS
-from devices.units import Units
+from devices.units import KILOS, Units
+from insights.methods.weight import WEIGHT
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,15 @@ HABITS = {
         Habit("screen_minutes", "Screen time", 30, "min", most=1440),
         Habit("stress", "Stress", 4, "out of 5", most=5),
         Habit(PERIOD, "Period", 1),
+        Habit(WEIGHT, "Weight", None, "kg", least=20, most=400),
     )
 }
+WEIGHT_IN_POUNDS = Habit(WEIGHT, "Weight", None, "lb", KILOS["lb"], least=45, most=880)
 
 
-def habit_of(name: str, spellings: Mapping[str, str] | None = None) -> Habit:
+def habit_of(name: str, spellings: Mapping[str, str] | None = None, *, imperial: bool = False) -> Habit:
+    if name == WEIGHT and imperial:
+        return WEIGHT_IN_POUNDS
     if own := is_own(name) and own_measure(name):
         if own.yes_no:
             return Habit(name, own.label, 1)
@@ -58,5 +63,5 @@ def waits_for_check_in(name: str) -> bool:
 
 
 def can_confirm(name: str) -> bool:
-    """Stress has no total and no "none", and nobody wants to be asked each morning about their period."""
-    return is_tag(name) or (name in HABITS and name not in ("stress", PERIOD))
+    """Stress and weight have no total and no "none", and nobody wants a daily question on their period."""
+    return is_tag(name) or (name in HABITS and name not in ("stress", WEIGHT, PERIOD))

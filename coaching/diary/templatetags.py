@@ -8,9 +8,11 @@ from django.utils import timezone
 from accounts.kinds import Kind
 from accounts.models import Member, User
 from coaching.diary.habits import HABITS, Habit, habit_of
+from coaching.diary.nights import day_under_way
 from coaching.diary.own_measures import asked_every
 from coaching.diary.selectors import notes_for, settings_of
 from coaching.diary.views.outbox import owner_mark
+from coaching.good_nights.selectors import hidden_from
 from devices.clocks import ONE_DAY, minutes_of
 from devices.metrics import PERIOD, is_tag, metric
 from devices.selectors import units_of
@@ -35,8 +37,9 @@ def follows_cycle(member: Member) -> bool:
 def log_buttons(member: Member) -> list[Habit]:
     chosen = settings_of(member)
     names = [*asked_every(member, timezone.localdate()), *filter(is_tag, chosen.habits)]
-    usual = [habit for habit in HABITS.values() if habit.metric != PERIOD or follows_cycle(member)]
-    return [*usual, *(habit_of(name, chosen.spellings) for name in names)]
+    hidden = hidden_from(member)
+    usual = [name for name in HABITS if name not in hidden and (name != PERIOD or follows_cycle(member))]
+    return [habit_of(name, chosen.spellings, imperial=member.imperial) for name in (*usual, *names)]
 
 
 @register.simple_tag
@@ -62,8 +65,10 @@ def morning_after(night: date) -> date:
 @register.inclusion_tag("coaching/diary/entries.html")
 def logged(member: Member, day: date) -> dict[str, Any]:
     spellings = settings_of(member).spellings
-    entries = [(entry, habit_of(entry.metric, spellings)) for entry in member.entries.filter(date=day)]
+    shown = member.entries.filter(date=day).exclude(metric__in=hidden_from(member))
+    entries = [(entry, habit_of(entry.metric, spellings, imperial=member.imperial)) for entry in shown]
     return {
         "member": member,
+        "is_today": day >= day_under_way(member, timezone.now()),
         "entries": [(entry, habit.label, habit.in_words(entry.amount)) for entry, habit in entries],
     }

@@ -17,6 +17,7 @@ class TapForm(forms.Form):
     uid = forms.UUIDField()
     what = forms.CharField(max_length=len(TAG_PREFIX) + TAG_LENGTH)
     amount = forms.FloatField(required=False)
+    unit = forms.CharField(required=False)
     at = forms.DateTimeField(required=False)
     day = forms.DateField(required=False)
     time = forms.TimeField(required=False)

@@ -24,6 +24,7 @@ from devices.selectors.so_far import EXERCISE
 from devices.services import journal
 from devices.services.roster import tag_shifts
 from devices.sources import OWN, RECALLED
+from insights.methods.weight import WEIGHT
 
 
 def device_of(day: date) -> str:
@@ -46,6 +47,8 @@ def write_events(member: Member, day: date) -> None:
         values[name] = day_value(name, [entry.amount for entry in logged[name]], answers.get(name))
     if stress := [entry.amount for entry in logged["stress"]]:
         values["stress"] = fmean([*stress, felt["stress"]] if "stress" in felt else stress)
+    if weighings := [entry.amount for entry in logged[WEIGHT]]:
+        values[WEIGHT] = fmean(weighings)
     own: list[Event] = list(_workouts(logged[EXERCISE], device))
     recalled: list[Event] = []
     if check_in:

@@ -16,6 +16,7 @@ from coaching.diary.selectors import settings_of
 from coaching.diary.services import log
 from coaching.diary.views.outbox import from_outbox, refuse_unless_valid
 from devices.selectors.schedule import Schedule
+from insights.methods.weight import WEIGHT
 
 
 @require_POST
@@ -30,9 +31,13 @@ def add(request: HttpRequest) -> HttpResponse:
             raise Refused("That is more than a year away.")
         at = Schedule(member).moment_on(given["day"], given["time"])
     what = given["what"]
-    amount = habit_of(what).tap or given["amount"]
-    if amount is None:
-        raise Refused(f"{habit_of(what).label} needs an amount.")
+    # The unit is the one that the form showed, which a phone may have kept since before a change of units.
+    habit = habit_of(what, imperial=given["unit"] == "lb" if given["unit"] else member.imperial)
+    if not habit.tap and given["amount"] is None:
+        raise Refused(f"{habit.label} needs an amount.")
+    if what == WEIGHT and not habit.least <= given["amount"] <= habit.most:
+        raise Refused(f"A weight goes from {habit.least:g} to {habit.most:g} {habit.unit}.")
+    amount = habit.tap or given["amount"] * habit.size
     log.add_entry(member=member, uid=given["uid"], metric=what, at=at, amount=amount, spelling=form.spelling)
     return redirect(_page_of(member, given["day"]))
 
@@ -41,7 +46,8 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
     member = as_member(request)
     entry = get_object_or_404(member.entries.exclude(date=None), pk=pk)
     assert entry.date
-    habit, back = habit_of(entry.metric, settings_of(member).spellings), _page_of(member, entry.date)
+    habit = habit_of(entry.metric, settings_of(member).spellings, imperial=member.imperial)
+    back = _page_of(member, entry.date)
     if "delete" in request.POST:
         log.delete_entry(entry)
         return redirect(back)

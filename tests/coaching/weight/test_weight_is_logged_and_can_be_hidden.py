@@ -1,0 +1,54 @@
+from uuid import uuid4
+
+import numpy as np
+import pytest
+from django.urls import reverse
+
+from accounts.models import Member
+from insights.methods.weight import trend, weekly_rate, without_strays
+from tests.practice import signed_in
+
+
+def log(member, amount, **more):
+    given = {"uid": uuid4(), "what": "weight_kg", "amount": amount, **more}
+    return signed_in(member).post(reverse("log"), given, follow=True)
+
+
+def test_the_trend_follows_libras_formula_across_a_gap():
+    assert trend(np.array([80, *[np.nan] * 6, 78]))[-1] == pytest.approx(80 - 2 * 0.63212, abs=1e-4)
+
+
+def test_a_guest_on_the_scale_moves_neither_trend_nor_rate():
+    weights = 90 - 0.1 * np.arange(40) + np.random.default_rng(0).normal(0, 0.3, 40)
+    weights[[20, 39]] = 62
+    assert np.nanmin(trend(without_strays(weights))) > 86
+    assert weekly_rate(without_strays(weights)).weekly == pytest.approx(-0.7, abs=0.15)
+    assert weekly_rate(weights[:10]) is None
+
+
+def test_a_weighing_is_in_the_unit_that_its_form_showed(practice):
+    member = practice.member
+    Member.objects.filter(pk=member.pk).update(imperial=True)
+    assert "176.4 lb" in log(member, 176.4, unit="lb").text
+    log(member, 81, unit="kg")
+    assert "45 to 880 lb" in log(member, 17.6).text
+    assert member.days.get().values["weight_kg"] == 80.51  # 176.4 lb is 80.014 kg
+
+
+def test_a_hidden_weight_is_on_none_of_the_members_pages_and_comes_back(practice):
+    member, client = practice.member, signed_in(practice.member)
+    log(member, 83.7)
+    day = member.days.get().date
+    pages = [reverse(name) for name in ("today", "weight")]
+    pages += [reverse("days", args=[member.pk]), reverse("day", args=[member.pk, day])]
+
+    def showing():
+        return [page for page in pages if "83.7" in client.get(page).text]
+
+    assert showing() == pages
+    client.post(reverse("weight"), {"hide": ""})
+    assert showing() == []
+    assert "weight_kg" not in client.get(reverse("today")).text
+    assert "83.7" in signed_in(practice.coach).get(pages[-1]).text
+    client.post(reverse("weight"), {"show": ""})
+    assert showing() == pages
