@@ -25,7 +25,7 @@ ADVICE = ("wind_down", "no_screen_in_bed", "dry_evenings", "earlier_meal", "week
 
 def add_diarists(people: People) -> None:
     random = Random(1)
-    nora, theo = (_join(name, people) for name in ("Nora Bell", "Theo Walsh"))
+    nora, theo = (join(name, people) for name in ("Nora Bell", "Theo Walsh"))
     today = timezone.localdate()
     on_nights = [today + timedelta(n) for n in range(-NIGHTS, 14) if n % 7 in (1, 2, 3)]
     add_shifts(member=theo, dates=on_nights, starts=time(22), ends=time(6))
@@ -72,7 +72,7 @@ def _advise(member: Member) -> None:
     member.recommendations.update(response=Recommendation.Response.TRYING)
 
 
-def _join(name: str, people: People) -> Member:
+def join(name: str, people: People) -> Member:
     coach, email = people.coaches[0], f"{name.split()[0].lower()}@demo.example"
     user = User.objects.create(name=name, email=email, password=coach.password)
     member = Member.objects.create(

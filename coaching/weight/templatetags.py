@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from accounts.models import Member
-from coaching.good_nights.selectors import hidden_from, score_choices
+from coaching.good_nights.selectors import hidden_from
 from coaching.weight.selectors import weight_trend
 from insights.methods.weight import WEIGHT
 
@@ -14,8 +14,3 @@ register = template.Library()
 def weight_panel(member: Member) -> dict[str, Any]:
     """For the member's own pages."""
     return {"weight": None if WEIGHT in hidden_from(member) else weight_trend(member)}
-
-
-@register.filter
-def hides_weight(member: Member) -> bool:
-    return score_choices(member).weight_hidden

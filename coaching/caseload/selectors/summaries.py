@@ -11,7 +11,7 @@ from accounts.selectors import kinds_shown
 from coaching.caseload.models import Summary
 from devices.metrics import metric
 
-VERSION = 2  # raise it when the summary changes, and the sweep makes every one afresh
+VERSION = 3  # raise it when the summary changes, and the sweep makes every one afresh
 # Departures are kept twice, so that those which allow for the cycle are gone the moment that it is withheld.
 BY_PHASE = "departures_by_phase"
 TRENDED, TREND_DAYS = ("sleep_minutes", "in_bed_minutes", "hrv_ms", "steps"), 14
@@ -26,6 +26,7 @@ class Shared:
     trends: dict[str, list[float | None]]  # the days up to the latest
     departures: dict[str, dict[str, Any]]
     poor_sleep: dict[str, dict[str, Any]]
+    changes: dict[str, dict[str, Any]]  # slow ones, over a year: so far only of weight
 
     @property
     def last_sync(self) -> date | None:

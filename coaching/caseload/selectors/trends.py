@@ -1,6 +1,6 @@
 """A member's days against their own normal ranges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -8,12 +8,14 @@ import numpy as np
 from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.goals.leading import leading
+from coaching.weight.selectors import weight_trend
 from devices.daytable import DayTable
 from devices.metrics import metric
 from devices.selectors import recent_table, units_of
 from devices.selectors.charts import Chart, axis, luteal_days, shown
 from devices.units import Units
 from insights.methods.normal_range import BASELINE_DAYS, normal_ranges
+from insights.methods.weight import WEIGHT
 
 # In the order shown. Of the names in one group, only the first that the member has is shown.
 TRENDED = (
@@ -41,13 +43,14 @@ class Trend:
     week: str  # the mean of the latest seven days, or nothing if it was not recorded in them
     normal: str  # the range when that week began, or nothing while there are too few days
     chart: Chart
+    course: str = ""  # in place of a range, for weight, which people mean to move
 
 
 def trends(member: Member, kinds: Kind, days: int) -> list[Trend]:
     table = recent_table(member, kinds=kinds, days=days + BASELINE_DAYS)
     present = {name for name, values in table.columns.items() if not np.isnan(values[-days:]).all()}
     usual = [name for group in TRENDED if (name := next((n for n in group if n in present), None))]
-    found = [_trend(table, name, days, units_of(member)) for name in leading(member, kinds, usual, present)]
+    found = [_trend_of(member, table, name, days) for name in leading(member, kinds, usual, present)]
     return sorted(found, key=lambda trend: not trend.week)  # what they have stopped recording comes last
 
 
@@ -55,6 +58,13 @@ def range_text(name: str, low: float, high: float, units: Units) -> str:
     """'52 to 57 bpm', but '6 h 30 min to 8 h'."""
     first, last = units.amount(name, low), units.amount(name, high)
     return f"{first.partition(' ')[0] if axis(name, units)['kind'] == 'number' else first} to {last}"
+
+
+def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
+    trend = _trend(table, name, days, units_of(member))
+    if name == WEIGHT and (weight := weight_trend(member, days)):
+        return replace(trend, normal="", chart=weight.chart, course=f"Trend: {weight.level}. {weight.rate}")
+    return trend
 
 
 def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:

@@ -13,6 +13,7 @@ from accounts.sweeps import sweep
 from coaching.caseload.models import Summary
 from coaching.caseload.selectors.summaries import BY_PHASE, TREND_DAYS, TRENDED, VERSION, Shared
 from coaching.questions.services import call_for_look
+from coaching.weight.selectors import weight_change
 from devices import bulk
 from devices.daytable import DayTable
 from devices.selectors import counted_days, rows_of, table_of
@@ -21,6 +22,7 @@ from devices.selectors.finished import last_finished
 from devices.sources import OWN, RECALLED
 from insights.methods.normal_range import Departure, departures
 from insights.methods.poor_sleep import Pattern, lasting_poor_sleep
+from insights.methods.weight import WEIGHT
 
 Episodes = dict[str, tuple[str, str]]
 
@@ -47,12 +49,14 @@ def _refresh(member: Member) -> None:
     pattern = lasting_poor_sleep(table)
     episodes: Episodes = member.summary.episodes if hasattr(member, "summary") else {}
     dated = [(str(row.date), row) for row in rows]
+    change = weight_change(member) if any(WEIGHT in row.values for row in rows) else None
     summary = Shared(
         latest={name: day for day, row in dated for name in row.values},
         synced={name: day for day, row in dated for name, by in row.sources.items() if by not in TYPED},
         trends={name: _trend(table, name) for name in TRENDED if name in table.columns},
         departures={run.metric: _signal(run.metric, run, table, episodes) for run in departures(table)},
         poor_sleep={pattern.mostly: _signal("poor_sleep", pattern, table, episodes)} if pattern else {},
+        changes={WEIGHT: change} if change else {},
     )
     data = dict(vars(summary))
     if (phased := with_phases(table, member, member.analysed_kinds)).phases:

@@ -39,7 +39,7 @@ def test_a_hidden_weight_is_on_none_of_the_members_pages_and_comes_back(practice
     member, client = practice.member, signed_in(practice.member)
     log(member, 83.7)
     day = member.days.get().date
-    pages = [reverse(name) for name in ("today", "weight")]
+    pages = [reverse(name) for name in ("today", "weight", "my_data")]
     pages += [reverse("days", args=[member.pk]), reverse("day", args=[member.pk, day])]
 
     def showing():
