@@ -9,6 +9,14 @@ from insights.catalogue.outcomes import ASLEEP, EFFICIENCY, HEART, LATENCY
 from insights.catalogue.targets import Target
 
 SEVEN_HOURS = "seven_hours"  # the one that adds time in bed
+NIGHT_WORK = SHIFT_NAP, SHIFT_LIGHT, SHIFT_CAFFEINE, BACK_TO_DAYS = (  # the plan times these from the roster
+    "shift_nap",
+    "shift_light",
+    "shift_caffeine",
+    "back_to_days",
+)
+_ROSTERED = "It has a step in the plan only around the night shifts on their roster, so ask them to fill that in."
+_CHEST = "the American College of Chest Physicians' advice on shift work (chestnet.org)."
 
 
 @dataclass(frozen=True)
@@ -108,6 +116,44 @@ _ALL = (
         "A screen in bed makes it easy to put off sleep.",
         "Leave your phone and other screens out of reach of the bed.",
         _target("tag:screen_in_bed", 0, 0, 0, ASLEEP),
+    ),
+    Guideline(
+        SHIFT_NAP,
+        "A nap before a night shift",
+        "naps",
+        "A short nap beforehand is part of the usual advice for night work.",
+        "Before a night shift, nap for about 30 min, and leave time to wake fully before you set off.",
+        caution=_ROSTERED,
+        source=f"A nap of 30 minutes: {_CHEST}",
+    ),
+    Guideline(
+        SHIFT_LIGHT,
+        "Light on a night shift",
+        "light",
+        "Bright light helps people stay alert at night, and can make it harder to sleep soon afterwards.",
+        "Keep the light bright for the first half of a night shift. Then keep it lower where that is safe, "
+        "and sleep in a dark room.",
+        caution=f"{_ROSTERED} A light box is a matter for their doctor.",
+        source=f"Light in the first half of the shift: {_CHEST}",
+    ),
+    Guideline(
+        SHIFT_CAFFEINE,
+        "Caffeine on a night shift",
+        "caffeine",
+        "Caffeine lasts for hours, so a late cup can still be with you when you get home to sleep.",
+        "If you have caffeine, keep it to the first half of a night shift. Never drive when drowsy.",
+        caution=f"{_ROSTERED} It is no reason to start, or to have more.",
+        source=f"Caffeine in the first half of the shift, and none later: {_CHEST}",
+    ),
+    Guideline(
+        BACK_TO_DAYS,
+        "Turning back to days",
+        "timing",
+        "Daylight and a dim evening tell your body clock that it is back on days. It can take a few days.",
+        "After your last night shift, sleep, then get into daylight once you are up. "
+        "Keep that evening dim, and go to bed once you feel sleepy.",
+        caution=f"{_ROSTERED} It does not suit someone who keeps night hours on their days off.",
+        source="This is Cairn's judgement.",
     ),
 )
 GUIDELINES = {guideline.key: guideline for guideline in _ALL}

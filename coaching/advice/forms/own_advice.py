@@ -33,9 +33,9 @@ class OwnAdviceForm(SendingForm):
     def draft(self) -> AdviceDraft:
         """A guideline's own target, or else the habit that the coach has chosen."""
         start, habit = self.guideline, self.data.get("habit", "")
-        advice = Recommendation(
-            member=self.member, topic=start.topic if start else "", action=start.action if start else ""
-        )
+        advice = Recommendation(member=self.member)
+        if start:
+            advice.guideline, advice.topic, advice.action = start.key, start.topic, start.action
         if start and start.target:
             return AdviceDraft(advice, start.target)
         if habit in self.levers:

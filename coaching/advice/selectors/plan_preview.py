@@ -1,6 +1,7 @@
 """What advice that is not yet sent would put in the member's plan."""
 
-from datetime import UTC, date, datetime, timedelta
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
 
 from coaching.advice.models import Recommendation
 from devices.daytable import day_table
@@ -9,6 +10,9 @@ from devices.selectors.schedule import Schedule
 from insights.catalogue.levers import lever_of
 from insights.methods.plan import Situation
 from insights.methods.plan.moves import move_for
+from insights.catalogue.guidelines import BACK_TO_DAYS, NIGHT_WORK
+from insights.methods.plan.night_work import night_work_move
+from insights.telling.night_work import night_work_words
 from insights.telling.plan import clock, step_words
 
 AWAKE = timedelta(hours=16)
@@ -22,6 +26,8 @@ def planned_bedtime(schedule: Schedule, day: date) -> datetime:
 def plan_preview(advice: Recommendation, bed: datetime) -> str:
     """As on the morning of a day with nothing logged yet, which ends at `bed`."""
     followed = "It has no target, so no follow-up."
+    if advice.guideline in NIGHT_WORK and advice.target is None:
+        return f"{_around_a_shift(advice, bed)} {followed}"
     if advice.target is not None:
         followed = f"The follow-up checks for {advice.aim}."
     if not advice.is_for_the_plan or not (step := _step(advice, bed.astimezone(UTC))):
@@ -45,3 +51,16 @@ def _step(advice: Recommendation, bed: datetime) -> str:
     words = step_words(lever, move, morning.now, zone, units)
     timed = clock(move.at, zone, units) in words
     return f"“{words}”, for bed at {clock(bed, zone, units)}." if timed else f"“{words}”."
+
+
+def _around_a_shift(advice: Recommendation, bed: datetime) -> str:
+    key, zone, units = advice.guideline, advice.member.zone, units_of(advice.member)
+    start, end = (datetime.combine(bed.date(), time(), zone) + timedelta(hours=hour) for hour in (22, 30))
+    today = Situation(bed - AWAKE, bed, day_table([], []), {}, {}, {}, after_nights=True)
+    when = "after their last night shift"
+    if key != BACK_TO_DAYS:
+        today = replace(today, now=start - AWAKE / 2, bed=end, night_shift=(start, end))
+        when = f"for a shift from {clock(start, zone, units)} to {clock(end, zone, units)}"
+    move = night_work_move(key, today)
+    assert move
+    return f"Their plan will say, {when}: “{night_work_words(key, move, zone, units)}”."

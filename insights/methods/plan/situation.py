@@ -27,6 +27,7 @@ class Advice:
     facts: EffectFacts | None = None
     evidence: Json = field(default_factory=dict)
     tested: bool = False  # the facts are an experiment's instead
+    night_work: str = ""  # the key of general advice that is timed from the roster
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Situation:
     rostered: bool = False  # a shift has moved tonight's sleep
     zone: tzinfo = UTC  # the member's, for a target that is a time of day
     shifts: Sequence[tuple[datetime, datetime]] = ()  # from start to end, in order
+    night_shift: tuple[datetime, datetime] | None = None  # tonight's
+    after_nights: bool = False  # last night's shift was the last of a run
 
     def before_bed(self, minutes: float) -> datetime:
         return self.bed - timedelta(minutes=minutes)
