@@ -35,7 +35,9 @@ def add_weeks(people: People) -> None:
         assert member.coach
         review = waiting_weeks(member.coach).get(member=member)
         draft = draft_of(review)
-        send_week(review=review, coach=member.coach, version=draft.version, text=draft.text, action=draft.action)
+        send_week(
+            review=review, coach=member.coach, version=draft.version, text=draft.text, action=draft.action
+        )
     answer_week(review=released_weeks(second).get(), answer="right", line="")
     assert first.coach
     evening = datetime.combine(timezone.localdate() + timedelta(3), time(18, 30), first.zone)
@@ -54,6 +56,13 @@ def _advise_on_nights(people: People) -> None:
     for member in coached_by(coach).filter(shifts__isnull=False).distinct():
         for each in (GUIDELINES[key] for key in NIGHT_WORK):
             write_own(
-                member=member, coach=coach, guideline=each, title=each.title, text=each.text, action=each.action
+                member=member,
+                coach=coach,
+                guideline=each,
+                title=each.title,
+                text=each.text,
+                action=each.action,
             )
-        member.recommendations.filter(guideline__in=NIGHT_WORK).update(response=Recommendation.Response.TRYING)
+        member.recommendations.filter(guideline__in=NIGHT_WORK).update(
+            response=Recommendation.Response.TRYING
+        )

@@ -3,8 +3,11 @@ from typing import Any
 from django import forms
 
 from coaching.advice.models import TEXT_LENGTH
+from coaching.advice.selectors.library import target_of
 from coaching.groups.models import GroupPost
 from coaching.messages.models import MESSAGE_LENGTH
+from devices.units import Units
+from insights.telling.targets import contradiction
 
 
 class PostForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -33,3 +36,16 @@ class PostForm(forms.ModelForm):  # type: ignore[type-arg]
             self.fields["text"] = forms.CharField(
                 label="Message", max_length=MESSAGE_LENGTH, widget=forms.Textarea({"rows": 5})
             )
+
+    def clean_action(self) -> str:
+        action: str = self.cleaned_data["action"]
+        target = target_of(self.instance)
+        if (
+            target
+            and target.adjustable
+            and (other := contradiction(action, target.lever, target.value, Units()))
+        ):
+            raise forms.ValidationError(
+                f"Your words say {other}, which is not the target. For another, use your library."
+            )
+        return action

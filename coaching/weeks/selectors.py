@@ -1,14 +1,17 @@
 """The weekly reviews that a coach may see. A member's are behind the gate."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.kinds import OPT_IN, Kind
 from accounts.models import Member, User
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.gate import released_weeks
 from coaching.weeks.models import WeeklyReview
+from devices.metrics import metric
+from devices.selectors import finished_days
 from insights.selectors import acceptance
 
 
@@ -25,3 +28,18 @@ def waiting_weeks(coach: User) -> QuerySet[WeeklyReview]:
 def unread_week(member: Member) -> WeeklyReview | None:
     latest = released_weeks(member).filter(released_at__gt=timezone.now() - timedelta(7)).first()
     return latest if latest and not latest.read_at else None
+
+
+def reviewed_kinds(member: Member) -> Kind:
+    """A review never draws on the cycle, whether or not it is shared."""
+    return member.analysed_kinds & ~OPT_IN
+
+
+def recorded_day(member: Member, *, latest: bool) -> date | None:
+    """Their first or latest with such data, since even a review's dates must tell nothing of any other."""
+    kinds, days = reviewed_kinds(member), finished_days(member).order_by("-date" if latest else "date")
+    for some in (days[:1], days[1:]):  # the first is nearly always the one
+        for day, values in some.values_list("date", "values"):
+            if any(metric(name).needs in kinds for name in values):
+                return day
+    return None

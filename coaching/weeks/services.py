@@ -3,11 +3,10 @@
 from datetime import date, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, Max, Min, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.kinds import OPT_IN
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.selectors import active_members
@@ -23,7 +22,7 @@ from coaching.notices.models import Notice
 from coaching.notices.services.notify import notify
 from coaching.weeks.drafting import draft_of
 from coaching.weeks.models import WeeklyReview
-from coaching.weeks.selectors import waiting_weeks
+from coaching.weeks.selectors import recorded_day, reviewed_kinds, waiting_weeks
 from devices.models import Day
 from devices.selectors import finished_days, rows_of
 from devices.selectors.finished import last_finished
@@ -131,21 +130,18 @@ def _draft_if_due(member: Member) -> None:
     if latest := member.weekly_reviews.aggregate(latest=Max("ending"))["latest"]:
         ending = latest + (yesterday - latest) // WEEK * WEEK  # so that it keeps its day of the week
     else:
-        first = finished_days(member).aggregate(first=Min("date"))["first"]
+        first = recorded_day(member, latest=False)
         if not first or yesterday - first < timedelta(6):
             return
         ending = yesterday
     days = finished_days(member).filter(date__gt=ending - WEEK, date__lte=ending)
-    if ending != latest and rows_of(days, member.analysed_kinds & ~OPT_IN):
+    if ending != latest and rows_of(days, reviewed_kinds(member)):
         _draft(member, ending)
 
 
 def _draft_latest(member: Member) -> None:
-    """Even its dates must tell a coach nothing of data that is not shared."""
-    days, shared = finished_days(member), member.analysed_kinds & ~OPT_IN
-    latest = days.filter(date__in=days.order_by("-date").values("date")[:1])
-    if rows := rows_of(latest, shared) or rows_of(days, shared):
-        _draft(member, rows[-1].date)
+    if ending := recorded_day(member, latest=True):
+        _draft(member, ending)
 
 
 @transaction.atomic

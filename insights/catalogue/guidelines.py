@@ -15,7 +15,9 @@ NIGHT_WORK = SHIFT_NAP, SHIFT_LIGHT, SHIFT_CAFFEINE, BACK_TO_DAYS = (  # the pla
     "shift_caffeine",
     "back_to_days",
 )
-_ROSTERED = "It has a step in the plan only around the night shifts on their roster, so ask them to fill that in."
+_ROSTERED = (
+    "It has a step in the plan only around the night shifts on their roster, so ask them to fill that in."
+)
 _CHEST = "the American College of Chest Physicians' advice on shift work (chestnet.org)."
 
 

@@ -7,10 +7,10 @@ from coaching.advice.models import Recommendation
 from devices.daytable import day_table
 from devices.selectors import units_of
 from devices.selectors.schedule import Schedule
+from insights.catalogue.guidelines import BACK_TO_DAYS, NIGHT_WORK
 from insights.catalogue.levers import lever_of
 from insights.methods.plan import Situation
 from insights.methods.plan.moves import move_for
-from insights.catalogue.guidelines import BACK_TO_DAYS, NIGHT_WORK
 from insights.methods.plan.night_work import night_work_move
 from insights.telling.night_work import night_work_words
 from insights.telling.plan import clock, step_words

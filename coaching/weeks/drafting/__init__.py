@@ -28,5 +28,6 @@ class Draft:
 
 def draft_of(review: WeeklyReview) -> Draft:
     week = Week(review)
-    parts = (goal_lines(week), week_lines(week), [win(week)], advice_lines(week))
-    return Draft("\n".join(filter(None, map(" ".join, parts))), next_step(week), week.kinds)
+    won = win(week)
+    lines = (*goal_lines(week), *week_lines(week), won, *advice_lines(week, won))
+    return Draft("\n".join(filter(None, lines)), next_step(week), week.kinds)

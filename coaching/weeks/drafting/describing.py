@@ -4,11 +4,12 @@ from django.utils.formats import date_format
 from django.utils.text import get_text_list
 
 from coaching.goals.selectors import Progress
-from coaching.weeks.drafting.week import Kept, Week
-from coaching.weeks.drafting.words import TOTALLED, count, figure, label, share
+from coaching.weeks.drafting.week import Week
+from coaching.weeks.drafting.words import TOTALLED, count, figure, label
 from devices.metrics import Unit, metric
 
 MOST_MEASURES, MOST_GOALS = 3, 2
+_NO_AVERAGE = (Unit.YES_NO, Unit.CLOCK)
 
 
 def goal_lines(week: Week) -> list[str]:
@@ -24,13 +25,22 @@ def week_lines(week: Week) -> list[str]:
     if week.pause:
         lines.append(f"You noted {week.pause.get_reason_display().lower()}, so this was no usual week.")
     in_goals = {each.goal.metric for each in week.progress[:MOST_GOALS]}
-    names = [name for name in week.told if name not in in_goals][: MOST_MEASURES - len(in_goals)]
+    own = [name for name in week.recorded if metric(name).own and metric(name).unit not in _NO_AVERAGE]
+    names = [name for name in (*week.told[:1], *own, *week.told[1:]) if name not in in_goals][
+        : MOST_MEASURES - len(in_goals)
+    ]
     told = [*(_measure(name, week) for name in names), *_times(week)][: MOST_MEASURES - len(in_goals)]
     return lines + (told if told or in_goals else _whatever_they_record(week))
 
 
-def advice_lines(week: Week) -> list[str]:
-    return [line for each in week.advice if (line := _how_kept(each))]
+def advice_lines(week: Week, win: str) -> list[str]:
+    """Without what the win has told."""
+    lines = [f"You {each.words}." for each in week.advice if each.known and each.words not in win]
+    untold = [each for each in week.advice if not each.known]
+    lines += [f"You said that {each.title} helped." for each in untold if each.advice.response == "helped"]
+    if unknown := [each.title for each in untold if each.advice.target is not None]:
+        lines.append(f"No day shows yet how it went with {get_text_list(list(unknown), 'or')}.")
+    return lines
 
 
 def _against_goal(progress: Progress, week: Week) -> str:
@@ -99,12 +109,3 @@ def _whatever_they_record(week: Week) -> list[str]:
         if days := sum(values) if metric(name).unit is Unit.YES_NO else len(values):
             noted.append(f"“{metric(name).label}” on {count(round(days), name)}")
     return [f"You noted {get_text_list(list(noted[:MOST_MEASURES]), 'and')}."] if noted else []
-
-
-def _how_kept(kept: Kept) -> str:
-    title = f"“{kept.advice.title}”"
-    if kept.advice.target is None:
-        return f"You said that {title} helped." if kept.advice.response == "helped" else ""
-    if not kept.known:
-        return f"No day shows yet how {title} went."
-    return f"You kept to {title} on {share(kept.kept, kept.known)} recorded."

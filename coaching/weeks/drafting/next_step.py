@@ -54,11 +54,10 @@ def _steps(week: Week) -> Iterator[str]:
 def _advice_under_way(week: Week) -> Iterator[str]:
     """Nothing new while there is advice to keep to. The least kept comes first."""
     for each in sorted(week.advice, key=lambda each: each.kept / each.known if each.known else 1):
-        title = f"“{each.advice.title}”"
         if each.known and each.kept < each.known:
-            yield f"Stay with {title}, and aim for {count(each.kept + 1)} of it next week."
+            yield f"Stay with {each.title}, and aim for {count(each.kept + 1)} of it next week."
         elif each.advice.response != "helped":
-            yield f"Carry on with {title} for another week."
+            yield f"Carry on with {each.title} for another week."
 
 
 def _most_room(week: Week) -> Iterator[str]:

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from accounts.kinds import OPT_IN, Kind
+from accounts.kinds import Kind
 from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import closed_topics, covered_by
@@ -18,7 +18,9 @@ from coaching.plan.selectors.tonight import plan_choices
 from coaching.questions.selectors import standing_of
 from coaching.trials.selectors.current import under_test
 from coaching.trials.selectors.stretch import Stretch, pauses_during
+from coaching.weeks.drafting.words import share
 from coaching.weeks.models import WeeklyReview
+from coaching.weeks.selectors import recorded_day, reviewed_kinds
 from devices.daytable import unwrap_clock
 from devices.metrics import in_order, kinds_of
 from devices.selectors import DayRow, finished_days, rows_of, table_of, units_of
@@ -66,12 +68,20 @@ class Kept:
     kept: int = 0
     known: int = 0  # days on which it applied, and the data or the member can say
 
+    @property
+    def title(self) -> str:
+        return f"“{self.advice.title.removeprefix('General advice: ')}”"
+
+    @property
+    def words(self) -> str:
+        return f"kept to {self.title} on {share(self.kept, self.known)} recorded"
+
 
 class Week:
     def __init__(self, review: WeeklyReview) -> None:
         self.member = member = review.member
         self.first, self.last, self.units = review.first, review.ending, units_of(member)
-        self._shared = member.analysed_kinds & ~OPT_IN
+        self._shared = reviewed_kinds(member)
         self._hidden = hidden_from(member)
         self.closed = closed_topics(member) | covered_by(plan_choices(member).left_out)
         self.pause = pauses_during(member, self.first, self.last).first()
@@ -98,10 +108,12 @@ class Week:
 
     @cached_property
     def told(self) -> list[str]:
-        """What may be described, praised or advised on. Those with enough days come first."""
+        """What may be described, praised or advised on. First come enough days, then what a goal names."""
         names = [name for name in TOLD if name in self.recorded and topic_of(name).key not in self.closed]
         if "sleep_minutes" in self.recorded and "in_bed_minutes" in names:
             names.remove("in_bed_minutes")
+        wishes = " ".join(goal.text for goal in self.goals)
+        names.sort(key=lambda name: not topic_of(name).named_in(wishes))
         return sorted(names, key=lambda name: name in NOT_THEIR_DOING or len(self.values(name)) < FEWEST_DAYS)
 
     def values(self, name: str) -> Values:
@@ -125,8 +137,7 @@ class Week:
         sent = self.member.weekly_reviews.filter(ending__lt=self.first).exclude(released_at=None).last()
         if sent:
             return sent.first
-        days = finished_days(self.member).order_by("date").values_list("date", flat=True)
-        return days.first() or self.first
+        return recorded_day(self.member, latest=False) or self.first
 
     @property
     def is_first(self) -> bool:

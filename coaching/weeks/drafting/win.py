@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from coaching.weeks.drafting.week import FEWEST_DAYS, NOT_THEIR_DOING, Week
-from coaching.weeks.drafting.words import TOTALLED, count, figure, label, share, weekday
+from coaching.weeks.drafting.words import TOTALLED, figure, label, share, weekday
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.methods.time_in_bed import LONGEST_SLEEP
 
@@ -22,7 +22,7 @@ def _wins(week: Week) -> Iterator[str]:
     yield from _goals(week)
     for each in week.advice:
         if each.kept >= FEWEST_DAYS and 2 * each.kept > each.known:
-            yield f"you kept to “{each.advice.title}” on {count(each.kept)}"
+            yield f"you {each.words}"
     yield from _changes(week, names)
     yield from _guidelines(week, names)
     yield from _best_days(week, names)

@@ -33,4 +33,6 @@ def night_work_move(key: str, today: Situation) -> Move | None:
     assert key in (SHIFT_LIGHT, SHIFT_CAFFEINE)
     halfway = start + (end - start) / 2
     halfway -= timedelta(minutes=halfway.minute % 5)
-    return Move(Do.STOP_BY, halfway, 1, after=start) if today.now < halfway else Move(Do.NO_MORE, today.bed, 1)
+    return (
+        Move(Do.STOP_BY, halfway, 1, after=start) if today.now < halfway else Move(Do.NO_MORE, today.bed, 1)
+    )

@@ -103,3 +103,8 @@ def test_a_message_to_all_answers_nobodys_question(practice, course):
     post(practice.coach, course, text="Who is in for a run?")
     assert {each.member for each in Message.objects.filter(from_member=False)} == {ada, ben}
     assert [member for member, _ in unanswered(practice.coach)] == [ada.pk]
+
+
+def test_words_that_give_another_amount_than_the_target_are_not_sent(practice, course):
+    page = post(practice.coach, course, "daily_steps", **WORDS | {"action": "Take 12,000 steps a day."})
+    assert "not the target" in page.text and not GroupPost.objects.exists()

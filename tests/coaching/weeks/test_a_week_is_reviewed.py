@@ -124,6 +124,7 @@ def test_period_days_change_no_word_or_date(practice):
     mia = practice.member
     give_days(mia, week_of(DAY - timedelta(2), steps=[5000] * 7))
     before = drafted(mia)
+    give_days(mia, {DAY - timedelta(20): {"period": 1}})
     give_days(mia, week_of(period=[None, None, None, None, 1, 1, 1]))
     assert (drafted(mia), mia.weekly_reviews.get().ending) == (before, DAY - timedelta(2))
 
