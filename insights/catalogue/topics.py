@@ -62,6 +62,7 @@ _ALL = (
     Topic("temperature", "Bedroom temperature", ("bedroom_temp_c",),
           r"temperature|thermostat|cool(er)?|heating", tested_as="room"),
     Topic("humidity", "Bedroom humidity", ("bedroom_humidity_pct",), r"(de)?humid\w*", tested_as="room"),
+    Topic("light", "Bright light", (), r"bright light|light bright|light box|daylight"),
     Topic("weight", "Weight", ("weight_kg",), r"weight|diet\w*|calories"),
 )
 # fmt: on

@@ -20,12 +20,14 @@ from devices.metrics import NIGHT_SHIFT
 from devices.selectors import counted_days, rows_of, units_of
 from devices.selectors.schedule import Schedule
 from devices.selectors.so_far import today_so_far
+from insights.catalogue.guidelines import NIGHT_WORK
 from insights.catalogue.levers import lever_of
 from insights.catalogue.priorities import weights
 from insights.catalogue.topics import topic_of
 from insights.facts import is_rule
 from insights.methods.plan import Advice, Plan, Situation, Step, make_plan
 from insights.methods.plan.moves import Do, move_for
+from insights.telling.night_work import night_work_words
 from insights.telling.plan import clock, gain_words, step_words
 
 
@@ -97,6 +99,8 @@ def tonight(member: Member, now: datetime) -> Tonight:
     def line(step: Step) -> StepText:
         recommendation, lever, move = approved[step.advice.id], step.advice.lever, step.move
         text = step_words(lever, move, now, member.zone, units) if lever and move else recommendation.action
+        if step.advice.night_work and move:
+            text = night_work_words(step.advice.night_work, move, member.zone, units)
         tick = recommendation.habit if recommendation.is_ticked else ""
         if tick and not step.done:
             text = recommendation.action
@@ -139,6 +143,11 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
     settled = {"time_awake_minutes": (bed - woke).total_seconds() / 60}
     if NIGHT_SHIFT in so_far.values:
         settled[NIGHT_SHIFT] = so_far.values[NIGHT_SHIFT]
+    nights = {
+        shift.date: (shift.start.replace(tzinfo=member.zone), shift.end.replace(tzinfo=member.zone))
+        for shift in schedule.all_shifts
+        if shift.is_night
+    }
     return day, Situation(
         now=now.astimezone(UTC),
         bed=bed,
@@ -148,6 +157,8 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
         as_of=so_far.as_of,
         rostered=schedule.rostered(day) is not None,
         zone=member.zone,
+        night_shift=nights.get(day),
+        after_nights=week[-1] in nights and day not in nights,
         shifts=[
             (shift.start.replace(tzinfo=member.zone), shift.end.replace(tzinfo=member.zone))
             for shift in schedule.all_shifts
@@ -158,7 +169,8 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
 
 def _advice(recommendation: Recommendation) -> Advice:
     if recommendation.target is None:
-        return Advice(recommendation.pk, recommendation.topic)
+        night_work = recommendation.guideline if recommendation.guideline in NIGHT_WORK else ""
+        return Advice(recommendation.pk, recommendation.topic, night_work=night_work)
     advice = Advice(
         recommendation.pk,
         topic_of(recommendation.habit).key,

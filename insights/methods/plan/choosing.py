@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from insights.catalogue.experiments import same_habit
 from insights.methods.plan.gains import Gain, gain_of, together, worth
 from insights.methods.plan.moves import Do, Move, move_for
+from insights.methods.plan.night_work import night_work_move
 from insights.methods.plan.situation import Advice, Situation
 
 # Chosen by judgement.
@@ -54,6 +55,9 @@ def make_plan(
 
 
 def _step(advice: Advice, today: Situation, weights: Mapping[str, float]) -> Step | None:
+    if advice.night_work:
+        timed = night_work_move(advice.night_work, today)
+        return Step(advice, timed, None, worth(advice, None, 0, weights)) if timed else None
     if not advice.lever:
         return Step(advice, None, None, worth(advice, None, 0, weights)) if today.now < today.bed else None
     if not (move := move_for(advice.lever, advice.target, today)):
