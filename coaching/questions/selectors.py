@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
@@ -15,7 +15,7 @@ from coaching.advice.models import Recommendation
 from coaching.goals.selectors import goal_metrics, recorded_lately
 from coaching.questions.models import Look, MemberQuestion
 from coaching.questions.words import habit_words, has_two_sides, question_text
-from coaching.trials.models import Experiment
+from coaching.trials.models import LIVE, Experiment
 from coaching.trials.selectors.proposals import offered, permitted
 from coaching.trials.selectors.stretch import Stretch
 from devices.metrics import YES_NO_OF
@@ -31,6 +31,7 @@ ASKABLE_HABITS = (
 )
 FROM_THE_DIARY = (LATENCY, AWAKE, AWAKENINGS, ASLEEP)  # asked only where no device measures the night
 MINED_DAYS = 365
+TAKING_OVER = (*LIVE, Experiment.State.FINISHED)
 
 
 class Option(NamedTuple):
@@ -61,6 +62,7 @@ class Standing:
     tallies: list[Tally]
     look: Look | None  # the latest
     answer: Recommendation | None
+    experiment: Experiment | None  # which has taken the question over
 
     @property
     def text(self) -> str:
@@ -119,8 +121,9 @@ def standing_of(member: Member) -> Standing | None:
     rules = (
         released_to(member).filter(lever=question.lever_key, outcome=question.outcome).exclude(review=None)
     )
+    test = _experiments(member, question.lever_key, question.outcome, question.asked_on).order_by("pk").last()
     look = shared_looks(member).filter(question=question).select_related("coach").last()
-    return Standing(question, tallies(question), look, rules.defer("chart").first())
+    return Standing(question, tallies(question), look, rules.defer("chart").first(), test)
 
 
 def tallies(question: MemberQuestion) -> list[Tally]:
@@ -145,8 +148,11 @@ def questions_for(coach: User) -> QuerySet[MemberQuestion]:
     """The open ones that no rule has answered, and that no experiment has taken over."""
     same = {"member": OuterRef("member"), "outcome": OuterRef("outcome")}
     rules = Recommendation.objects.filter(lever=OuterRef("lever_key"), withdrawn_at=None, **same)
-    tests = Experiment.objects.filter(
-        lever_key=OuterRef("lever_key"), proposed_at__date__gte=OuterRef("asked_on"), **same
-    )
+    tests = _experiments(*map(OuterRef, ("member", "lever_key", "outcome", "asked_on")))
     theirs = within_consent(of_coach(coach, MemberQuestion.objects.filter(closed=False)))
     return theirs.exclude(Exists(rules.exclude(review=None))).exclude(Exists(tests))
+
+
+def _experiments(member: Any, lever_key: Any, outcome: Any, since: Any) -> QuerySet[Experiment]:
+    same = {"member": member, "lever_key": lever_key, "outcome": outcome}
+    return Experiment.objects.filter(state__in=TAKING_OVER, proposed_at__date__gte=since, **same)

@@ -71,6 +71,15 @@ def test_a_missed_step_is_dropped_and_the_next_best_comes_in():
     assert "No more caffeine today" not in after_coffee and "Bedroom to 18 °C at 21:30" in after_coffee
 
 
+def test_a_goal_wins_its_step_a_place_in_a_full_plan():
+    keys = {"late_caffeine": 0, "alcohol": 0, "screens": 60, "stress": 2}
+    advice = [*(rule(key, target, gain=20) for key, target in keys.items())]
+    advice.append(rule("bedroom_temp", 18, gain=0.5, outcome="hrv_ms"))
+    for goals, placed in (([], False), (["hrv_ms"], True), (["bedroom_temp_c"], True)):
+        steps = make_plan(advice, situation(16), {}, goals).steps
+        assert ("bedroom_temp" in [step.advice.id for step in steps]) == placed
+
+
 def test_what_has_not_synced_is_not_taken_for_undone():
     advice = [rule("steps", 9000, worse=4000)]
     assert said(advice, situation(17, {"steps": 6000})) == ["Another 3,000 steps before 21:30"]

@@ -11,6 +11,9 @@ from coaching.diary.selectors import questions
 from coaching.goals.services import set_number
 from coaching.questions.selectors import options, standing_of
 from coaching.questions.services import ask
+from coaching.trials.selectors.proposals import design
+from coaching.trials.services.experiments import propose, stop
+from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.services.catalogue import accept_catalogue
 from tests.practice import LAST_DAY, give_days, share, signed_in
 
@@ -96,6 +99,17 @@ def test_a_rule_answers_the_question_only_once_it_is_approved(mined):
     )
     sent = mined.approve(mined.finding())
     assert standing_of(mined.member).answer == sent and "ready for a look" not in told(mined)
+
+
+def test_an_experiment_takes_the_question_over_unless_it_is_turned_down(mined):
+    ask(member=mined.member, key="alcohol sleep_minutes")
+    lever = LEVERS_BY_KEY["alcohol"]
+    days = design(mined.member, mined.coach, lever, "sleep_minutes").suggested
+    made = propose(member=mined.member, coach=mined.coach, lever=lever, outcome="sleep_minutes", days=days)
+    assert "See the experiment" in signed_in(mined.member).get(page(mined)).text
+    assert "ready for a look" not in told(mined)
+    stop(experiment=made, coach=None)
+    assert "ready for a look" in told(mined)
 
 
 def test_a_question_rests_without_consent_and_under_a_restriction(asked):
