@@ -1,7 +1,11 @@
 """Run the named benchmarks, or all. Each is a module here whose `run()` yields Figures."""
 
 import importlib
+import os
 import sys
+from tempfile import TemporaryDirectory
+
+import django
 
 SPEED = ("start", "importers", "mining", "upload", "exports", "downloads", "pages", "crowd", "scale")
 NAMES = (
@@ -28,4 +32,8 @@ def _named(word: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    # The simulator lives in the demo's package, which imports models. No real data folder is touched.
+    with TemporaryDirectory() as folder:
+        os.environ.update(DJANGO_SETTINGS_MODULE="cairn.settings", CAIRN_DATA_DIR=folder)
+        django.setup()
+        sys.exit(main(sys.argv[1:]))

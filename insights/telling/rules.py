@@ -12,13 +12,14 @@ from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import rule_target
 from insights.drafts import Json
 from insights.facts import LateNights, RuleFacts, SideName, better_and_worse
+from insights.methods.time_in_bed import LONGEST_SLEEP
 from insights.telling.finding_text import FindingText, Group, Picture, dates_from
 from insights.telling.rule_evidence import other_outcomes, statistics, tables, why_sure
 
 _LASTS = {
-    1: "A hard day shows the next morning, and not clearly after that.",
-    2: "A hard day still shows on the second morning.",
-    3: "A hard day still shows on the third morning.",
+    1: "It shows the next morning, and not clearly after that.",
+    2: "It still shows on the second morning.",
+    3: "It still shows on the third morning.",
 }
 _WITH_A_DOCTOR = (
     "At your level of drinking, cut down gradually and with a doctor's help: "
@@ -81,6 +82,13 @@ def _sentence(lever: Lever, facts: RuleFacts, shrink: float, counts: str, units:
     when = lever.all_or_none if lever.all_or_none and not facts["less"]["mean"] else lever.better
     if "at_least" in extra:
         when = f"after {duration_text(extra['at_least'] // 5 * 5)} of sleep or more"
+        if extra["at_least"] >= LONGEST_SLEEP:  # more than that is never advised
+            when = f"after about {duration_text(LONGEST_SLEEP)} of sleep"
+    if lever.spaces_out:  # "better after easier days" would read as advice to train less
+        way = "higher" if facts["effect"] > 0 else "lower"
+        size = units.difference(outcome, facts["effect"])
+        gain = f"After a hard day, your {metric(outcome).label.lower()} is about {size} {way}"
+        when = "than after an easy one"
     if entry.felt:
         gain += f", on a scale of {metric(outcome).low:g} to {metric(outcome).high:g},"
     words = f"{gain} {when} ({counts})."

@@ -1,5 +1,6 @@
 """What every form that sends a recommendation shares: the words, and a topic, target and days as fields."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -21,7 +22,7 @@ from coaching.advice.services.sending import AS_DRAFTED, Sending, When, WordsInD
 from devices.metrics import Unit, metric
 from devices.selectors import units_of
 from devices.selectors.schedule import Schedule
-from devices.units import Units
+from devices.units import Units, clock_text
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import TOPICS, topic_of
 from insights.telling.targets import aim
@@ -48,6 +49,7 @@ class TargetInput:
     value: str
     low: str
     high: str
+    type: str  # of the input
 
     @classmethod
     def of(cls, target: Target, units: Units) -> "TargetInput":
@@ -58,13 +60,25 @@ class TargetInput:
         if metric(target.lever.habit).unit is Unit.CLOCK:
             symbol = Unit.MINUTES.value
         adjustable = target.adjustable and target.low < target.high
-        return cls(aim(target.lever, target.value, units), adjustable, symbol, value, low, high)
+        if target.lever.is_a_time:
+            symbol, (value, low, high) = "", map(clock_text, (target.value, target.low, target.high))
+        kind = "time" if target.lever.is_a_time else "number"
+        return cls(aim(target.lever, target.value, units), adjustable, symbol, value, low, high, kind)
+
+
+class TargetField(forms.FloatField):
+    """A number, or a time of day, which is kept as a bedtime's target is: in minutes from noon to noon."""
+
+    def to_python(self, value: Any) -> float | None:
+        if time := re.fullmatch(r"([01]\d|2[0-3]):([0-5]\d)", str(value)):
+            return (60 * int(time[1]) + int(time[2]) - 720) % 1440 + 720
+        return super().to_python(value)
 
 
 class SendingForm(forms.Form):
     text = forms.CharField(required=False, max_length=TEXT_LENGTH)
     action = forms.CharField(required=False, max_length=TEXT_LENGTH)
-    target = forms.FloatField(required=False, error_messages={"invalid": "The target must be a number."})
+    target = TargetField(required=False, error_messages={"invalid": "The target must be a number."})
     no_target = forms.BooleanField(required=False)
     topic = forms.CharField(required=False)
     weekdays = forms.TypedMultipleChoiceField(required=False, coerce=int, choices=WEEKDAYS)
@@ -159,8 +173,8 @@ class SendingForm(forms.Form):
         if draft.needs_value and not shown.adjustable:
             return None
         if draft.needs_value and value is None:
-            raise Refused(f"Give a target from {shown.low} to {shown.high} {shown.symbol}.")
-        if value is None or (value == float(shown.value) and not draft.needs_value):
+            raise Refused(f"Give a target from {shown.low} to {shown.high} {shown.symbol}".strip() + ".")
+        if value is None or (value == TargetField().to_python(shown.value) and not draft.needs_value):
             return None
         factor, offset, _ = units.scale(draft.target.lever.habit)
         return round((value - offset) / factor, 2)

@@ -11,6 +11,12 @@ from insights.catalogue.tags import objection
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import topic_of
 
+# Where the metric's own range would allow a sleep of one minute, a bedtime at noon, or no training.
+_RANGES: dict[str, tuple[float, float]] = {
+    "sleep": (5 * 60, 9 * 60),
+    "bedtime": (20 * 60, 27 * 60),
+    "training_load": (100, 2000),
+}
 _CUT_OFFS = ("late_caffeine", "late_exercise")  # the plan gives a time for these, after which there is none
 _ALSO_AN_AMOUNT = ("tag:alcohol", "tag:caffeine", "tag:late_caffeine", "tag:late_meal")
 
@@ -32,7 +38,9 @@ def safe_range(lever: Lever) -> Target:
     if is_tag(habit.name) or lever.key in _CUT_OFFS:
         value = float(lever.healthy > 0)
         return Target(lever, value, value, value)
-    if lever.healthy > 0:
+    if lever.key in _RANGES:
+        low, high = _RANGES[lever.key]
+    elif lever.healthy > 0:
         low, high = max(habit.low, 1), lever.limit or habit.high
     else:
         low, high = lever.limit or habit.low, lever.ceiling or habit.high

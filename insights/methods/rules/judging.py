@@ -6,6 +6,7 @@ from math import log2
 
 from insights.catalogue.hypotheses import Hypothesis
 from insights.catalogue.levers import lever_of
+from insights.drafts import Json
 from insights.methods.rules.pooling import COMMON, PriorData, posterior, share_touched
 from insights.methods.rules.summary import MemberStatistics, pool_name
 
@@ -17,7 +18,7 @@ FURTHER, STAY = 0.87, 0.5
 OWN_TO_ENTER, OWN_TO_STAY = 1.28, 0.8
 # Where nearly everyone has an effect, that is all that keeps out a member who has none. So it rises with each
 # doubling of their nights, in which chance has had more looks.
-SHORT_HISTORY, FOR_A_DOUBLING, OWN_AT_MOST = 45, 0.4, 2.0
+SHORT_HISTORY, FOR_A_DOUBLING, OWN_AT_MOST = 45, 0.6, 2.0
 TOLD_AS_NOTHING = 0.05  # a sentence would round a smaller effect to 0
 
 
@@ -59,7 +60,7 @@ def judge(summary: MemberStatistics, prior: PriorData, standing: Set[str]) -> li
         if key not in COMMON:
             return bool(chances[key] >= bar and own[key] >= OWN_TO_ENTER)
         likely = chances[key] >= min(FURTHER, prior.get("common_bar", 1))
-        return bool(likely and own[key] >= _own_bar(summary[key]["information"][0]))
+        return bool(likely and _shows_it(summary[key]))
 
     entering = passing(filter(enters, summary))
     rules: dict[tuple[str, str], RuleVerdict] = {}
@@ -68,8 +69,12 @@ def judge(summary: MemberStatistics, prior: PriorData, standing: Set[str]) -> li
     return _surest_first(rules.values())
 
 
-def _own_bar(information: float) -> float:
-    return min(OWN_TO_ENTER + FOR_A_DOUBLING * log2(max(information / SHORT_HISTORY, 1)), OWN_AT_MOST)
+def _shows_it(entry: Json) -> bool:
+    """As a slope, or as a step, which is a second try and so has a bar that rises twice as fast."""
+    rise = FOR_A_DOUBLING * log2(max(entry["information"][0] / SHORT_HISTORY, 1))
+    rise = min(rise, OWN_AT_MOST - OWN_TO_ENTER)
+    slope, step = entry["z"][:2]
+    return bool(slope >= OWN_TO_ENTER + rise or step >= OWN_TO_ENTER + 2 * rise)
 
 
 def _surest_first(verdicts: Iterable[RuleVerdict]) -> list[RuleVerdict]:

@@ -71,3 +71,11 @@ def test_a_trial_joins_each_day_to_the_feeling_after_it_even_on_its_last_day(pra
     give_days(practice.member, {LAST_DAY - timedelta(3 - n): {"energy": n + 1} for n in range(4)})
     stretch = Stretch(practice.member, LAST_DAY - timedelta(3), LAST_DAY - timedelta(1))
     assert stretch.nights("energy").tolist() == [2, 3, 4]
+
+
+def test_a_coach_sets_a_bedtime_as_a_time_of_day(athlete):
+    finding = rule(athlete, "bedtime")
+    assert "A safe target" in decide(athlete, finding, when="at_once", target="21:00")
+    decide(athlete, finding, when="at_once", target="00:05")
+    (advice,) = open_advice(athlete.member)
+    assert advice.target == 24 * 60 + 5 and "in bed by 00:05" in advice.action

@@ -108,7 +108,7 @@ def test_a_hard_day_is_told_with_how_long_it_lasts_and_asks_for_an_easy_day_afte
     account = told(
         "training_load:soreness", training_load=load, soreness=felt(hard + second * np.roll(hard, 1))
     )
-    assert words in account.sentence
+    assert account.sentence.startswith("After a hard day, your soreness is") and words in account.sentence
     assert "make the next day an easy one" in account.action and "Keep your hard days" in account.action
 
 

@@ -25,9 +25,9 @@ def summaries():
     return [summarise(table, hypotheses({})) for table in tables]
 
 
-def member(z, key=KEY):
+def member(z):
     evidence = {"z": [z] * 4, "information": [60.0] * 4, "effect": -8.0, "slope": -0.2}
-    return {key: {"healthy": 1, "leaks": {}} | evidence}
+    return {KEY: {"healthy": 1, "leaks": {}} | evidence}
 
 
 def keys(summary, prior, standing=()):
@@ -142,3 +142,25 @@ def test_one_member_whose_habit_hardly_varies_does_not_set_the_practices_effect(
     # Seven lie awake 2 minutes longer for each degree. The eighth's thermostat moves by a tenth of one.
     prior = fit_prior([*(member(seed, 2) for seed in range(7)), member(7, 0.1)])
     assert prior["pools"]["bedroom_temp:awake_minutes-"]["slope"] == pytest.approx(2, abs=0.3)
+
+
+def test_an_effect_that_nearly_everyone_has_a_little_of_needs_less_of_each_but_never_nothing():
+    spread = np.random.default_rng(0).normal(1.4, 1.1, 25)
+    key = "training_load:soreness"
+
+    def athlete(z):
+        return {key: member(z)[KEY] | {"healthy": -1, "effect": 0.4}}
+
+    prior = fit_prior(map(athlete, spread))
+    (modest,), (plain,) = (judge(athlete(z), prior, set()) for z in (2.0, 7.0))
+    assert 0.4 < modest.shrink < 0.8 and plain.shrink == 1
+    assert not keys(athlete(0.9), prior)
+    assert not keys(athlete(2.0), fit_prior(map(athlete, spread - 1.4)))
+
+
+def test_a_prior_from_before_dense_effects_still_judges():
+    prior = fit_prior([member(4.0)] * 20)
+    del prior["common_bar"]
+    for pool in prior["pools"].values():
+        del pool["belief"][9:]
+    assert keys(member(3.0), prior)
