@@ -38,7 +38,7 @@ class Target:
 
     @property
     def adjustable(self) -> bool:
-        return metric(self.lever.habit).unit not in (Unit.YES_NO, Unit.SCALE) and not self.lever.is_a_time
+        return metric(self.lever.habit).unit not in (Unit.YES_NO, Unit.SCALE)
 
 
 def rule_target(facts: RuleFacts) -> Target | None:
