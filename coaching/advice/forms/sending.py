@@ -69,7 +69,7 @@ class TargetInput:
 class TargetField(forms.FloatField):
     """A number, or a time of day, which is kept as a bedtime's target is: in minutes from noon to noon."""
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         if time := re.fullmatch(r"([01]\d|2[0-3]):([0-5]\d)", str(value)):
             return (60 * int(time[1]) + int(time[2]) - 720) % 1440 + 720
         return super().to_python(value)
