@@ -165,10 +165,10 @@ def _more_sleep(target: float, today: Situation) -> Move | None:
 
 
 def _earlier_bed(target: float, today: Situation) -> Move | None:
-    """No step where the usual time has moved so far that the target no longer fits it."""
+    """No step where the usual time has moved so far that the target no longer fits it. Never later."""
     bed = today.bed.astimezone(today.zone)
     ahead = (60 * bed.hour + bed.minute - target + 720) % 1440 - 720
-    return Move(Do.IN_BED, today.before_bed(ahead), target, target) if abs(ahead) <= MOVED else None
+    return Move(Do.IN_BED, today.before_bed(max(ahead, 0)), target, target) if abs(ahead) <= MOVED else None
 
 
 def _easy_day(target: float, today: Situation) -> Move | None:
