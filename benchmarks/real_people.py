@@ -25,14 +25,14 @@ def scorer() -> dict[str, Any]:
     return runpy.run_path(str(reference("tools", "real_people.py")))
 
 
-def read_cohort(*files: str) -> pd.DataFrame:
+def cohort(*files: str) -> pd.DataFrame:
     days: pd.DataFrame = scorer()["read"](*(str(reference("cohorts", file)) for file in files))
     return days
 
 
 def run() -> Iterator[Figure]:
     for name, files in COHORTS.items():
-        days = read_cohort(*files)
+        days = cohort(*files)
         for first in TARGETS:
             yield from _held_later(f"{name}, {first} days", days, first)
         turned = scorer()["rotated"](days)
@@ -41,7 +41,7 @@ def run() -> Iterator[Figure]:
         odd = scorer()["crossing"](_rules(scorer()["some_rotated"](days)))["member"].str.endswith("-rotated")
         measured = f"{odd.sum()} of {len(odd)} rules go to them ({odd.mean():.0%})"
         yield Figure(f"{name}, a third rotated", measured, "at most 10%", bool(odd.mean() <= 0.1))
-    students = scorer()["borrowed"](read_cohort("nethealth/days.csv.gz"))
+    students = scorer()["borrowed"](cohort("nethealth/days.csv.gz"))
     rate = (_rules(students)["habit"] == "caffeine_mg").sum() / students["member"].nunique()
     yield Figure(
         "NetHealth, borrowed coffee", f"{rate:.3f} rules per student", "at most 0.05", bool(rate <= 0.05)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.real_people import read_cohort, scorer
+from benchmarks.real_people import cohort, scorer
 from benchmarks.rules import offline
 from benchmarks.rules.people import prediction_errors
 from benchmarks.tables import as_tables
@@ -82,7 +82,7 @@ def test_the_forecast_that_the_product_uses_beats_the_others_on_real_people(pmda
 
 def test_most_of_a_real_team_have_a_rule_in_two_months_and_it_holds():
     reference("cohorts", "soccermon")
-    days = read_cohort("soccermon/days.csv.gz")
+    days = cohort("soccermon/days.csv.gz")
     found = offline.claims(offline.mine(as_tables(scorer()["first_days"](days, 60))))
     score = scorer()["held_later"](pd.DataFrame(list(found), columns=scorer()["COLUMNS"]), days, 60)
     assert score["with_a_rule"] >= 0.85 and score["rules_each"] >= 2 and score["held"] >= 0.95
