@@ -11,6 +11,7 @@ SPEED = ("start", "importers", "mining", "upload", "exports", "downloads", "page
 NAMES = (
     "real_people",
     *("imports", "rules", "insights", "bedtime", "plan", "attention", "experiments", "screening"),
+    "measures",
     *(f"speed.{part}" for part in SPEED),
 )
 

@@ -9,6 +9,7 @@ from cairn.demo.caseload import add_caseload
 from cairn.demo.connections import add_connections
 from cairn.demo.diary import add_diarists
 from cairn.demo.good_nights import add_good_nights
+from cairn.demo.measures import add_measures
 from cairn.demo.messages import add_messages
 from cairn.demo.people import add_people
 from cairn.demo.routines import add_routines
@@ -26,6 +27,7 @@ def fill(password: str) -> list[tuple[str, str]]:
     add_routines(people)
     add_connections(people)
     add_diarists(people)
+    add_measures(people)
     accept_catalogue(lead=people.lead)
     add_trials(people)
     if failed := mine_practice().failed:
@@ -41,4 +43,5 @@ def fill(password: str) -> list[tuple[str, str]]:
         ("Member", member.email),
         ("Member", "nora@demo.example (no wearable)"),
         ("Member", "theo@demo.example (night shifts)"),
+        ("Member", "iris@demo.example (migraines)"),
     ]

@@ -1,9 +1,10 @@
 """The measurable part of a recommendation: one lever, how far to move it, and how far it is safe to."""
 
+import math
 from dataclasses import dataclass
 from statistics import fmean
 
-from devices.metrics import Unit, is_tag, metric
+from devices.metrics import Unit, is_yes_no, metric
 from insights.catalogue.experiments import HEAVY_DRINKING
 from insights.catalogue.gaps import STEPS_A_MINUTE, gap_of
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, HabitReading, Lever, lever_of
@@ -68,11 +69,14 @@ def for_a_doctor(habit: str, usual: float) -> bool:
 
 def safe_target(lever: Lever, value: float, worse: float, outcome: str = "") -> Target:
     """The safe range runs from the member's worse days to the lever's limit."""
-    if is_tag(lever.habit):
+    if is_yes_no(lever.habit):
         value = float(lever.healthy > 0)
         return Target(lever, value, value, value, outcome)
     habit = metric(lever.habit)
     step = _ROUND_TO.get(habit.unit, 1) if max(value, worse) > 10 and habit.noun != "drinks" else 1
+    if habit.own:  # two figures of the member's own amounts, whatever their size
+        size = max(abs(value), abs(worse), 0.1)
+        step = 1 if 5 <= size < 10 else max(10 ** (math.floor(math.log10(size)) - 1), 0.1**habit.decimals)
     if lever.spaces_out:  # the line between easy and hard days, which is never so low as to forbid training
         line = max(10 * round(max(value, worse / 2) / 10), 10)
         return Target(lever, line, 10 * round(line / 15), max(10 * round(worse / 10), line), outcome)

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from devices.metrics import Unit, is_tag, metric
+from devices.metrics import Unit, is_yes_no, metric
 from devices.units import Units, duration_text
 from insights.catalogue import outcomes
 from insights.catalogue.choices import SHIPPED, Choices
@@ -14,6 +14,7 @@ from insights.drafts import Json
 from insights.facts import LateNights, RuleFacts, SideName, better_and_worse
 from insights.methods.time_in_bed import LONGEST_SLEEP
 from insights.telling.finding_text import FindingText, Group, Picture, dates_from
+from insights.telling.risks import risk_sentence
 from insights.telling.rule_evidence import other_outcomes, statistics, tables, why_sure
 
 _LASTS = {
@@ -37,7 +38,8 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
     counts = f"{facts[sides[0]]['nights']} {unit} {labels[0]}, {facts[sides[1]]['nights']} {labels[1]}"
     # Adjusted nights have no exact level. With one mean round, the shown means differ by the shown effect.
     level = fmean(evidence["less"]["values"])
-    nudge = round(level, metric(outcome).decimals) - level
+    nudge = 0 if is_yes_no(outcome) else round(level, metric(outcome).decimals) - level
+    evened = "as recorded" if is_yes_no(outcome) else "with the weekday, drift and other habits evened out"
     picture = Picture(
         outcome,
         metric(outcome).label,
@@ -50,8 +52,7 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
             for side, label in zip(sides, labels, strict=True)
         ],
         outcomes.GOOD[outcome] if outcome in (outcomes.ASLEEP, outcomes.EFFICIENCY) else None,
-        f"Each dot is a {unit[:-1]}, with the weekday, drift and other habits evened out."
-        + _part_of_it_chance(facts, evidence, units),
+        f"Each dot is a {unit[:-1]}, {evened}." + _part_of_it_chance(facts, evidence, units),
     )
     return FindingText(
         title=f"{lever.change}: {entry.in_a_title}",
@@ -76,6 +77,8 @@ def _part_of_it_chance(facts: RuleFacts, evidence: Json, units: Units) -> str:
 def _sentence(lever: Lever, facts: RuleFacts, shrink: float, counts: str, units: Units) -> str:
     outcome, extra = facts["outcome"], facts.get("particulars", {})
     entry = outcomes.OUTCOMES[outcome]
+    if risk := extra.get("risk"):
+        return risk_sentence(lever, facts, risk, units)
     if late := extra.get("late_nights"):
         return _late_nights(late, shrink, facts["nights"])
     gain = entry.gain.format(units.difference(outcome, facts["effect"]).partition(" awakening")[0])
@@ -89,7 +92,7 @@ def _sentence(lever: Lever, facts: RuleFacts, shrink: float, counts: str, units:
         size = units.difference(outcome, facts["effect"])
         gain = f"After a hard day, your {metric(outcome).label.lower()} is about {size} {way}"
         when = "than after an easy one"
-    if entry.felt:
+    if entry.felt and metric(outcome).unit is Unit.SCALE:
         gain += f", on a scale of {metric(outcome).low:g} to {metric(outcome).high:g},"
     words = f"{gain} {when} ({counts})."
     if "enough" in extra:
@@ -112,10 +115,11 @@ def _late_nights(lost: LateNights, shrink: float, nights: int) -> str:
 
 
 def _side(lever: Lever, facts: RuleFacts, side: SideName, units: Units) -> str:
-    if is_tag(lever.habit) or (lever.all_or_none and not facts["less"]["mean"]):
+    if is_yes_no(lever.habit) or (lever.all_or_none and not facts["less"]["mean"]):
         return "with" if side == "more" else "without"
     if metric(lever.habit).unit is Unit.SCALE:
-        return f"after {metric(lever.habit).label.lower()} of about {facts[side]['mean']:.1f} out of 5"
+        scale = metric(lever.habit)
+        return f"after {scale.label.lower()} of about {facts[side]['mean']:.1f} out of {scale.high:g}"
     amount = lever_amount(lever, facts[side]["mean"], units)
     if lever.is_a_time:
         return f"with bed at about {amount}"

@@ -5,7 +5,9 @@ from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.selectors import kinds_shown
 from coaching.advice.selectors.restrictions import closed_topics
-from devices.metrics import TAG_PREFIX, Unit, is_tag, metric, tag_name
+from devices.metrics import TAG_PREFIX, Unit, is_yes_no, metric, tag_name
+from devices.selectors.measures import tracked_measures
+from insights.catalogue.hypotheses import own_levers
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, NOTES, Lever, lever_of
 from insights.catalogue.tags import objection
 from insights.catalogue.targets import Target
@@ -24,6 +26,8 @@ _ALSO_AN_AMOUNT = ("tag:alcohol", "tag:caffeine", "tag:late_caffeine", "tag:late
 def habits_to_aim_at(member: Member, coach: User) -> list[Lever]:
     own = member.tag_levers.all() if Kind.HABITS in kinds_shown(member=member, to=coach) else ()
     tags = [lever_of(each.tag, each.healthy) for each in own if not objection(each.tag, each.healthy)]
+    shared = kinds_shown(member=member, to=coach)
+    tags += own_levers(name for name in tracked_measures(member) if metric(name).needs in shared)
     closed = closed_topics(member)
     return [
         lever
@@ -35,7 +39,7 @@ def habits_to_aim_at(member: Member, coach: User) -> list[Lever]:
 def safe_range(lever: Lever) -> Target:
     """With no data to go by, it is the lever's whole range. The coach states the value."""
     habit = metric(lever.habit)
-    if is_tag(habit.name) or lever.key in _CUT_OFFS:
+    if is_yes_no(habit.name) or lever.key in _CUT_OFFS:
         value = float(lever.healthy > 0)
         return Target(lever, value, value, value)
     if lever.key in _RANGES:

@@ -9,8 +9,8 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.goals.leading import leading
 from coaching.weight.selectors import weight_trend
-from devices.daytable import DayTable
-from devices.metrics import metric
+from devices.daytable import DayTable, Floats
+from devices.metrics import is_yes_no, metric
 from devices.selectors import recent_table, units_of
 from devices.selectors.charts import Chart, axis, luteal_days, shown
 from devices.units import Units
@@ -67,8 +67,15 @@ def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
     return trend
 
 
+def _days_of_yes(values: Floats) -> str:
+    known = int(np.count_nonzero(~np.isnan(values)))
+    return f"{np.count_nonzero(values == 1)} of {known} day{'s' * (known != 1)}" if known else ""
+
+
 def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
     values, ranges = table.columns[name][-days:], normal_ranges(table, name)[-days:]
+    if yes_no := is_yes_no(name):  # a band from no to yes would say nothing
+        ranges = np.full_like(ranges, np.nan)
     week, (low, _, high) = values[-7:], ranges[-7:][0]
     chart = {
         "type": "trend",
@@ -79,6 +86,10 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
         "low": shown(name, ranges[:, 0], units),
         "high": shown(name, ranges[:, -1], units),
     } | luteal_days(table.phases, days)
+    if yes_no:
+        return Trend(
+            metric(name).label, table.dates[-1].item(), _days_of_yes(week), _days_of_yes(values), chart
+        )
     return Trend(
         label=metric(name).label,
         until=table.dates[-1].item(),

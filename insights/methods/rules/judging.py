@@ -4,7 +4,7 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from math import log2
 
-from insights.catalogue.hypotheses import Hypothesis
+from insights.catalogue.hypotheses import Hypothesis, split_key
 from insights.catalogue.levers import lever_of
 from insights.drafts import Json
 from insights.methods.rules.pooling import COMMON, PriorData, posterior, share_touched
@@ -84,7 +84,7 @@ def _surest_first(verdicts: Iterable[RuleVerdict]) -> list[RuleVerdict]:
 def _verdict(
     summary: MemberStatistics, key: str, chance: float, shrink: float, prior: PriorData
 ) -> RuleVerdict:
-    lever, _, outcome = key.rpartition(":")
+    lever, outcome = split_key(key)
     pair = Hypothesis(lever_of(lever, summary[key]["healthy"]), outcome)
     pool = prior["pools"].get(pool_name(summary, key))
     if pool is None or pool["slope"] is None:

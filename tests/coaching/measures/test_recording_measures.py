@@ -8,10 +8,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.kinds import EVERYTHING, Kind
+from cairn.privacy.erasure import erase
 from coaching.diary.selectors import questions
 from coaching.measures.services.definitions import set_retired
 from devices.models import Day
-from devices.models.measures import Asking
+from devices.models.measures import Asking, Measure
+from devices.own_measures import forget_measures
 from tests.coaching.measures.measured import MIGRAINE, PAIN, WATER, days_ago, measure, run, values_of
 from tests.practice import give_days, share, signed_in
 
@@ -122,3 +124,23 @@ def test_a_tag_becomes_a_measure_with_its_history_and_whatever_comes_under_it_la
     assert values_of(member, name)[second] == 0
     tap(member, "Bad head")
     assert member.entries.get().metric == name
+
+
+def test_a_download_carries_them_to_another_practice_and_erasure_leaves_only_the_definition(
+    practice, tmp_path
+):
+    member, day = practice.member, days_ago(practice.member, 2)
+    as_coach(practice, act="ask", measure=measure(MIGRAINE).name, every=1)
+    as_coach(practice, act="enter", measure="own:migraine", day=day, value=1)
+    give_days(member, {day: {"steps": 4000}})
+    (path := tmp_path / "download.zip").write_bytes(signed_in(member).get(reverse("download")).getvalue())
+    erase(member=member)
+    assert not Asking.objects.exists() and not Day.objects.exists()
+
+    Measure.objects.get().delete()
+    forget_measures()
+    assert "no measure called own:migraine" in run("import_data", path, "--member", "noa")
+    assert Day.objects.get().values == {"steps": 4000}
+    measure(MIGRAINE)
+    run("import_data", path, "--member", "noa")
+    assert Day.objects.get().values == {"steps": 4000, "own:migraine": 1}
