@@ -39,7 +39,7 @@ def study_member(pk: int, prior: Prior | None) -> None:
     table = recent_table(member, kinds=member.analysed_kinds)
     levers = member.tag_levers.values_list("tag", "healthy")
     tags = dict(levers) if choices.get(OWN_TAGS, SHIPPED).enabled else {}
-    tested = hypotheses(choices, tags)
+    tested = hypotheses(choices, tags, table.columns)
     if member.no_more_time_in_bed:
         tested = [pair for pair in tested if not pair.lever.adds_time_in_bed]
     summary = summarise(table, tested)
