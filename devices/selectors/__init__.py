@@ -11,7 +11,7 @@ from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
 from accounts.selectors import uploadable_by
 from devices.daytable import DayTable, day_table
-from devices.metrics import metric
+from devices.metrics import kinds_of, metric
 from devices.models import Day, Event, Exclusion, Import, Ledger
 from devices.records import Record
 from devices.selectors.cycle import with_phases
@@ -49,14 +49,22 @@ def rows_of(days: QuerySet[Day], kinds: Kind = EVERYTHING) -> list[DayRow]:
 
 
 def latest_date(member: Member) -> date | None:
-    latest: date | None = finished_days(member).aggregate(latest=Max("date"))["latest"]
-    return latest
+    """A day with nothing but the menstrual cycle does not count, since its date would give that away."""
+    newest = finished_days(member).order_by("-date").values_list("date", "values")
+    for some in (newest[:1], newest[1:]):
+        for day, values in some:
+            if kinds_of(values) != Kind.CYCLE:
+                return day
+    return None
 
 
 def recent_table(member: Member, *, kinds: Kind, days: int = 365) -> DayTable:
     """The window ends at the member's latest data, not today, so an old export reads like a new one."""
-    latest = list(_as_text(finished_days(member).order_by("-date"))[:days])
-    table = table_of(_rows((row for row in latest[::-1] if (latest[0][0] - row[0]).days < days), kinds))
+    newest = _as_text(finished_days(member).order_by("-date"))
+    rows = _rows(reversed(latest := list(newest[:days])), kinds)
+    if rows and rows[-1].date < latest[0][0]:  # later days of other kinds must not move the window
+        rows = _rows(reversed(list(newest.filter(date__lte=rows[-1].date)[:days])), kinds)
+    table = table_of([row for row in rows if (rows[-1].date - row.date).days < days])
     return with_phases(table, member, kinds)
 
 

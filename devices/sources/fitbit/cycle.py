@@ -17,7 +17,10 @@ _NO_HORMONES = re.compile(r"none|non.?hormon|copper|condom|barrier|diaphragm|wit
 
 
 def _periods(table: Table, context: Context) -> Iterator[Daily]:
-    table = table.only(table.column("period_source").texts.where(lambda by: "computed" not in by.lower()))
+    by = table.column("period_source").texts
+    if len(by.where(lambda text: not text)):
+        context.report.note("Cycles with no period_source may be predictions, and were left out.")
+    table = table.only(by.where(lambda text: text and "computed" not in text.lower()))
     firsts, lasts = (
         [at and at.date() for at in table.column(name).moments(None, required=False)]
         for name in ("period_start_date", "period_end_date")

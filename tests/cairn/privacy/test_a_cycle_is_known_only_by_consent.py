@@ -21,7 +21,7 @@ from tests.practice import LAST_DAY, give_days, share, signed_in
 
 DAYS = 182
 TELLING = re.compile(
-    r"luteal|menstru|before a period|of (their|your) cycle|period day|\"period\":|\bpms\b", re.I
+    r"luteal|menstru|before a period|of (?:their|your) cycle|period day|\"period\":|\bpms\b", re.I
 )
 STARTS = range(26, 26 + 6 * 28, 28)  # in days before the last, which is late in a cycle
 
@@ -64,10 +64,11 @@ def test_what_the_phase_moves_makes_no_rule_and_is_told_as_her_own_pattern(pract
     share(mia, kinds=USUAL)
     catch_up()
     standing = mia.findings.filter(standing=True)
-    assert standing.filter(type="rule").exists() and not standing.filter(facts__context_a="luteal").exists()
+    false_rules = standing.filter(type="rule", facts__outcome__in=("resting_hr", "hrv_ms"))
+    assert false_rules.exists() and not standing.filter(facts__context_a="luteal").exists()
     share(mia)
     catch_up()
-    assert not standing.filter(type="rule").exists()
+    assert not false_rules.exists()
     own = standing.get(facts__context_a="luteal", facts__measurement="resting_hr")
     assert own.facts["difference"] == pytest.approx(5.4, abs=1.2) and own.priority
     assert finding_text(own, {}).sentence.startswith("In the two weeks before a period, your resting heart")
@@ -104,19 +105,22 @@ def test_a_withdrawal_at_once_gives_the_ranges_and_alerts_of_someone_who_never_c
 
 def test_no_route_speaks_of_the_cycle_once_it_is_withdrawn_before_or_after_the_workers_run(full):
     def telling():
-        found = {path: TELLING.search(text) for path, text in pages(coach, walk).items()}
-        return {path: match[0] for path, match in found.items() if match}
+        found = {path: TELLING.findall(text) for path, text in pages(coach, paths(full)).items()}
+        return {path: words for path, words in found.items() if words}
 
     mia, coach = full.member, signed_in(full.coach)
+    share(mia, kinds=USUAL)
+    for_anyone = telling()  # lists of every metric or kind to choose from
+    assert not [path for path in for_anyone if path.startswith("/members/") and "/goals/" not in path]
+    share(mia)
     give_days(mia, {LAST_DAY - timedelta(2): {"tag:pms": 1, "tag:menstruating": 1}})
     give_cycles(mia, fall=20)
     full.approve(mia.findings.get(facts__context_a="luteal"), "Lower before a period.", "Go gently.")
-    walk = paths(full)
-    assert len(telling()) > 6
+    assert len(telling()) > len(for_anyone) + 6
     share(mia, kinds=USUAL)
-    assert not telling()
+    assert telling() == for_anyone
     catch_up()
-    assert not telling()
+    assert telling() == for_anyone
 
 
 def test_a_day_on_which_only_a_period_was_logged_changes_nothing_that_the_coach_sees(full, now):
