@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 import orjson
-from django.db.models import Max, QuerySet, TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from accounts.kinds import EVERYTHING, Kind
