@@ -12,6 +12,7 @@ NAMES = (
     "real_people",
     *("imports", "rules", "insights", "bedtime", "plan", "attention", "experiments", "screening"),
     "measures",
+    "cycle",
     *(f"speed.{part}" for part in SPEED),
 )
 

@@ -7,6 +7,7 @@ from cairn.demo.advice import give_advice
 from cairn.demo.bedroom import add_bedroom
 from cairn.demo.caseload import add_caseload
 from cairn.demo.connections import add_connections
+from cairn.demo.cycle import add_cycle
 from cairn.demo.diary import add_diarists
 from cairn.demo.good_nights import add_good_nights
 from cairn.demo.measures import add_measures
@@ -28,6 +29,7 @@ def fill(password: str) -> list[tuple[str, str]]:
     add_connections(people)
     add_diarists(people)
     add_measures(people)
+    add_cycle(people)
     accept_catalogue(lead=people.lead)
     add_trials(people)
     if failed := mine_practice().failed:
@@ -44,4 +46,5 @@ def fill(password: str) -> list[tuple[str, str]]:
         ("Member", "nora@demo.example (no wearable)"),
         ("Member", "theo@demo.example (night shifts)"),
         ("Member", "iris@demo.example (migraines)"),
+        ("Member", "priya@demo.example (menstrual cycle)"),
     ]
