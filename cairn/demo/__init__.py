@@ -5,6 +5,7 @@ from django.db import transaction
 
 from cairn.demo.advice import give_advice
 from cairn.demo.bedroom import add_bedroom
+from cairn.demo.body import add_athlete_and_weigher
 from cairn.demo.caseload import add_caseload
 from cairn.demo.connections import add_connections
 from cairn.demo.cycle import add_cycle
@@ -28,6 +29,7 @@ def fill(password: str) -> list[tuple[str, str]]:
     add_routines(people)
     add_connections(people)
     add_diarists(people)
+    add_athlete_and_weigher(people)
     add_measures(people)
     add_cycle(people)
     accept_catalogue(lead=people.lead)
@@ -45,6 +47,8 @@ def fill(password: str) -> list[tuple[str, str]]:
         ("Member", member.email),
         ("Member", "nora@demo.example (no wearable)"),
         ("Member", "theo@demo.example (night shifts)"),
+        ("Member", "rafa@demo.example (training for a race)"),
+        ("Member", "willa@demo.example (losing weight)"),
         ("Member", "iris@demo.example (migraines)"),
         ("Member", "priya@demo.example (menstrual cycle)"),
     ]

@@ -8,6 +8,7 @@ import numpy as np
 from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.goals.leading import leading
+from coaching.training.selectors import TRAINED
 from coaching.weight.selectors import weight_trend
 from devices.daytable import DayTable, Floats
 from devices.metrics import is_yes_no, metric
@@ -63,7 +64,9 @@ def range_text(name: str, low: float, high: float, units: Units) -> str:
 def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
     trend = _trend(table, name, days, units_of(member))
     if name == WEIGHT and (weight := weight_trend(member, days)):
-        return replace(trend, normal="", chart=weight.chart, course=f"Trend: {weight.level}. {weight.rate}")
+        return replace(trend, normal="", chart=weight.chart, course=weight.rate)
+    if name in TRAINED and np.isnan(table.columns[name][-7:]).any():  # Strava, for one, is silent on rest
+        return replace(trend, label=f"{trend.label}, on days with a record")
     return trend
 
 
