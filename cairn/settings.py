@@ -145,6 +145,7 @@ _FILES = _TABLE | {
 CACHES = {"default": _TABLE, "api_rates": _FILES if _SQLITE else _TABLE}
 # Signs of life, for `/health/`. In SQLite they would be most of what an idle practice writes.
 CACHES["signs"] = _FILES | {"LOCATION": DATA_DIR / "signs"} if _SQLITE else _TABLE
+PULSE_DIR = DATA_DIR / "signs" if _SQLITE else None  # there a pulse only moves a file's time
 PULSE_SECONDS = 20 if _SQLITE else 5
 CELERY_APP = "cairn.celery.app"  # loaded on first use, so that commands start without it
 REDIS_URL = env.str("REDIS_URL", "")

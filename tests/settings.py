@@ -19,6 +19,7 @@ from cairn.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # the real one is slow on purpose
 CACHES.update(api_rates=CACHES["default"], signs=CACHES["default"])  # noqa: F405  (a table is rolled back)
+PULSE_DIR = None
 WHITENOISE_AUTOREFRESH = True  # or each test client would index the static files anew
 VENDOR_ADDRESSES = dict.fromkeys(VENDOR_ADDRESSES, "")  # noqa: F405  (no test can reach a vendor)
 if not os.environ["DATABASE_URL"]:

@@ -14,7 +14,7 @@ UNFINISHED_RESTORE = "restoring"  # a file, there until erasures and withdrawals
 def prepare(folder: Path) -> Path:
     folder = folder.expanduser().resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("uploads", "broker", "mail", "scratch"):
+    for name in ("uploads", "broker", "mail", "scratch", "signs"):
         (folder / name).mkdir(mode=0o700, exist_ok=True)
     # SQLite would create it readable by all, in a folder that may have been made by someone else.
     with suppress(FileExistsError):

@@ -37,7 +37,23 @@ signs: Any = ConnectionProxy(caches, "signs")
 
 
 def note_alive(part: str) -> None:
-    signs.set(f"alive:{part}", (_secrets_mark(), time.time()), SILENT_SECONDS)
+    if not settings.PULSE_DIR:
+        signs.set(f"alive:{part}", (_secrets_mark(), time.time()), SILENT_SECONDS)
+    elif _last_alive(part)[0] == _secrets_mark():
+        (settings.PULSE_DIR / part).touch()
+    else:
+        (settings.PULSE_DIR / part).write_text(_secrets_mark())
+
+
+def _last_alive(part: str) -> tuple[str, float]:
+    """The mark of its secrets, and when."""
+    if not settings.PULSE_DIR:
+        last: tuple[str, float] = signs.get(f"alive:{part}", ("", 0))
+        return last
+    try:
+        return (settings.PULSE_DIR / part).read_text(), (settings.PULSE_DIR / part).stat().st_mtime
+    except FileNotFoundError:
+        return "", 0
 
 
 def note_outcome(task: str, *, failed: bool) -> None:
@@ -83,10 +99,10 @@ def _signs_of_life() -> dict[str, str]:
 
 
 def _sign_of_life(part: str) -> str:
-    match signs.get(f"alive:{part}"):
-        case (secrets, at) if abs(time.time() - at) <= SILENT_SECONDS:  # one from the future proves nothing
-            return "ok" if secrets == _secrets_mark() else "other secrets"
-    return "silent"
+    secrets, at = _last_alive(part)
+    if not secrets or abs(time.time() - at) > SILENT_SECONDS:  # a sign from the future proves nothing
+        return "silent"
+    return "ok" if secrets == _secrets_mark() else "other secrets"
 
 
 def _troubles() -> dict[str, str]:

@@ -62,7 +62,7 @@ def refresh_routine(member: Member) -> Routine | None:
     else:  # nobody pools yet, so their own days make a model that is not kept
         encoder = train([days.segments.where(slice(-TRAINED_ON, None))], CHANNELS, Recipe())
     kinds = kinds_of_day(days, encoder.embed(days.segments))
-    watched = on_latest_source(member, days.where(days.dates > days.dates[-1] - WATCHED))
+    watched = on_latest_source(member, days.where(days.dates > days.dates[-1] - np.timedelta64(WATCHED, "D")))
     fields: dict[str, Any] = {"changed_since": None, "change_noticed": None, "differences": []}
     for change in changes(watched, encoder.embed(watched.segments))[-1:]:
         since = _as_first_told(change.since, stored)

@@ -15,7 +15,7 @@ class Group:
 
 def dates_from(start: str, days: Sequence[int]) -> list[str]:
     """Evidence counts its days from a start, which takes a third of the room of dates."""
-    dates: list[str] = (np.datetime64(start) + np.array(days, int)).astype(str).tolist()
+    dates: list[str] = (np.datetime64(start) + np.array(days, "timedelta64[D]")).astype(str).tolist()
     return dates
 
 

@@ -45,6 +45,9 @@ def test_a_dead_worker_is_restarted_its_work_is_done_and_a_killed_serve_leaves_n
         ).status_code
         == 200
     )
+    eventually(
+        lambda: httpx.get(f"{installation.address}/health/", trust_env=False, timeout=PATIENCE).is_success
+    )
     assert "already running" in installation.run("serve", "--port", free_port(), check=False).stderr
     os.kill(serve, signal.SIGKILL)
     eventually(lambda: not family(serve))

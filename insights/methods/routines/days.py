@@ -38,7 +38,7 @@ def worn_days(first: date, steps: Floats) -> WornDays:
     segments = segment({"steps": steps})
     segments = segments.where(segments.worn >= FEWEST_MINUTES)
     hourly = steps[segments.position].reshape(-1, 24, HOUR).sum(2)
-    return WornDays(np.datetime64(first) + segments.position, segments, hourly)
+    return WornDays(np.datetime64(first) + segments.position.astype("timedelta64[D]"), segments, hourly)
 
 
 def is_by_the_minute(steps: Floats) -> bool:
