@@ -10,6 +10,7 @@ from accounts.access import as_coach, as_member, as_user, log_access, open_coach
 from accounts.endings import asking_before_ending
 from accounts.refusal import Refused
 from accounts.selectors import of_coach
+from accounts.storage_faults import skipped_if_full
 from coaching.advice.gate import shared_experiments
 from coaching.good_nights.selectors import scores_hidden
 from coaching.trials.forms import Proposal
@@ -57,7 +58,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         _act(request, experiment, own=own, coaching=bool(coached))
         return redirect("experiment", pk)
     if experiment.live:
-        advance(member)
+        with skipped_if_full("the progress of experiments"):
+            advance(member)
         experiment.refresh_from_db()
     units, today = units_of(member), waking_date(member, timezone.now())
     context: dict[str, Any] = {
