@@ -49,6 +49,11 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
     if is_yes_no(outcome):
         bar, good = "yes", " against ".join(f"{fmean(evidence[side]['values']):.0%}" for side in sides)
     ahead = evidence["next_night"]
+    forecast = " against ".join(units.amount(outcome, ahead[side]) for side in sides)
+    if is_yes_no(outcome):  # a chance, and never a plain "no"
+        forecast = " against ".join(
+            f"{ahead[side]:.0%}" if ahead[side] >= 0.05 else "under 5%" for side in sides
+        )
     pooled = "Too few members record this to say"
     if practice["effect"] is not None:
         mean = _signed(outcome, lever.healthy * practice["effect"], units)
@@ -76,7 +81,7 @@ def statistics(lever: Lever, facts: RuleFacts, evidence: Json, units: Units) -> 
         (f"{'Days' if next_day else 'Nights'} of {bar}", good),
         (
             f"Forecast for the {'day after' if next_day else 'night of'} {ahead['date']}",
-            " against ".join(units.amount(outcome, ahead[side]) for side in sides),
+            forecast,
         ),
         ("Adjusted for", ", ".join(filter(None, [*allowed, _listed(evidence["adjusted_for"])]))),
         (

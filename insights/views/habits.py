@@ -11,6 +11,7 @@ from accounts.selectors import kinds_shown
 from devices.metrics import is_tag
 from devices.selectors import recent_table
 from insights.catalogue.levers import LEVERS_BY_KEY
+from insights.catalogue.tags import objection
 from insights.methods.together import travel_together
 from insights.models import TagLever
 from insights.services.catalogue import set_tag_lever
@@ -37,6 +38,7 @@ def habits(request: HttpRequest, member_id: int) -> HttpResponse:
         "member": member,
         "together": travel_together(table),
         "tags": [(tag, int((table.columns[tag] == 1).sum()), chosen.get(tag, 0)) for tag in own_tags],
+        "never": {tag for tag in own_tags if objection(tag, 1) and objection(tag, -1)},
         "directions": [(0, "Give no advice on it"), *TagLever.Healthy.choices],
     }
     return render(request, "insights/habits.html", context)

@@ -93,6 +93,10 @@ def _locked(name: str) -> Measure:
 
 def _save(measure: Measure, wanted: OwnMeasure, by: User | None) -> Measure:
     _check(wanted)
+    shipped = {entry.label.casefold() for entry in METRICS.values()}
+    # A script may well want its own scale of energy. On the page it is more likely an oversight.
+    if by and wanted.label != measure.label and wanted.label.casefold() in shipped:
+        raise Refused(f"Cairn already records “{wanted.label}”. Give yours another name.")
     before = measure.pk and version_of(measure)
     for field in ("label", "better", "yes_no", "low", "high", "unit"):
         setattr(measure, field, getattr(wanted, field))
@@ -123,8 +127,6 @@ def _check(wanted: OwnMeasure) -> None:
     others = Measure.objects.exclude(name=wanted.name).values_list("label", flat=True)
     if wanted.label.casefold() in map(str.casefold, others):
         raise Refused(f"There is already a measure labelled “{wanted.label}”, which may be retired.")
-    if wanted.label.casefold() in (entry.label.casefold() for entry in METRICS.values()):
-        raise Refused(f"Cairn already records “{wanted.label}”. Give yours another label.")
     if wanted.yes_no and wanted.unit:
         raise Refused("A yes/no measure has no unit.")
     if not all(math.isfinite(end) and abs(end) <= LARGEST for end in (wanted.low, wanted.high)):

@@ -71,7 +71,6 @@ def test_the_command_can_be_run_again_and_what_is_left_out_stays(db):
         ("x --yes-no --unit cups", "no unit"),
         ("x --yes-no --range 0 1", "not allowed with"),
         ("!? --yes-no", "letters"),
-        ("steps --yes-no", "already records"),
     ],
 )
 def test_the_command_says_what_is_wrong(db, words, reason):
