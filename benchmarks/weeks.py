@@ -13,9 +13,8 @@ TABLES = COHORTS | {
     "LifeSnaps": ("lifesnaps/days.csv",),
     "NetHealth": ("nethealth/days.csv.gz",),
     "Bedtimes": ("bedtime/sleeps.csv",),
-    "Simulated": ("simulated/90-days.csv.gz",),
 }
-NHANES_PEOPLE = 100
+NHANES_PEOPLE = 30
 
 
 def run() -> Iterator[Figure]:

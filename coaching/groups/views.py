@@ -69,7 +69,9 @@ def posts(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
-    stopped = cancel_post(post=get_object_or_404(GroupPost, pk=pk, coach=as_coach(request)))
+    post = get_object_or_404(posts_of(as_coach(request)), pk=pk)
+    log_access(viewer=post.coach, members=[copy.member for copy in post.copies.all()], what="advice")
+    stopped = cancel_post(post=post)
     messages.success(request, f"Cancelled for {stopped}." if stopped else "No copy was still waiting.")
     return redirect("group_posts")
 

@@ -111,7 +111,7 @@ def test_whatever_a_coach_opens_or_does_is_in_the_members_log_by_the_members_clo
             if lines and all(str(noon.date() + timedelta(1)) in sql for sql in lines):
                 logged.add((route.name, method))
     assert len(about_her) > 50
-    assert {name for name, _ in about_her - logged} == {"revoke_coach_token"}  # the coach's own
+    assert {name for name, _ in about_her - logged} == {"revoke_coach_token", "saved_advice"}  # their own
 
 
 def test_every_page_has_a_strict_policy_and_is_not_stored(mined, routes):

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from coaching.advice.models import TICK, Recommendation, ReusableAdvice, SavedAdvice
-from coaching.advice.selectors.own_targets import _takes_a_target, daily_tick, safe_range
+from coaching.advice.selectors.own_targets import daily_tick, safe_range, takes_a_target
 from devices.units import Units
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, Lever
 from insights.catalogue.targets import Target
@@ -22,7 +22,7 @@ def saved_named(coach: User, key: str) -> SavedAdvice | None:
 
 def habits_for_anyone() -> list[Lever]:
     """A bedtime or a length of sleep is set for one member at a time."""
-    return [lever for lever in LEVERS if _takes_a_target(lever) and not lever.adds_time_in_bed]
+    return [lever for lever in LEVERS if takes_a_target(lever) and not lever.adds_time_in_bed]
 
 
 def target_of(advice: ReusableAdvice) -> Target | None:

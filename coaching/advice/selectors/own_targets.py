@@ -30,9 +30,7 @@ def habits_to_aim_at(member: Member, coach: User) -> list[Lever]:
     tags += own_levers(name for name in tracked_measures(member) if metric(name).needs in shared)
     closed = closed_topics(member)
     return [
-        lever
-        for lever in (*filter(_takes_a_target, LEVERS), *tags)
-        if topic_of(lever.habit).key not in closed
+        lever for lever in (*filter(takes_a_target, LEVERS), *tags) if topic_of(lever.habit).key not in closed
     ]
 
 
@@ -62,7 +60,7 @@ def daily_tick(name: str) -> Target:
     return Target(lever_of(tag, 1), 1, 1, 1)
 
 
-def _takes_a_target(lever: Lever) -> bool:
+def takes_a_target(lever: Lever) -> bool:
     unit = metric(lever.habit).unit
     if lever.adds_time_in_bed:  # only a member's own nights can say that it is safe, and how far
         return False

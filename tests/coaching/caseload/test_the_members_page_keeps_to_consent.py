@@ -7,6 +7,7 @@ from accounts.kinds import EVERYTHING, Kind
 from accounts.services.members import assign_coach
 from coaching.caseload.selectors.calendar import weeks_of_nights
 from coaching.caseload.selectors.trends import trends
+from coaching.caseload.tabs import SECTIONS
 from coaching.review.selectors.habit_map import habit_map
 from devices.services.days import set_excluded
 from insights.services.mining import mine_member
@@ -107,4 +108,5 @@ def test_five_tabs_lead_to_every_page_and_to_uploads_only_if_allowed(practice):
 
     everything = reached()
     share(practice.member, coach_may_upload=False)
-    assert len(everything) == 11 and everything - reached() == {reverse("upload", args=[practice.member.pk])}
+    assert len(everything) == sum(map(len, SECTIONS.values()))
+    assert everything - reached() == {reverse("upload", args=[practice.member.pk])}

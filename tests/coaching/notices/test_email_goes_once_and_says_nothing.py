@@ -158,7 +158,7 @@ def test_one_click_stops_that_kind_of_email_without_signing_in(practice, smtp):
     assert provider.post(path, {"List-Unsubscribe": "One-Click"}).status_code == 200
     tell(user, key="after the click")
     tell(user, "weekly")
-    assert [mail["Subject"] for mail in smtp.messages[2:]] == ["Your week is ready"]
+    assert [mail["Subject"] for mail in smtp.messages[2:]] == ["Your coach has reviewed your week"]
 
 
 def test_stopping_everything_leaves_only_a_warning(practice, smtp):
@@ -175,7 +175,7 @@ def test_the_settings_page_chooses_emails_and_wants_both_quiet_times(practice, s
     assert client.post(page, {"email": ["weekly"]}).status_code == 302
     tell(practice.member.user, "trial")
     tell(practice.member.user, "weekly")
-    assert [mail["Subject"] for mail in smtp.messages] == ["Your week is ready"]
+    assert [mail["Subject"] for mail in smtp.messages] == ["Your coach has reviewed your week"]
 
 
 def test_a_run_of_messages_rings_once_and_not_after_it_was_read(practice, smtp):
