@@ -10,6 +10,7 @@ import django
 SPEED = ("start", "importers", "mining", "upload", "exports", "downloads", "pages", "crowd", "scale")
 NAMES = (
     "real_people",
+    "weeks",
     *("imports", "rules", "insights", "bedtime", "plan", "attention", "experiments", "screening"),
     "measures",
     "cycle",

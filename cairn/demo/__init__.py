@@ -16,6 +16,7 @@ from cairn.demo.messages import add_messages
 from cairn.demo.people import add_people
 from cairn.demo.routines import add_routines
 from cairn.demo.trials import add_trials
+from cairn.demo.weeks import add_weeks
 from insights.services.catalogue import accept_catalogue
 from insights.services.mining import mine_practice
 
@@ -38,6 +39,7 @@ def fill(password: str) -> list[tuple[str, str]]:
         raise RuntimeError(f"Mining failed for {failed}")
     give_advice(people)
     add_bedroom(people)
+    add_weeks(people)
     add_messages(people)  # last, since it also empties the outbox
     member = people.members[0].user
     assert member
