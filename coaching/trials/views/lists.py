@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from accounts.access import as_coach, as_lead, as_member, open_coached
+from accounts.storage_faults import skipped_if_full
 from coaching.advice.gate import shared_follow_ups
 from coaching.trials.forms import PauseForm
 from coaching.trials.selectors.current import experiments_for, follow_ups_for
@@ -16,7 +17,8 @@ from devices.selectors.schedule import waking_date
 
 def of_member(request: HttpRequest, member_id: int) -> HttpResponse:
     member, coach = open_coached(request, member_id, "results"), as_coach(request)
-    advance(member)
+    with skipped_if_full("the progress of experiments"):
+        advance(member)
     context = {
         "member": member,
         "coaching": True,
