@@ -2,6 +2,7 @@ from datetime import datetime, time, timedelta
 from math import exp
 
 import numpy as np
+import orjson
 import pytest
 from django.urls import reverse
 from django.utils import timezone
@@ -11,6 +12,7 @@ from coaching.training.selectors import session_to_rate, training_of
 from devices.events import Workout
 from devices.records import to_record
 from devices.services.imports import begin_import, store, undo
+from devices.sources.cairn_download.lines import event_line, events_in
 from insights.methods.training_load import fading_mean
 from tests.practice import LAST_DAY, share, signed_in
 
@@ -85,3 +87,9 @@ def test_a_coach_sees_heart_rate_and_sessions_only_while_they_are_shared(practic
         share(member, kinds=kinds)
         page = signed_in(practice.coach).get(reverse("training", args=[member.pk])).text
         assert ["Trail running" in page, "151 bpm" in page] == seen
+
+
+def test_a_downloaded_workout_comes_back_with_its_facts(practice):
+    workout = run(practice.member, metres=8000, heart_rate=151, load=80, effort=6)
+    line = orjson.loads(orjson.dumps(event_line("garmin", workout)))
+    assert list(events_in(line)) == [workout]
