@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, timedelta
 
 from devices.events import Workout
@@ -26,6 +26,7 @@ MOVING = (
     *("Moving Time", "Bewegungszeit", "Durée de déplacement", "Temps de déplacement", "Tiempo en movimiento"),
     *("Tempo de movimentação", "Tempo em movimento", "Tempo in movimento", "Beweegtijd"),
 )
+DISTANCE = ("Distance", "Distanz", "Distancia", "Distanza", "Afstand")
 HEART_RATE = (
     *("Average Heart Rate", "Durchschnittliche Herzfrequenz", "Fréquence cardiaque moyenne"),
     *(
@@ -51,7 +52,7 @@ def read_activities(table: Table, context: Context) -> Iterator[Workout]:
     sports = table.column(*SPORT, "type").texts
     spans = zip(table.column(*ELAPSED).minutes("s"), _moving_time(table).minutes("s"), strict=True)
     facts = by_workout(
-        metres=amounts(_metres(table)),
+        metres=_metres(table),
         heart_rate=amounts(table.column(*HEART_RATE)),
         load=amounts(table.column(*LOAD)),
         effort=amounts(table.column(*EFFORT)),
@@ -73,12 +74,14 @@ def read_activities(table: Table, context: Context) -> Iterator[Workout]:
         )
 
 
-def _metres(table: Table) -> Cells:
-    """The second column of distance, which follows the moving time. The first is in the account's unit."""
-    elapsed = [index for index, key in enumerate(table.keys[:-2]) if key in map(column_key, ELAPSED)]
-    if len(elapsed) == 2 and table.keys[elapsed[1] + 2].startswith(("dist", "afstand")):
-        return table.at(elapsed[1] + 2)
-    return table.column("Distance (m)")
+def _metres(table: Table) -> Sequence[float | None]:
+    """Of the two columns of distance, the larger is in metres. The other is in the account's own unit."""
+    found = [
+        amounts(table.at(index)) for index, key in enumerate(table.keys) if key in map(column_key, DISTANCE)
+    ]
+    if len(found) != 2:
+        return [None] * len(table)
+    return max(found, key=lambda column: sum(filter(None, column)))
 
 
 def _moving_time(table: Table) -> Cells:

@@ -90,10 +90,9 @@ def test_a_range_of_bedtimes_crosses_midnight_and_weight_is_in_the_members_units
     days = {day: {"bedtime": (1410, 30)[day.toordinal() % 2], "weight_kg": 100} for day in patterned_days(40)}
     give_days(practice.member, days)
     practice.member.imperial = True
-    assert [trend.normal for trend in trends(practice.member, EVERYTHING, 30)] == [
-        "23:30 to 00:30",
-        "220.5 to 220.5 lb",
-    ]
+    bedtime, weight = trends(practice.member, EVERYTHING, 30)
+    assert bedtime.normal == "23:30 to 00:30"
+    assert (weight.week, weight.normal, weight.chart["smooth"][-1]) == ("220.5 lb", "", 220.46)
 
 
 def test_five_tabs_lead_to_every_page_and_to_uploads_only_if_allowed(practice):
