@@ -26,6 +26,9 @@ def add_goals(people: People) -> None:
     nora = Member.objects.get(user__email="nora@demo.example")
     _give_goal(nora, "Have energy left for the evening", "energy", True, 4.5, days_ago=10)
     ask(member=nora, key="alcohol energy")
+    iris = Member.objects.get(user__email="iris@demo.example")
+    _give_goal(iris, "Fewer migraine days", "own:migraine", False, 0.5 / 7, days_ago=90)
+    ask(member=iris, key="sleep own:migraine")
     for member in people.members[:3]:
         if fitting := [option for option in options(member) if option.fits]:
             ask(member=member, key=fitting[-1].key)

@@ -95,9 +95,9 @@ def options(member: Member) -> list[Option]:
     found = [
         Option(lever, name, bool({lever.habit, name} & goals))
         for lever, names in offered(member, coach).items()
-        if lever.habit in habits
+        if lever.habit in habits or is_own(lever.habit)
         for name in names
-        if name in outcomes or (name in goals if is_own(name) else OUTCOMES[name].felt)
+        if name in outcomes or is_own(name) or OUTCOMES[name].felt
     ]
     return sorted(found, key=lambda each: (not each.fits, each.lever.key not in LEVERS_BY_KEY))
 
