@@ -69,8 +69,9 @@ class Standing:
         return question_text(self.question.lever, self.question.outcome)
 
     @property
-    def furthest_behind(self) -> Tally:
-        return min(self.tallies, key=lambda tally: tally.nights)
+    def healthy_side(self) -> Tally:
+        """Only this is shown against a number to reach: "3 of 10 nights with alcohol" asks for drinks."""
+        return self.tallies[0]
 
     @property
     def enough(self) -> bool:
@@ -127,7 +128,7 @@ def standing_of(member: Member) -> Standing | None:
 
 
 def tallies(question: MemberQuestion) -> list[Tally]:
-    """The nights for which both the habit and the outcome are known."""
+    """The nights for which both the habit and the outcome are known, the healthy side first."""
     member, lever, habit = question.member, question.lever, np.array([])
     if last := latest_date(member):
         dates = finished_days(member).order_by("date").values_list("date", flat=True)
@@ -137,10 +138,11 @@ def tallies(question: MemberQuestion) -> list[Tally]:
         habit = levels[np.isfinite(levels) & np.isfinite(stretch.nights(question.outcome))]
     if not has_two_sides(lever):
         return [Tally(len(habit), 2 * question.wanted, "nights recorded")]
-    sides = {"without": habit == 0, "with": habit > 0}
+    without, some = ("without", habit == 0), ("with", habit > 0)
+    sides = (some, without) if lever.healthy > 0 else (without, some)
     return [
         Tally(int(nights.sum()), question.wanted, f"nights {side} {habit_words(lever)}")
-        for side, nights in sides.items()
+        for side, nights in sides
     ]
 
 

@@ -76,7 +76,7 @@ def choose(*, member: Member, question: MemberQuestion, choice: Look.Choice) -> 
         return
     question.looks.filter(pk=standing.look.pk).update(choice=choice)
     if choice == Look.Choice.GO_ON:
-        so_far = standing.furthest_behind.nights // (1 if len(standing.tallies) > 1 else 2)
+        so_far = min(each.nights for each in standing.tallies) // (1 if len(standing.tallies) > 1 else 2)
         again = {"wanted": so_far + NIGHTS, "look_on": _today(member) + LONGEST_WAIT}
         member.questions.filter(pk=question.pk).update(**again)
 

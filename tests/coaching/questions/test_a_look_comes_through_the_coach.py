@@ -91,6 +91,13 @@ def test_too_early_reaches_the_member_only_from_the_coach_and_they_choose(asked)
     assert "11 of 21 nights without alcohol" in mia.get(reverse("today")).text and WINE not in told(asked)
 
 
+def test_nobody_is_shown_a_number_of_drinking_nights_to_reach(asked):
+    record(asked, [0] * 6 + [2] * 3)
+    for path in (reverse("today"), page(asked)):
+        text = signed_in(asked.member).get(path).text
+        assert "6 of 10 nights without alcohol" in text and "3 of 10" not in text
+
+
 def test_a_rule_answers_the_question_only_once_it_is_approved(mined):
     ask(member=mined.member, key="alcohol resting_hr")
     assert "has found a rule" in signed_in(mined.coach).get(page(mined)).text
