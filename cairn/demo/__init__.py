@@ -10,6 +10,7 @@ from cairn.demo.caseload import add_caseload
 from cairn.demo.connections import add_connections
 from cairn.demo.cycle import add_cycle
 from cairn.demo.diary import add_diarists
+from cairn.demo.goals import add_goals
 from cairn.demo.good_nights import add_good_nights
 from cairn.demo.measures import add_measures
 from cairn.demo.messages import add_messages
@@ -37,6 +38,7 @@ def fill(password: str) -> list[tuple[str, str]]:
     add_trials(people)
     if failed := mine_practice().failed:
         raise RuntimeError(f"Mining failed for {failed}")
+    add_goals(people)
     give_advice(people)
     add_bedroom(people)
     add_weeks(people)

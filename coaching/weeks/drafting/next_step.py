@@ -33,7 +33,7 @@ def _steps(week: Week) -> Iterator[str]:
     if week.in_an_experiment:
         yield "Carry on with your experiment, and change nothing else for now."
     yield from _advice_under_way(week)
-    if week.question and (tally := week.question.furthest_behind) and tally.nights < tally.wanted:
+    if week.question and (tally := week.question.healthy_side) and tally.nights < tally.wanted:
         yield (
             f"Keep recording for your question, “{week.question.text}” "
             f"You have {tally.nights} of {tally.wanted} {tally.what} so far."
