@@ -11,7 +11,7 @@ SPEED = ("start", "importers", "mining", "upload", "exports", "downloads", "page
 NAMES = (
     "real_people",
     "weeks",
-    *("imports", "rules", "insights", "bedtime", "plan", "attention", "experiments", "screening"),
+    *("imports", "rules", "insights", "cards", "bedtime", "plan", "attention", "experiments", "screening"),
     "measures",
     "cycle",
     *(f"speed.{part}" for part in SPEED),

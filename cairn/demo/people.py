@@ -38,7 +38,7 @@ def add_people(password_hash: str) -> People:
 
     lead = login("Lena Hartmann", is_lead=True)
     coaches = [login("Maya Chen", is_coach=True), login("Tom Adeyemi", is_coach=True)]
-    histories = made_up_days(len(NAMES), DAYS, timezone.localdate() - timedelta(1), seed=1)
+    histories = made_up_days(len(NAMES), DAYS, timezone.localdate() - timedelta(1), seed=1, lifelike=True)
     members = []
     for number, (name, days) in enumerate(zip(NAMES, histories, strict=True)):
         coach, zone = coaches[number % 2], ZONES[number % 3]

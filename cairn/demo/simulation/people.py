@@ -16,14 +16,21 @@ _BY_HAND = ("caffeine_mg", "late_caffeine_mg", "alcohol_drinks", "meal_to_bed_mi
 _PHONE_ONLY = ("steps", "bedtime", "wake_time", "in_bed_minutes", "sleep_minutes", "sleep_quality_pct")
 
 
-def made_up_days(count: int, days: int, end: date, seed: int) -> list[dict[date, dict[str, float]]]:
+def made_up_days(
+    count: int, days: int, end: date, seed: int, lifelike: bool = False
+) -> list[dict[date, dict[str, float]]]:
     """Each member's days, up to `end`. Of every eight, the eighth is new."""
     lengths = [min(days, 9 + number % 5) if number % 8 == 7 else days for number in range(count)]
-    return [made_up_member(number, length, end, seed) for number, length in enumerate(lengths)]
+    return [made_up_member(number, length, end, seed, lifelike) for number, length in enumerate(lengths)]
 
 
-def made_up_member(number: int, days: int, end: date, seed: int) -> dict[date, dict[str, float]]:
-    """Of every eight, the sixth has only a phone."""
+def made_up_member(
+    number: int, days: int, end: date, seed: int, lifelike: bool = False
+) -> dict[date, dict[str, float]]:
+    """Of every eight, the sixth has only a phone.
+
+    A `lifelike` member says how they feel, and has about as few effects as people in the public cohorts.
+    """
     random = np.random.default_rng([seed, number])
     dates = [end - timedelta(back) for back in reversed(range(days))]
     weekdays = np.array([day.weekday() for day in dates])
@@ -33,14 +40,18 @@ def made_up_member(number: int, days: int, end: date, seed: int) -> dict[date, d
     if number % 4 == 1:
         vigour[-21:] += random.choice([-1.2, 1.2])
     habits = _habits(random, weekdays, vigour)
-    nights = _nights(random, weekdays, habits, lies_awake=number % 8 == 4)
+    nights = _nights(random, weekdays, habits, lies_awake=number % 8 == 4, lifelike=lifelike)
+    if lifelike:
+        habits |= _feelings(random, nights["sleep_minutes"], habits, trains=number % 4 == 2)
+        if number % 3:  # not every device scores a night
+            del nights["sleep_quality_pct"]
     unworn, unlogged = random.random((2, days)) < [[0.05], [0.08]]
     columns = {name: np.where(unworn, np.nan, column) for name, column in nights.items()}
     for name, column in habits.items():
         if not name.startswith("bedroom") or number % 2 == 0:
             columns[name] = np.where(unlogged & (name in _BY_HAND or name.startswith("tag:")), np.nan, column)
     if number % 8 == 5:
-        columns = {name: columns[name] for name in _PHONE_ONLY}
+        columns = {name: columns[name] for name in _PHONE_ONLY if name in columns}
     rounded = {name: column.round(metric(name).decimals).tolist() for name, column in columns.items()}
     return {
         day: {name: column[at] for name, column in rounded.items() if not math.isnan(column[at])}
@@ -80,13 +91,16 @@ def _habits(random: np.random.Generator, weekdays: np.ndarray, vigour: Floats) -
     }
 
 
-def _nights(random: np.random.Generator, weekdays: np.ndarray, habits: Columns, lies_awake: bool) -> Columns:
+def _nights(
+    random: np.random.Generator, weekdays: np.ndarray, habits: Columns, lies_awake: bool, lifelike: bool
+) -> Columns:
     days, free = len(weekdays), np.isin(weekdays, WEEKEND_NIGHTS)
     z = (echoing(random.normal(size=(days, 9)), 0.2) + 0.25 * seasons(random, days, 9)).T
 
     def push(name: str, size: float) -> Floats:
-        """A habit's effect, which six people in ten feel."""
-        return (random.random() < 0.6) * size * (habits[name] - float(habits[name].mean()))
+        """A habit's effect, which only some people feel."""
+        share = 0.6 if not lifelike else 0.3 if name == "alcohol_drinks" else 0.06
+        return (random.random() < share) * size * (habits[name] - float(habits[name].mean()))
 
     restless = 2.2 if lies_awake else random.uniform(0.8, 1.3)
     wired = (
@@ -98,7 +112,11 @@ def _nights(random: np.random.Generator, weekdays: np.ndarray, habits: Columns, 
     ).round()
     usual = random.uniform(22.3, 23.9) * 60
     bedtime = (usual + 25 * z[2] + random.uniform(20, 70) * free).round()
-    wake = (usual + random.uniform(440, 510) + 10 * z[2] + 22 * z[3] + random.uniform(40, 100) * free).round()
+    # Of each 25 minutes later to bed, this many are made up by waking later.
+    made_up, spread = (random.uniform(5, 22), 35) if lifelike else (10, 22)
+    wake = (
+        usual + random.uniform(440, 510) + (made_up * z[2] + spread * z[3]) + random.uniform(40, 100) * free
+    ).round()
     in_bed = wake - bedtime
     asleep = in_bed - latency - awake
     drunk = push("alcohol_drinks", 1)
@@ -117,4 +135,23 @@ def _nights(random: np.random.Generator, weekdays: np.ndarray, habits: Columns, 
         "sleep_quality_pct": (80 + (asleep - 440) / 8 - (latency + awake - 38) / 5 + 3 * z[5]).clip(20, 100),
         "resting_hr": random.uniform(52, 66) + 1.8 * z[7] + 1.3 * drunk,
         "hrv_ms": random.uniform(32, 70) * np.exp(0.11 * z[8] - 0.05 * z[7] - 0.07 * drunk),
+    }
+
+
+def _feelings(random: np.random.Generator, asleep: Floats, habits: Columns, trains: bool) -> Columns:
+    """Each morning's answers follow the night, and the training, of the date before."""
+
+    def answers(middle: float, pull: Floats, low: int = 1, high: int = 5) -> Floats:
+        return (middle + pull + random.normal(0, 0.7, len(asleep))).round().clip(low, high)
+
+    rested = random.uniform(0, 0.35) * (asleep - asleep.mean()) / asleep.std()
+    if not trains:
+        return {"energy": answers(3.2, np.roll(rested, 1))}
+    load = 1.5 * habits["exercise_minutes"] * random.integers(4, 10, len(asleep))
+    strain = np.roll(random.uniform(0.15, 0.45) * (load - load.mean()) / 300, 1)
+    return {
+        "training_load": load.round(),
+        "energy": answers(3.2, np.roll(rested, 1)),
+        "soreness": answers(2.6, strain),
+        "readiness": answers(6.5, -1.5 * strain, 0, 10),
     }
