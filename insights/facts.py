@@ -75,6 +75,7 @@ class InsightFacts(TypedDict):
     confidence: float
     marked_by: str  # the metric that tells the contexts apart, if any
     lies_awake: NotRequired[bool]
+    exercises: NotRequired[bool]  # plenty, in ways that steps may miss
     works_shifts: NotRequired[bool]
     jet_lag: NotRequired[float]  # minutes
 

@@ -33,21 +33,6 @@ DIPS = (*product((MILD, STRONG, SHORT, RESTLESS), (14, 28)), (MONTH, 14))
 
 
 @dataclass(frozen=True)
-class Habit:
-    name: str
-    new: bool = True  # so that the nights off target serve as a control
-    slow: bool = False  # its gain falls on every night alike
-    head_start: float = 0  # SDs by which the nights on target were going to be better anyway
-
-
-NEW, OLD = Habit("a new habit"), Habit("by the step alone", new=False)
-FLATTERED = [
-    Habit(f"a new habit kept on nights {lead} SD better anyway", head_start=lead) for lead in (0.25, 0.5)
-]
-SLOW = Habit("a new habit that acts slowly", slow=True)
-
-
-@dataclass(frozen=True)
 class Shares:
     helped: float
     plain: float  # by a t-test against the fortnight before
@@ -61,23 +46,18 @@ class Shares:
         )
 
 
-def follow_ups(
-    world: World, effect: float, after_bad: bool, people: int, seed: int, habit: Habit = OLD
-) -> Shares:
+def follow_ups(world: World, effect: float, after_bad: bool, people: int, seed: int) -> Shares:
     random, start = np.random.default_rng(seed), world.history
     nights, weekend = made_up(world, people * (5 if after_bad else 1), start + DAYS_AFTER, random)
     if after_bad:  # the fifth whose last fortnight was worst, for them
         dip = np.nanmean(nights[:, start - FORTNIGHT : start], axis=1) - np.nanmean(nights[:, :start], axis=1)
         nights, weekend = (each[dip.argsort()[:people]] for each in (nights, weekend))
     kept = (random.random((people, DAYS_AFTER)) < ADHERENCE).astype(float)
-    nights[:, start:] += effect * (ADHERENCE if habit.slow else kept) + habit.head_start * (kept - ADHERENCE)
+    nights[:, start:] += effect * kept
     covariance = world.covariance(np.arange(start + DAYS_AFTER, dtype=float))
     oracle = [_oracle(own, free, covariance) for own, free in zip(nights, weekend, strict=True)]
     nights[:, start - world.slump : start] -= 1
-    found = (
-        compare(own[:start], own[start:], free, kept=days if habit.new else None)
-        for own, free, days in zip(nights, weekend, kept, strict=True)
-    )
+    found = (compare(own[:start], own[start:], free) for own, free in zip(nights, weekend, strict=True))
     effects = [each.effect for each in found if each]
     sides = nights[:, start:], nights[:, start - FORTNIGHT : start]
     return Shares(
@@ -104,23 +84,18 @@ def _oracle(nights: Floats, weekend: Flags, covariance: Floats) -> float:
 
 def follow_up_figures() -> Iterator[Figure]:
     seeds = count(5000)
-    for (world, when, after_bad), habit in product(_cases(), (NEW, OLD)):
-        case = f"{when}, {world.name}, {habit.name}"
-        yield _useless(case, world, after_bad, habit, next(seeds))
-        yield _worth_one(case, world, after_bad, habit, next(seeds))
-    for world in (MILD, STRONG, RESTLESS):
-        yield _worth_one(f"at any time, {world.name}, {SLOW.name}", world, False, SLOW, next(seeds))
-        for habit, (when, after_bad) in product(FLATTERED, WHEN.items()):
-            yield _useless(f"{when}, {world.name}, {habit.name}", world, after_bad, habit, next(seeds))
+    for world, when, after_bad in _cases():
+        yield _useless(f"{when}, {world.name}", world, after_bad, next(seeds))
+        yield _worth_one(f"{when}, {world.name}", world, after_bad, next(seeds))
 
 
-def _useless(case: str, world: World, after_bad: bool, habit: Habit, seed: int) -> Figure:
-    false = follow_ups(world, 0, after_bad, RUNS if after_bad or world is YEAR else CLOSE_RUNS, seed, habit)
+def _useless(case: str, world: World, after_bad: bool, seed: int) -> Figure:
+    false = follow_ups(world, 0, after_bad, RUNS if after_bad or world is YEAR else CLOSE_RUNS, seed)
     return Figure(f"useless advice {case}", str(false), "at most 5%", false.helped <= 0.05)
 
 
-def _worth_one(case: str, world: World, after_bad: bool, habit: Habit, seed: int) -> Figure:
-    found = follow_ups(world, 1, after_bad, RUNS, seed, habit)
+def _worth_one(case: str, world: World, after_bad: bool, seed: int) -> Figure:
+    found = follow_ups(world, 1, after_bad, RUNS, seed)
     return Figure(f"advice worth one SD {case}", str(found), "at least 70%", found.helped >= 0.7)
 
 

@@ -4,13 +4,11 @@ A person's spans overlap, so a share rests on fewer cases than it counts: the nu
 """
 
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.experiments.follow_ups import NEW, OLD
 from benchmarks.experiments.worlds import DAYS_AFTER, drift_figure
 from benchmarks.figures import Figure, reference
 from benchmarks.tables import as_tables
@@ -30,7 +28,6 @@ COHORTS["simulated"] = ("180-days.csv.gz", 14)
 class Person(NamedTuple):
     nights: Floats
     weekend: Flags
-    active: Floats  # 1, 0 or NaN: whether the day's steps were among the person's best four fifths
     dates: Floats  # what each date did to the rest of the cohort
 
 
@@ -50,31 +47,22 @@ def _people(tables: list[DayTable], outcome: str) -> Iterator[Person]:
     for number, (table, own) in enumerate(zip(tables, nights, strict=True)):
         others = everyone.drop(columns=number).reindex(own.index).to_numpy().T
         weekend = np.isin(table.weekdays, WEEKEND_NIGHTS)
-        yield Person(np.asarray(own, np.float64), weekend, _active(table), date_effects(others))
+        yield Person(np.asarray(own, np.float64), weekend, date_effects(others))
 
 
-def _active(table: DayTable) -> Floats:
-    steps = pd.Series(table.columns.get("steps", np.full(len(table), np.nan)))
-    return np.where(steps.isna(), np.nan, steps >= steps.quantile(1 - ADHERENCE))
-
-
-def pretended_advice(
-    people: list[Person], effect: float, every: int, new: bool = False
-) -> tuple[Flags, Flags]:
+def pretended_advice(people: list[Person], effect: float, every: int) -> tuple[Flags, Flags]:
     """For each start that can be judged: was it called helpful, and did it follow a bad fortnight.
 
-    `effect` SDs are added to the nights of adherence. The bad fortnights are the worst fifth. A `new`
-    habit is kept on the person's active days, so it has whatever head start such days really have.
+    `effect` SDs are added to the nights of adherence. The bad fortnights are the worst fifth.
     """
     random, helped, dips = np.random.default_rng(0), [], []
-    for nights, weekend, active, dates in people:
+    for nights, weekend, dates in people:
         deviation = np.nanstd(without_wild(nights))
         for start in range(2 * FORTNIGHT, len(nights) - FORTNIGHT, every):
             first, end = max(0, start - HISTORY), start + DAYS_AFTER
             before, after = nights[first:start], nights[start:end]
-            kept = active[start:end] if new else np.full(len(after), np.nan)
-            gain = effect * deviation * np.where(np.isnan(kept), random.random(len(after)) < ADHERENCE, kept)
-            found = compare(before, after + gain, weekend[first:end], kept=kept, dates=dates[first:end])
+            gain = effect * deviation * (random.random(len(after)) < ADHERENCE)
+            found = compare(before, after + gain, weekend[first:end], dates=dates[first:end])
             if found and count(before[-FORTNIGHT:]):
                 helped.append(verdict_of([found.effect]) is Verdict.HELPED)
                 dips.append((np.nanmean(before[-FORTNIGHT:]) - np.nanmean(before)) / deviation)
@@ -103,11 +91,11 @@ def cohort_figures() -> Iterator[Figure]:
 def _figures(case: str, people: list[Person], every: int) -> Iterator[Figure]:
     yield drift_figure(case, (person.nights for person in people))
     kinds = ((0, "useless advice", "at most 5%"), (1, "advice worth one SD", "at least 70% at any time"))
-    for (effect, advice, target), habit in product(kinds, (NEW, OLD)):
-        helped, after_bad = pretended_advice(people, effect, every, habit.new)
+    for effect, advice, target in kinds:
+        helped, after_bad = pretended_advice(people, effect, every)
         shares = helped.mean(), helped[after_bad].mean()
         measured = f"{shares[0]:.1%} of {len(helped)} called helpful, {shares[1]:.1%} after a bad fortnight"
         met = shares[0] >= 0.7 if effect else max(shares) <= 0.05
-        yield Figure(f"{advice}, {case}, {habit.name}", measured, target, bool(met))
+        yield Figure(f"{advice}, {case}", measured, target, bool(met))
     false = float(np.mean(pretended_experiments(people)))
     yield Figure(f"experiment with no effect, {case}", f"{false:.1%} false", "at most 5%", false <= 0.05)

@@ -20,11 +20,6 @@ def washout(lever: Lever) -> int:
     return _WASHOUT.get(lever.key, 0)
 
 
-def acts_that_night(lever: Lever) -> bool:
-    """Whether most of what a day's habit does shows in the night after it."""
-    return lever.reading is HabitReading.THAT_DAY and washout(lever) <= 1 and not lever.spaces_out
-
-
 def same_habit(topic: str) -> frozenset[str]:
     """The topics that count as one in a plan, and whose advice pauses while this one is tested."""
     return next((topics for topics in ONE_HABIT if topic in topics), frozenset({topic}))

@@ -8,6 +8,7 @@ from insights.drafts import Json
 from insights.facts import InsightFacts
 
 STEPS_A_MINUTE = 100  # of an ordinary walk
+NEW_LEVEL = 1000  # steps a day
 FAR_TOO_SHORT = 75  # minutes a night: an earlier wind-down will not close this
 
 
@@ -40,5 +41,18 @@ class Gap:
 def gap_of(facts: InsightFacts, evidence: Json) -> Gap:
     entry, own, others = MEASUREMENTS[facts["measurement"]], evidence["a"]["values"], evidence["b"]["values"]
     a, b = fmean(own), fmean(others or [entry.guideline or 0])
+    if entry.name == "steps" and facts["kind"] == "weekday":  # the aim starts from where they are now
+        shift = _lately(evidence) - fmean([*own, *others])
+        if abs(shift) >= NEW_LEVEL:
+            a, b = max(a + shift, a / 2), max(b + shift, b / 2)
     singled_out = (a - b) * entry.better <= 0
     return Gap(entry, *((a, b) if singled_out else (b, a)), fmean([*own, *others]), singled_out)
+
+
+def _lately(evidence: Json) -> float:
+    """The mean of the latest four weeks, over both sides."""
+    days = [
+        pair for side in "ab" for pair in zip(evidence[side]["days"], evidence[side]["values"], strict=True)
+    ]
+    last = max(days)[0]
+    return fmean(value for day, value in days if day > last - 28)

@@ -1,11 +1,12 @@
 """An insight's step, sized to the gap and fitted to the member. It fills `{step}` in a family's action."""
 
 from devices.units import Units, duration_text
+from insights.catalogue import outcomes
 from insights.catalogue.gaps import FAR_TOO_SHORT, Gap
 from insights.catalogue.measurements import STEP_WHEN_LYING_AWAKE
 from insights.catalogue.targets import for_a_doctor
 from insights.catalogue.worth import MUCH_WEIGHT
-from insights.facts import InsightFacts
+from insights.facts import InsightFacts, RuleFacts
 
 _DROWSY = "Never drive when drowsy, and see a doctor if you cannot sleep longer even with the time for it"
 _NO_LONGER_IN_BED = "You are often awake in bed, so more time there is unlikely to help."
@@ -53,13 +54,27 @@ def cautious_action(facts: InsightFacts, gap: Gap) -> str:
         )
     if not facts.get("lies_awake"):
         return ""
-    if gap.entry.topic == "timing":
+    if gap.entry.topic == "timing" or facts["kind"] == "weekday":
         return (
             "Get up within an hour of the same time each day, and get some daylight soon after. "
             "Go to bed only once you feel sleepy."
         )
     doctor = " If this goes on, or you are sleepy by day, see a doctor." if gap.shortfall >= 60 else ""
     return f"{_NO_LONGER_IN_BED} {STEP_WHEN_LYING_AWAKE}{doctor}"
+
+
+def fitted_rule_action(facts: RuleFacts) -> str:
+    """Where the member's own figures call for another action than the lever's. It may hold {target}."""
+    if facts["lever"] == "sleep" and facts["less"]["mean"] >= outcomes.GOOD[outcomes.ASLEEP]:
+        if facts["outcome"] in (outcomes.MOOD, outcomes.STRESS):
+            return "Even your shorter nights are long enough. In a demanding week, make room for {target}."
+        return "You already sleep enough. Plan a night of {target} before the days that matter most."
+    if facts["lever"] == "training_load" and facts["outcome"] == outcomes.READINESS:
+        return (
+            "Make the day before an event or a key session an easy one, well under {target}. "
+            "Keep your hard days, and put them earlier in the week."
+        )
+    return ""
 
 
 def _walk(facts: InsightFacts, gap: Gap) -> str:

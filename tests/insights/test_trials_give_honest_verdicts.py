@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_rel
 
-from benchmarks.experiments.follow_ups import FLATTERED, NEW, follow_ups
+from benchmarks.experiments.follow_ups import follow_ups
 from benchmarks.experiments.people import cohort, pretended_advice
 from benchmarks.experiments.randomised import experiments
 from benchmarks.experiments.worlds import MILD, RESTLESS, STRONG, made_up
@@ -74,33 +74,6 @@ def test_twelve_weeks_of_drift_rarely_pass_for_help():
     people = zip(*made_up(STRONG, 2000, 112 + 84, np.random.default_rng(78)), strict=True)
     effects = [compare(nights[:112], nights[112:], weekend).effect for nights, weekend in people]
     assert np.mean([effect.size > effect.margin for effect in effects]) <= 0.06  # 5%, and two standard errors
-
-
-def test_a_new_habit_is_mostly_found_despite_drift_and_rarely_flattered():
-    assert follow_ups(STRONG, 1, False, 300, seed=76, habit=NEW).helped >= 0.7
-    assert follow_ups(STRONG, 0, True, 200, seed=77, habit=FLATTERED[0]).helped <= 0.05
-
-
-@pytest.mark.parametrize("kept", [1.0, 0.0, np.nan])
-def test_days_on_target_add_nothing_unless_they_differ(kept):
-    before, after = noise(112), noise(28, seed=1) + 0.5
-    assert compare(before, after, WEEKEND, kept=np.full(28, kept)) == compare(before, after, WEEKEND)
-
-
-@pytest.mark.parametrize("way", [1, -1])
-def test_nights_off_target_cannot_claim_a_change_that_the_average_does_not_show(way):
-    kept = np.arange(28) % 4 != 0
-    for seed in range(30):
-        before, after = noise(112, seed=seed), noise(28, seed=100 + seed) + 2 * way * kept
-        after += before[:-14].mean() - after.mean() - 0.01 * way
-        effect = compare(before, after, WEEKEND, kept=kept.astype(float)).effect
-        assert way * effect.size < effect.margin
-
-
-def test_a_new_habits_gain_is_the_average_over_all_nights_since():
-    kept, nights = np.arange(28) % 4 != 0, 0.1 * noise(140)
-    effect = compare(nights[:112], nights[112:] + 0.4 * kept, WEEKEND, kept=kept.astype(float)).effect
-    assert effect.size == pytest.approx(0.3, abs=0.04)
 
 
 def test_advice_worth_one_deviation_is_mostly_found_in_calm_nights():

@@ -12,12 +12,11 @@ from coaching.trials.selectors.stretch import Stretch
 from devices.clocks import ONE_DAY
 from devices.daytable import Floats
 from devices.selectors.cycle import with_phases
-from insights.catalogue.experiments import acts_that_night, same_habit
+from insights.catalogue.experiments import same_habit
 from insights.catalogue.levers import HabitReading, lever_of
 from insights.catalogue.topics import topic_of
-from insights.facts import is_rule
 from insights.methods.cycle import cycle_swing
-from insights.methods.trials.adherence import RISE, Adherence, habit_changed, on_target
+from insights.methods.trials.adherence import habit_changed
 from insights.methods.trials.effect import Effect, Verdict, count, verdict_of
 from insights.methods.trials.follow_up import FORTNIGHT, HISTORY, compare, has_history
 
@@ -53,10 +52,7 @@ def adherence_to(part: Followed, stretch: Stretch) -> dict[str, Any]:
 def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple[Verdict, dict[str, Any]]:
     """`parts` are in order of time, with their adherence worked out."""
     starts = {part.outcome: part.start for part in reversed(parts)}
-    kept = _new_habit(parts[0], stretch) if len(parts) == 1 else None
-    outcomes = [
-        _outcome(name, follow_up, starts[name], stretch, len(starts), kept) for name in sorted(starts)
-    ]
+    outcomes = [_outcome(name, follow_up, starts[name], stretch, len(starts)) for name in sorted(starts)]
     effects = [Effect(**each["effect"]) for each in outcomes if each["effect"]]
     if all(part.adherence["changed"] is False for part in parts):
         verdict = Verdict.NOT_FOLLOWED
@@ -74,37 +70,22 @@ def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple
     }
 
 
-def _new_habit(part: Followed, stretch: Stretch) -> Floats | None:
-    """The days on target, where those off target can serve as a control.
-
-    Only the data counts here, since an answer is given with the night in mind.
-    """
-    advice, before = part.recommendation, Adherence(**part.adherence["before"])
-    lever = lever_of(advice.lever, advice.direction)
-    from_a_rule = is_rule(advice.facts)
-    new = before.share is not None and before.share <= RISE
-    if from_a_rule or not new or not acts_that_night(lever) or len(advice.weekdays) < 7:
-        return None
-    return on_target(stretch.table, lever, advice.target or 0, answers={})
-
-
 def _change(lead_up: Floats, since: Floats) -> float | None:
     """As the picture shows it, with nothing evened out."""
     return float(np.nanmean(since) - np.nanmean(lead_up)) if count(lead_up) else None
 
 
 def _outcome(
-    name: str, follow_up: FollowUp, advised: date, stretch: Stretch, outcomes: int, kept: Floats | None
+    name: str, follow_up: FollowUp, advised: date, stretch: Stretch, outcomes: int
 ) -> dict[str, Any]:
     """The nights from before any of the advice, against those since the first that aimed at this outcome."""
     start, dates = follow_up.start, date_effects_for(follow_up.member, name, stretch)
     before, since = stretch.between(last=start - ONE_DAY), stretch.between(advised)
     lead_up = before & stretch.between(start - timedelta(FORTNIGHT))
     nights = np.where(before | since, stretch.by_one_device(name, since), np.nan)
-    kept = None if kept is None else kept[~before]
     swing = cycle_swing(stretch.table, nights)
     even = nights - swing
-    found = compare(even[before], even[~before], stretch.weekend, outcomes, kept, dates=dates)
+    found = compare(even[before], even[~before], stretch.weekend, outcomes, dates=dates)
     groups = {"earlier": before & ~lead_up, "lead_up": lead_up, "since": since}
     return {
         "outcome": name,

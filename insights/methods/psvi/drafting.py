@@ -31,6 +31,9 @@ def draft(insight: Insight, table: DayTable) -> Draft:
         "confidence": round(insight.confidence, 4),
         "marked_by": contrast.made_from,
     }
+    if insight.family.key == "few_steps" and _exercises(table, a):
+        facts["exercises"] = True
+        used.add("exercise_minutes")
     if entry.lengthens_night:
         facts["lies_awake"] = lies_awake(table, a, b)
         used |= table.columns.keys() & set(WAKEFULNESS)
@@ -59,6 +62,12 @@ def draft(insight: Insight, table: DayTable) -> Draft:
     return Draft(
         insight.key, insight.family.key, entry.topic, metrics, facts["confidence"], priority, facts, evidence
     )
+
+
+def _exercises(table: DayTable, days: Flags) -> bool:
+    """A cyclist or a swimmer takes few steps. A day with no record counts as none."""
+    minutes = table.columns.get("exercise_minutes", np.zeros(len(table)))[days]
+    return bool(np.nan_to_num(minutes).mean() >= (MEASUREMENTS["exercise_minutes"].plenty or 0))
 
 
 def _mid_sleep_shift(table: DayTable, a: Flags, b: Flags) -> float | None:

@@ -26,6 +26,7 @@ from insights.methods.rules.streams import within_limit
 
 # Stricter than the paper's level, by judgement.
 CONTEXT_LEVEL = 0.01  # with up to nine contexts, 0.05 would split a third of rules by chance
+LATEST, FURTHEST = 21, 60  # a bedtime's target is at most this many minutes before that of the latest nights
 
 
 class OutcomeContexts(NamedTuple):
@@ -133,6 +134,8 @@ def _facts(estimate: EffectEstimate, extra: Particulars) -> RuleFacts:
     better = float(np.median(within_limit(more if pair.lever.healthy > 0 else less, pair.lever)))
     if pair.lever.spaces_out:
         better = float(less.max())  # the line between the member's easy and hard days
+    if pair.lever.is_a_time:  # an early bedtime of months ago is out of reach
+        better = max(better, float(np.median(stream[estimate.more | estimate.less][-LATEST:])) - FURTHEST)
     better = min(better, extra.get("enough", better))
     interval = _interval(estimate)
     return {

@@ -3,9 +3,6 @@
 Nights are a level, a weekend term, a step at the advice, and noise. Advice tends to follow a bad stretch,
 which may have been drift, and would have lasted, or a spell that would have passed by itself. A few months
 of nights settle neither that nor the kind of noise, so the step is averaged over both, by their chances.
-
-Four weeks can hardly tell a step from drift. Drift does not follow the nights on which a member keeps to the
-advice, though, so for a new habit the nights off target are a second control.
 """
 
 from dataclasses import dataclass
@@ -29,12 +26,8 @@ DEPTH = 1  # of a spell, a priori, in deviations
 DEPTH_VARIANCE = 1.5  # as a multiple of the nights' own
 # The posterior is too wide where there was no spell, and too narrow where one hides in noisy nights. These
 # scale it. They are set by simulation so that useless advice passes at most 5% of the time in either case.
-SURE, DOUBT = 0.75, 2.4
+SURE, DOUBT = 0.79, 2.4
 MURKY = 0.5  # deviations of error, at which doubt is at its full
-SAME_NIGHT = 0.8  # the prior chance that a gain falls on the nights on target, not on all alike
-# People keep to advice on days that were going well anyway. This much is put down to that, in deviations:
-# the most that the benchmark's worlds give, so that the control cannot flatter advice in any of them.
-HEAD_START, HEAD_START_ERROR = 0.55, 0.1
 
 
 @dataclass(frozen=True)
@@ -52,13 +45,11 @@ def compare(
     after: Floats,
     weekend: Flags,
     outcomes: int = 1,
-    kept: Floats | None = None,
     dates: Floats | None = None,
 ) -> BeforeAndAfter | None:
     """None if there are too few nights. The chance of error is shared among `outcomes`.
 
-    `kept` is 1, 0 or NaN for each night after. Give it only for a habit that no finding was made from, since
-    a finding that is confounded would confirm itself. `dates` are the `date_effects` of all of the nights.
+    `dates` are the `date_effects` of all of the nights.
     """
     if not has_history(before) or count(after) < FEWEST_SINCE:
         return None
@@ -70,58 +61,33 @@ def compare(
     scores = (nights[known] - nights[known].mean()) / deviation
     spells = [length for length in SPELLS if has_history(before, length)]
     days = known - len(before)
-    steps, variances, chances = _fits(scores, days, weekend[known], spells, _dose(kept, days))
+    steps, variances, chances = _fits(scores, days, weekend[known], spells)
     step = np.vdot(chances, steps)
     error = np.sqrt(np.vdot(chances, variances + (steps - step) ** 2))
     sure = SURE ** min(1, 2 * FORTNIGHT / len(after))  # set for four weeks, so it fades over longer
-    scale = sure + DOUBT * chances[:, 1:].sum() * min(1, error / MURKY) ** 3
+    scale = sure + DOUBT * chances[1:].sum() * min(1, error / MURKY) ** 3
     margin = stdtrit(len(known) - 3, 1 - (1 - LEVEL) / 2 / outcomes) * scale * error
     effect = Effect(float(step * deviation), float(margin * deviation))
     since, lead_up = float(np.nanmean(after)), before[-FORTNIGHT:]
     plain = float(since - np.nanmean(lead_up)) if count(lead_up) else np.nan
-    if kept is not None and _overstates(effect, since - float(np.nanmean(before[:-FORTNIGHT])), plain):
-        return compare(before, after, weekend, outcomes, dates=dates)
     return BeforeAndAfter(effect, plain)
 
 
-def _overstates(effect: Effect, on_earlier: float, on_lead_up: float) -> bool:
-    """Whether it claims a change that the plain averages do not show.
-
-    Nights on target also lead when the others got worse, as when a week's drinks move to one evening.
-    """
-    way, least = np.sign(effect.size), abs(effect.size) - effect.margin
-    return bool(least > 0 and (way * on_earlier <= 0 or least > np.fmax(way * on_earlier, way * on_lead_up)))
-
-
-def _dose(kept: Floats | None, days: NDArray[np.intp]) -> tuple[Floats, float]:
-    """For each known night, on target (1) or off (0) less the share on target; and that share."""
-    dose = np.full(len(days), np.nan)
-    if kept is not None:
-        dose[days >= 0] = kept[days[days >= 0]]
-    share = float(np.nansum(dose)) / max(count(dose), 1)
-    return np.nan_to_num(dose - share), share or 1
-
-
 def _fits(
-    scores: Floats, days: NDArray[np.intp], weekend: Flags, spells: list[int], dosed: tuple[Floats, float]
+    scores: Floats, days: NDArray[np.intp], weekend: Flags, spells: list[int]
 ) -> tuple[Floats, Floats, Floats]:
-    """By way of acting, spell and kind of noise: the step, its variance and chance. Day 0 is the advice."""
-    dose, share = dosed
+    """By spell and kind of noise: the step, its variance and chance. Day 0 is the advice."""
     during = [(-length <= days) & (days < 0) for length in spells]
-    rows = np.array([scores, days >= 0, np.ones(len(days)), weekend, dose, *during])
+    rows = np.array([scores, days >= 0, np.ones(len(days)), weekend, *during])
     products, log_noise = cross_products(rows, days)
-    # Each fit takes the first five rows and its own spell. Each prior counts as one more observation.
-    taken = [[0, 1, 2, 3, 4, 5 + n] for n in range(len(spells))]
-    depth = np.array([-DEPTH, 0, 0, 0, 0, 1]) / np.sqrt(DEPTH_VARIANCE)
+    # Each fit takes the first four rows and its own spell, whose prior counts as one more observation.
+    taken = [[0, 1, 2, 3, 4 + n] for n in range(len(spells))]
+    depth = np.array([-DEPTH, 0, 0, 0, 1]) / np.sqrt(DEPTH_VARIANCE)
     products = np.array([products[:, some][:, :, some] for some in taken]) + np.outer(depth, depth)
-    # Nights on target lead the others by the head start, and by the whole gain if it falls on them alone.
-    ways = {0.0: 1 - SAME_NIGHT, 1 / share: SAME_NIGHT} if dose.any() else {0.0: 1}
-    leads = np.array([[HEAD_START, -way, 0, 0, 1, 0] for way in ways]) / HEAD_START_ERROR
-    products = products + (leads[:, :, None] * leads[:, None])[:, None, None]
-    precision = products[..., 1:, 1:] + 1e-9 * np.eye(5)  # there may be no weekend night
+    precision = products[..., 1:, 1:] + 1e-9 * np.eye(4)  # there may be no weekend night
     covariance, moments = np.linalg.inv(precision), products[..., 0, 1:]
     slopes = np.matvec(covariance, moments)
     squares, freedom = products[..., 0, 0] - np.vecdot(slopes, moments) + 1e-6, len(days) - 3
     evidence = -(log_noise + np.linalg.slogdet(precision)[1] + freedom * np.log(squares)) / 2
-    priors = np.einsum("w,s,k->wsk", list(ways.values()), [SPELLS[length] for length in spells], PRIOR)
+    priors = np.outer([SPELLS[length] for length in spells], PRIOR)
     return slopes[..., 0], squares / freedom * covariance[..., 0, 0], softmax(evidence + np.log(priors))

@@ -9,7 +9,6 @@ from accounts.models import Consent
 from coaching.advice.gate import open_advice
 from coaching.advice.services.sending import withdraw, write_own
 from coaching.trials.models import FollowUp
-from coaching.trials.selectors import follow_ups
 from coaching.trials.selectors.current import questions
 from coaching.trials.selectors.what_works import follow_up_counts
 from insights.catalogue.guidelines import GUIDELINES
@@ -200,33 +199,7 @@ def test_new_medication_in_the_earlier_weeks_flags_the_result(mined, finished, r
     assert ("was marked from" in read(mined.coach, reverse("follow_up", args=[finished.pk]))) is flagged
 
 
-@pytest.mark.parametrize(
-    ("drinks_before", "stated", "controlled"),
-    [
-        ([2], {}, True),
-        ([2, 0], {}, False),
-        ([2], {"basis": {"facts": {"lever": "alcohol", "outcome": "resting_hr"}}}, False),
-        ([2], {"weekdays": [4, 5]}, False),
-    ],
-    ids=["new", "familiar", "from a rule", "for some weekdays"],
-)
-def test_nights_off_target_are_a_control_only_for_a_new_habit_that_no_rule_gave(
-    mined, clock, monkeypatch, drinks_before, stated, controlled
-):
-    given, compare = [], follow_ups.compare
-    monkeypatch.setattr(
-        follow_ups, "compare", lambda *terms, **more: given.append(terms[-1]) or compare(*terms, **more)
-    )
-    advice = advise(mined)
-    mined.member.recommendations.filter(pk=advice.pk).update(**stated)
-    live(mined.member, (drinks_before * 120)[:120], first=START - timedelta(120))
-    live(mined.member, [0, 0, 0, 2] * 7)
-    go_to(clock, 28)
-    assert FollowUp.objects.get().verdict == "helped"
-    assert (given[0] is not None and list(given[0]) == [1, 1, 1, 0] * 7) == controlled
-
-
-def test_a_habit_that_was_not_recorded_before_is_not_taken_for_a_new_one(mined, clock):
+def test_a_habit_that_was_not_recorded_before_gets_no_credit_for_its_better_nights(mined, clock):
     """A drink does raise this member's pulse, but they drink just as they always did."""
     member, random = join("Nia", mined.coach), np.random.default_rng(3)
     words = {"title": "Dry", "text": "", "action": "Go dry."}

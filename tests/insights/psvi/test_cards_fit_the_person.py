@@ -66,3 +66,9 @@ def test_five_kilos_lost_is_a_question_for_a_doctor_and_one_good_day_is_none():
 )
 def test_an_effect_too_small_to_matter_makes_no_card(outcome, effect, card):
     assert bool(card_worth({"lever": "alcohol", "outcome": outcome, "effect": effect}, {})) is card
+
+
+def test_nobody_is_asked_to_walk_who_cycles_or_has_begun_to_already():
+    assert actions({"steps": 5000 + noise(300), "exercise_minutes": 50 + noise(5, seed=3)}) == {""}
+    steps = 5000 + 4000 * on(SATURDAY, SUNDAY) + 3500 * latest(42) + noise(300)
+    assert actions({"steps": steps}, "weekday") == {""}
