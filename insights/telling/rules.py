@@ -16,16 +16,13 @@ from insights.methods.time_in_bed import LONGEST_SLEEP
 from insights.telling.finding_text import FindingText, Group, Picture, dates_from
 from insights.telling.risks import risk_sentence
 from insights.telling.rule_evidence import other_outcomes, statistics, tables, why_sure
+from insights.telling.steps import WITH_A_DOCTOR, fitted_rule_action
 
 _LASTS = {
     1: "It shows the next morning, and not clearly after that.",
     2: "It still shows on the second morning.",
     3: "It still shows on the third morning.",
 }
-_WITH_A_DOCTOR = (
-    "At your level of drinking, cut down gradually and with a doctor's help: "
-    "stopping suddenly can be dangerous."
-)
 
 
 def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> FindingText:
@@ -134,8 +131,9 @@ def _action(pair: Hypothesis, facts: RuleFacts, units: Units, choices: Choices) 
     """The lead's words where there are any. They are text, so only {target} is filled in."""
     lever, target = pair.lever, rule_target(facts)
     if target is None:
-        return _WITH_A_DOCTOR
+        return WITH_A_DOCTOR
     action = choices.get(pair.key, SHIPPED).action or choices.get(lever.key, SHIPPED).action
+    action = action or fitted_rule_action(facts)
     action = action or (lever.action_for_none if not target.value else "") or lever.action
     if action == lever.action and facts.get("particulars", {}).get("late_nights", {}).get("made_up"):
         action = f"On work nights, {action[0].lower()}{action[1:]}"

@@ -194,7 +194,11 @@ def _next_night(table: DayTable, estimate: EffectEstimate, expected: float) -> d
     share = estimate.more.sum() / (estimate.more | estimate.less).sum()
     sides = expected + estimate.effect * np.array([1 - share, -share])
     more, less = sides.clip(outcome.low, outcome.high)
-    return {"date": str(table.dates[-1] + 1), "more": _rounded(more), "less": _rounded(less)}
+    return {
+        "date": str(table.dates[-1] + np.timedelta64(1, "D")),
+        "more": _rounded(more),
+        "less": _rounded(less),
+    }
 
 
 def _interval(estimate: EffectEstimate) -> dict[str, float]:
