@@ -21,6 +21,7 @@ class Gap:
     other: float  # on the other side, or the guideline
     overall: float
     singled_out: bool  # the worse side is the one that the insight is about
+    moved: bool  # both sides have been brought to the level of the latest weeks
 
     @property
     def size(self) -> float:
@@ -41,12 +42,14 @@ class Gap:
 def gap_of(facts: InsightFacts, evidence: Json) -> Gap:
     entry, own, others = MEASUREMENTS[facts["measurement"]], evidence["a"]["values"], evidence["b"]["values"]
     a, b = fmean(own), fmean(others or [entry.guideline or 0])
+    shift = 0.0
     if entry.name == "steps" and facts["kind"] == "weekday":  # the aim starts from where they are now
         shift = _lately(evidence) - fmean([*own, *others])
         if abs(shift) >= NEW_LEVEL:
             a, b = max(a + shift, a / 2), max(b + shift, b / 2)
     singled_out = (a - b) * entry.better <= 0
-    return Gap(entry, *((a, b) if singled_out else (b, a)), fmean([*own, *others]), singled_out)
+    usual, other = (a, b) if singled_out else (b, a)
+    return Gap(entry, usual, other, fmean([*own, *others]), singled_out, abs(shift) >= NEW_LEVEL)
 
 
 def _lately(evidence: Json) -> float:

@@ -54,7 +54,9 @@ def _insight(facts: InsightFacts, gap: Gap) -> float:
         case "activity":
             return _activity(gap, facts["kind"])
         case "sleep_length" if entry.guideline:
-            return _sleep(gap, facts["kind"])
+            # Someone who lies awake can be asked neither for earlier nights nor to give up a lie-in.
+            stuck = facts.get("lies_awake") and facts["kind"] == "weekday"
+            return NO_CARD if stuck else _sleep(gap, facts["kind"])
         case "timing":
             return _timing(facts, gap)
         case "weight":

@@ -20,7 +20,8 @@ def fitted_step(facts: InsightFacts, gap: Gap, units: Units) -> str:
     entry, lately = gap.entry, facts["kind"] == "period"
     match entry.name:
         case "steps":
-            return _walk(facts, gap)
+            now = f". Going by the latest weeks, you now start from about {round(gap.usual, -2):,.0f}"
+            return _walk(facts, gap) + (now if gap.moved else "")
         case "exercise_minutes" if lately:
             return "bring back two 15-minute sessions a week of the exercise that you used to do"
         case "sleep_minutes" | "in_bed_minutes":
@@ -54,7 +55,7 @@ def cautious_action(facts: InsightFacts, gap: Gap) -> str:
         )
     if not facts.get("lies_awake"):
         return ""
-    if gap.entry.topic == "timing" or facts["kind"] == "weekday":
+    if gap.entry.topic == "timing":
         return (
             "Get up within an hour of the same time each day, and get some daylight soon after. "
             "Go to bed only once you feel sleepy."
