@@ -13,6 +13,7 @@ TABLES = COHORTS | {
     "LifeSnaps": ("lifesnaps/days.csv",),
     "NetHealth": ("nethealth/days.csv.gz",),
     "Bedtimes": ("bedtime/sleeps.csv",),
+    "Simulated": ("simulated/90-days.csv.gz",),
 }
 NHANES_PEOPLE = 30
 
