@@ -59,7 +59,7 @@ def test_it_is_off_until_chosen_and_nobody_is_said_to_withhold_it(practice):
 @pytest.mark.usefixtures("now")
 def test_what_the_phase_moves_makes_no_rule_and_is_told_as_her_own_pattern(practice):
     mia = practice.member
-    give_days(mia, days_of(cycling(np.random.default_rng(1), DAYS, swing=2).columns))
+    give_days(mia, days_of(cycling(np.random.default_rng(4), DAYS, swing=2).columns))
     accept_catalogue(lead=practice.lead)
     share(mia, kinds=USUAL)
     catch_up()
