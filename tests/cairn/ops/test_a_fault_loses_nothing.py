@@ -18,7 +18,7 @@ OWED = """
         WHERE mined.revision < member.revision
         OR prior_id IS DISTINCT FROM (SELECT max(id) FROM insights_prior)
 """
-WELL = dict.fromkeys(["database", "beat", "worker", "delivery_worker", "bedroom_worker"], "ok")
+WELL = dict.fromkeys(["database", "disk", "beat", "worker", "delivery_worker", "bedroom_worker"], "ok")
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
