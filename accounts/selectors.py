@@ -61,6 +61,13 @@ def coach_of(member: Member) -> User | None:
     return coach if coach and coached_by(coach).filter(pk=member.pk).exists() else None
 
 
+def coach_shown(member: Member, kind: Kind) -> User | None:
+    """The coach who may see this kind of their data now, as stored, if there is one."""
+    stored = Member.objects.select_related("consent", "coach").get(pk=member.pk)
+    coach = coach_of(stored)
+    return coach if coach and kind in Kind(stored.consent.kinds) else None
+
+
 def visible_to(user: User) -> QuerySet[Member]:
     return Member.objects.filter(Q(user=user) | Q(pk__in=coached_by(user))).select_related("consent")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 FEATURES = (
     *("notices", "good_nights", "goals", "weight", "training", "intake", "advice", "messages", "trials"),
     *("review", "questions", "plan", "weeks", "calls", "bedroom", "routines", "diary", "measures"),
-    *("today", "caseload", "groups", "practice"),
+    *("schedules", "today", "caseload", "groups", "practice"),
 )
 
 

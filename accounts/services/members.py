@@ -77,6 +77,7 @@ def assign_coach(*, member: Member, coach: User | None) -> None:
         if Consent.objects.filter(member=member).exclude(coach=None).exists():
             note_forgotten(member, What.COACH)
         Consent.objects.filter(member=member).update(coach=None, coach_may_upload=False)
+        consent_changed.send(Consent, member=member)
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from cairn.demo.measures import add_measures
 from cairn.demo.messages import add_messages
 from cairn.demo.people import add_people
 from cairn.demo.routines import add_routines
+from cairn.demo.schedules import add_sleep_schedule
 from cairn.demo.trials import add_trials
 from cairn.demo.weeks import add_weeks
 from insights.services.catalogue import accept_catalogue
@@ -33,6 +34,7 @@ def fill(password: str) -> list[tuple[str, str]]:
     add_diarists(people)
     add_athlete_and_weigher(people)
     add_measures(people)
+    add_sleep_schedule(people)
     add_cycle(people)
     accept_catalogue(lead=people.lead)
     add_trials(people)
@@ -53,6 +55,7 @@ def fill(password: str) -> list[tuple[str, str]]:
         ("Member", "theo@demo.example (night shifts)"),
         ("Member", "rafa@demo.example (training for a race)"),
         ("Member", "willa@demo.example (losing weight)"),
+        ("Member", "sunita@demo.example (insomnia, on a sleep schedule)"),
         ("Member", "iris@demo.example (migraines)"),
         ("Member", "priya@demo.example (menstrual cycle)"),
     ]

@@ -34,6 +34,7 @@ from devices.models.entries import Entry
 from devices.models.home import Home
 from devices.models.measures import Asking
 from devices.models.roster import Shift
+from devices.models.sleep_schedules import SleepSchedule
 from insights.models import Finding, Mined, TagLever
 from insights.models.bedtime import BedtimeEstimate
 from insights.models.routines import Routine
@@ -77,6 +78,11 @@ TABLES = (
     ),
     DownloadTable("check_ins", CheckIn, CheckIn.DOWNLOADED),
     DownloadTable("roster", Shift, "date starts ends bedtime wake_time"),
+    DownloadTable(
+        "sleep_schedules",
+        SleepSchedule,
+        "first last coach__name bedtime rise_time state diary_first drowsy_at",
+    ),
     DownloadTable("messages", messages.Message, "sent_at coach__name from_member text read_at"),
     DownloadTable(
         "recommendations",

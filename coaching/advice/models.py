@@ -48,7 +48,7 @@ class State(models.TextChoices):
 
 
 _MEANINGS = {
-    State.RESTING: "It is out of the plan until a pause or an experiment is over.",
+    State.RESTING: "It is out of the plan until a pause, an experiment or a sleep schedule is over.",
     State.SWITCHED_OFF: "The practice has switched this kind of advice off, so it is out of the plan.",
     State.UNSUITED: "More time in bed does not suit someone who lies awake or works shifts.",
     State.DISPROVED: "An experiment showed that it made things worse, so it is out of the plan.",

@@ -23,7 +23,11 @@ SECTIONS = {
         Page("upload", "upload", "Add data"),
     ],
     "Findings": [Page("findings", "member_findings", "All findings"), Page("habits", "habits", "Habits")],
-    "Advice": [Page("advice", "member_advice", "Sent"), Page("results", "member_results", "Results")],
+    "Advice": [
+        Page("advice", "member_advice", "Sent"),
+        Page("results", "member_results", "Results"),
+        Page("sleep_schedule", "sleep_schedule", "Sleep schedule"),
+    ],
     "Messages": [
         Page("messages", "member_messages", "Messages"),
         Page("weeks", "member_weeks", "Weekly reviews"),

@@ -18,12 +18,17 @@ class CheckIn(models.Model):
 
     DOWNLOADED = (
         "date bedtime wake_time rating recalled corrected diary habits complete measures note saved_at"
+        " fell_asleep got_up drowsy_driving"
     )
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="check_ins", db_index=False)
     date = models.DateField()
     bedtime = models.TimeField()
     wake_time = models.TimeField()
+    # Both or neither. With them, `bedtime` is getting into bed, and `wake_time` the last waking.
+    fell_asleep = models.TimeField(null=True)
+    got_up = models.TimeField(null=True)
+    drowsy_driving = models.BooleanField(default=False)
     rating = models.PositiveSmallIntegerField(null=True)
     recalled = models.BooleanField()  # no device had measured the night, so this account stands in for one
     corrected = models.JSONField(default=list)  # which of the two times overrule a device

@@ -51,6 +51,7 @@ class Questions:
     spellings: dict[str, str]
     after_night_shift: bool
     own_logged: dict[str, float]  # what the log says of the practice's own measures
+    four_times: bool  # on a sleep schedule the night is asked for in full, whatever a device says
 
 
 def settings_of(member: Member) -> CheckInSettings:
@@ -61,7 +62,10 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
     saved, recorded = member.check_ins.filter(date=day).first(), _recorded(member, day)
     measured = {name: recorded[name] for name in NIGHT if name in recorded}
     wake_time, likely = _wake_time(member, day, measured, first_visit), None
-    if saved:
+    four_times = bool(saved and saved.got_up is not None) or _is_scheduled(member, day)
+    if saved and saved.got_up is not None:
+        bedtime, wake_time = saved.bedtime, saved.wake_time
+    elif saved:
         # A device that has synced since shows its own times, unless the member overruled them.
         bedtime, wake_time = (
             clock_of(measured[name])
@@ -78,6 +82,8 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
         )
         likely = low, high
     diary = None if "sleep_minutes" in measured else saved.diary if saved else _usual_diary(member, day)
+    if four_times:
+        diary = saved.diary if saved else {}
     chosen = settings_of(member)
     wanted = {*(_tracked(member) & MEASURES.keys()), *(saved.measures if saved else ())}
     own_logged = _own_logged(member, day)
@@ -94,12 +100,14 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
         own_logged=own_logged,
         spellings=chosen.spellings,
         after_night_shift=Schedule(member).at_night.get(day, False),
+        four_times=four_times,
     )
 
 
 def questions_ahead(member: Member, day: date) -> Questions:
     """For a phone to ask with no connection, on a morning of which nothing is known yet."""
     chosen, (bed, wake) = settings_of(member), Schedule(member).sleep(day)
+    four_times = _is_scheduled(member, day)
     return Questions(
         day=day,
         saved=None,
@@ -107,12 +115,13 @@ def questions_ahead(member: Member, day: date) -> Questions:
         bedtime=bed.time(),
         wake_time=wake.time(),
         likely=None,
-        diary=_usual_diary(member, day),
+        diary={} if four_times else _usual_diary(member, day),
         habits=dict.fromkeys(_habits(member, day, None, {}), 0),
         measures=_measures({*(_tracked(member) & MEASURES.keys()), *due_on(member, day)}),
         own_logged={},
         spellings=chosen.spellings,
         after_night_shift=False,
+        four_times=four_times,
     )
 
 
@@ -133,6 +142,13 @@ def notes_for(viewer: User, member: Member, span: tuple[date, date]) -> dict[dat
             return {}
         written = written.exclude(date__in=member.exclusions.values("date"))
     return dict(written.values_list("date", "note"))
+
+
+def _is_scheduled(member: Member, day: date) -> bool:
+    """The diary goes on while a schedule is paused."""
+    return any(
+        each.covers(day) or (each.is_open and each.first <= day) for each in member.sleep_schedules.all()
+    )
 
 
 def _tracked(member: Member) -> set[str]:

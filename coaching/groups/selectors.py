@@ -5,7 +5,8 @@ from accounts.selectors import coached_by, of_coach
 from coaching.advice.selectors.library import target_of
 from coaching.advice.selectors.restrictions import covered_by, named_by
 from coaching.groups.models import Copy, GroupPost
-from insights.catalogue.topics import topic_of
+from devices.selectors.schedule import open_schedule
+from insights.catalogue.topics import SET_BY_A_SCHEDULE, topic_of
 
 
 def members_of(coach: User, group: str) -> QuerySet[Member]:
@@ -29,6 +30,9 @@ def objection(post: GroupPost, member: Member) -> str:
         return f"“{topic_of(min(ruled_out)).label}” is something never to advise them on."
     if named := named_by(f"{post.title}\n{post.text}\n{post.action}", closed):
         return f"The words touch on “{named.label}”, which is something never to advise them on."
+    about_bed = topics & SET_BY_A_SCHEDULE or named_by(f"{post.text}\n{post.action}", SET_BY_A_SCHEDULE)
+    if about_bed and open_schedule(member):
+        return "It is about bed or rising times, and they have a sleep schedule."
     if "sleep_length" in topics and member.no_more_time_in_bed:
         return "They lie awake or work shifts, so more time in bed may not suit them."
     if post.is_message and not member.user_id:

@@ -5,19 +5,23 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.kinds import Kind
 from accounts.models import Member
-from accounts.selectors import coach_of
+from accounts.selectors import coach_of, coach_shown
 from accounts.services.members import lock_member, mark_changed
 from coaching.goals.services import add_goal
 from coaching.intake.models import Intake
 from coaching.notices.services.notify import notify
+from devices.models.sleep_schedules import SleepSchedule
+from devices.selectors.schedule import open_schedule
+from devices.services.sleep_schedules import close_schedule
 
 
 @transaction.atomic
 def save_intake(*, member: Member, answers: Mapping[str, Any], goals: Iterable[str] = ()) -> Intake:
     lock_member(member.pk)
     intake, _ = Intake.objects.get_or_create(member=member)
-    known = set(intake.warning_signs)
+    known, dozed = set(intake.warning_signs), intake.dozes_driving
     for name, answer in answers.items():
         setattr(intake, name, answer)
     if not known.issuperset(intake.warning_signs):
@@ -31,8 +35,36 @@ def save_intake(*, member: Member, answers: Mapping[str, Any], goals: Iterable[s
         mark_changed(row)
     for text in goals:
         add_goal(member=member, text=text)
+    if intake.dozes_driving and not dozed and open_schedule(member):
+        _pause_schedule(member)
     warn_coach(member)
     return intake
+
+
+@transaction.atomic
+def report_drowsy_driving(*, member: Member) -> str:
+    """Pauses their sleep schedule and alerts their coach. Returns what to tell the member."""
+    lock_member(member.pk)
+    words = "Do not drive while you are sleepy, and speak to a doctor."
+    if not member.sleep_schedules.exists():
+        return words
+    if _pause_schedule(member):
+        words = f"Your sleep schedule is paused. {words}"
+    if not (coach := coach_shown(member, Kind.SLEEP)):
+        return f"{words} No coach sees your sleep, so nobody has been alerted."
+    path, key = (
+        reverse("sleep_schedule", args=[member.pk]),
+        f"drowsy:{timezone.now().timestamp()}:{member.pk}",
+    )
+    notify(user=coach, about=member, purpose="warning", path=path, key=key)
+    return f"{words} Your coach has been alerted."
+
+
+def _pause_schedule(member: Member) -> bool:
+    latest = member.sleep_schedules.latest("pk")
+    latest.drowsy_at = timezone.now()
+    latest.save(update_fields=["drowsy_at"])
+    return close_schedule(member, SleepSchedule.State.PAUSED)
 
 
 def warn_coach(member: Member) -> None:

@@ -1,4 +1,4 @@
-"""When not to disturb someone: their rostered sleep, else the hours they chose, else their usual sleep."""
+"""When not to disturb someone: in a rostered or scheduled sleep, else chosen hours, else usual sleep."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,7 +52,8 @@ class QuietHours:
     def _after(self, day: date, schedule: Schedule | None) -> Interval:
         """The quiet that follows this waking day. Hours that begin before noon begin on the next date."""
         begin, end = self.choices.quiet_from, self.choices.quiet_until
-        if schedule and (sleep := schedule.rostered(day) if begin else schedule.sleep(day)):
+        if schedule and (not begin or schedule.rostered(day) or schedule.set_by_coach(day)):
+            sleep = schedule.sleep(day)
             return sleep[0] - WIND_DOWN, sleep[1]
         if begin is None or end is None:
             begin, end = STAFF_NIGHT

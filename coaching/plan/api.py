@@ -34,6 +34,11 @@ class PauseSerializer(Shape):
     last = serializers.DateField(allow_null=True)
 
 
+class ScheduleSerializer(Shape):
+    applies = serializers.BooleanField(help_text="False while it is paused, or a shift moves the sleep.")
+    text = serializers.CharField()
+
+
 class PlanSerializer(Shape):
     date = serializers.DateField()
     bedtime = serializers.CharField(help_text="In words, on the member's clock.")
@@ -45,6 +50,7 @@ class PlanSerializer(Shape):
     has_skips = serializers.BooleanField()
     experiment = AssignmentSerializer(source="assignment", allow_null=True)
     pause = PauseSerializer(allow_null=True)
+    sleep_schedule = ScheduleSerializer(source="schedule", allow_null=True)
 
 
 class SkipSerializer(Shape):

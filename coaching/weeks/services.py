@@ -14,7 +14,7 @@ from accounts.services.members import lock_member
 from accounts.storage_faults import skipped_if_full
 from accounts.sweeps import sweep
 from coaching.advice.gate import released_weeks
-from coaching.advice.selectors.restrictions import closed_topics, named_by
+from coaching.advice.selectors.restrictions import closed_topics, named_by, why_closed
 from coaching.advice.services.sending import When, WordsInDoubt, lock_and_require_coach, release_time
 from coaching.messages.selectors.conversations import Side
 from coaching.messages.services import send_message
@@ -65,7 +65,7 @@ def send_week(
     own_words = "\n".join(line for line in text.splitlines() if line not in draft.text)
     if not words_checked and (named := named_by(f"{own_words}\n{action}", closed)):
         raise WordsInDoubt(
-            f"These words touch on “{named.label}”, which is something never to advise {member.name} on. "
+            f"These words touch on “{named.label}”, which is {why_closed(named.key, member)}. "
             "Change what is wrong, or confirm that you mean it."
         )
     review.coach, review.text, review.action, review.kinds = coach, text, action, draft.kinds

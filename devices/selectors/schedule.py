@@ -1,9 +1,9 @@
-"""When a member sleeps: as their roster has it, or else at their usual times.
+"""When a member sleeps: as their roster has it, else as their coach set it, else at their usual times.
 
 The sleep of a date is the one that follows that waking day. Every moment is in the member's zone.
 """
 
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -14,6 +14,7 @@ from accounts.zones import on_one_clock
 from devices.clocks import ONE_DAY
 from devices.daytable import unwrap_clock
 from devices.models.roster import Shift, next_at
+from devices.models.sleep_schedules import OPEN, SHORTEST, SleepSchedule
 from devices.selectors import counted_days
 
 Interval = tuple[datetime, datetime]
@@ -34,6 +35,13 @@ class Schedule:
 
     def sleep(self, day: date) -> Interval:
         return self.rostered(day) or self._in_zone(self._usual_sleep(day))
+
+    def set_by_coach(self, day: date) -> SleepSchedule | None:
+        """Like all advice, it rests in a pause for illness or travel. A shift can still move the sleep."""
+        found = next((each for each in self.all_schedules if each.covers(day)), None)
+        if found and any(first <= day <= (last or date.max) for first, last in self._pauses):
+            return None
+        return found
 
     def rostered(self, day: date) -> Interval | None:
         """None where the roster leaves the usual sleep alone."""
@@ -80,6 +88,14 @@ class Schedule:
         return sorted(Shift.objects.filter(member=self._member), key=lambda shift: shift.start)
 
     @cached_property
+    def all_schedules(self) -> list[SleepSchedule]:
+        return list(SleepSchedule.objects.filter(member=self._member))
+
+    @cached_property
+    def _pauses(self) -> list[tuple[date, date | None]]:
+        return list(self._member.pauses.values_list("first", "last"))
+
+    @cached_property
     def at_night(self) -> dict[date, bool]:
         """For each day of work, whether it has a night shift."""
         nights = {shift.date for shift in self.all_shifts if shift.is_night}
@@ -100,6 +116,11 @@ class Schedule:
             date__lt=self._before, values__has_keys=["bedtime", "wake_time"]
         )
         nights = nights.exclude(date__in=[day for day, at_night in self.at_night.items() if at_night])
+        newest = self.all_schedules[-1] if self.all_schedules else None
+        if newest and (newest.drowsy_at or newest.state != SleepSchedule.State.ENDED):
+            # Or else a schedule that was paused or stopped would live on as their usual times.
+            for each in self.all_schedules:
+                nights = nights.exclude(date__range=(each.first, each.last or date.max))
         latest = nights.order_by("-date").values_list("values__bedtime", "values__wake_time")[:USUAL_NIGHTS]
         times = np.array(list(latest) or [(DEFAULT_BEDTIME, DEFAULT_WAKE_TIME)], dtype=float)
         bed, wake = (round(float(np.median(unwrap_clock(clocks)))) for clocks in times.T)
@@ -108,12 +129,23 @@ class Schedule:
         return timedelta(minutes=bed + 1440 * (bed + length < 1440)), timedelta(minutes=length)
 
     def _usual_sleep(self, day: date) -> Interval:
+        if given := self.set_by_coach(day):
+            zone = self._member.zone
+            bed, wake = night_on(day, given.bedtime, given.rise_time, zone)
+            # The night on which the clocks go forward keeps to the floor too.
+            floor = (wake.astimezone(UTC) - timedelta(minutes=SHORTEST)).astimezone(bed.tzinfo)
+            return min(bed, floor).replace(tzinfo=None), wake.replace(tzinfo=None)
         bed = datetime.combine(day, time()) + self._usual[0]
         return bed, bed + self._usual[1]
 
     def _in_zone(self, stretch: Interval) -> Interval:
         zone = self._member.zone
         return on_one_clock(stretch[0].replace(tzinfo=zone), stretch[1].replace(tzinfo=zone))
+
+
+def open_schedule(member: Member) -> SleepSchedule | None:
+    """Running, or paused for drowsy driving."""
+    return SleepSchedule.objects.filter(member=member, state__in=OPEN).first()
 
 
 def next_sleep(member: Member, now: datetime) -> Interval:

@@ -68,6 +68,7 @@ _ALL = (
 # fmt: on
 TOPICS = {topic.key: topic for topic in _ALL}
 _BY_METRIC = {name: topic for topic in _ALL for name in topic.metrics}
+SET_BY_A_SCHEDULE = frozenset({"timing", "sleep_length"})  # a sleep schedule has the only say on these
 
 # Advice on one of these can undo advice on the other.
 _AT_ODDS = {

@@ -11,12 +11,14 @@ from django.utils import timezone
 from accounts.models import Member
 from coaching.advice.models import Recommendation, State
 from devices.clocks import ONE_DAY
+from devices.models.sleep_schedules import OPEN
 from devices.own_measures import OWN_PREFIX
-from devices.selectors.schedule import waking_date
+from devices.selectors.schedule import open_schedule, waking_date
 from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.experiments import same_habit
 from insights.catalogue.guidelines import SEVEN_HOURS
 from insights.catalogue.levers import ADDING_TIME_IN_BED
+from insights.catalogue.topics import SET_BY_A_SCHEDULE, TOPICS
 from insights.methods.trials.effect import Verdict
 from insights.selectors import switched_off
 
@@ -26,13 +28,20 @@ def still_open(advice: QuerySet[Recommendation]) -> QuerySet[Recommendation]:
     return advice.exclude(reduce(or_, _closed().values()))
 
 
+def against_a_schedule() -> Q:
+    """Advice on when to be in bed, or for how long."""
+    habits = [name for key in SET_BY_A_SCHEDULE for name in TOPICS[key].metrics]
+    return Q(topic__in=SET_BY_A_SCHEDULE) | Q(habit__in=habits)
+
+
 def resting_on(member: Member, day: date) -> Q:
-    """All advice rests in a pause, and advice on a habit while an experiment tests it."""
+    """All advice rests in a pause, and some while an experiment or a sleep schedule has its habit."""
     if member.pauses.filter(Q(last=None) | Q(last__gte=day), first__lte=day).exists():
         return Q(member=member)
+    resting = against_a_schedule() if open_schedule(member) else Q(pk__in=())
     if tested := member.experiments.filter(state="running", start__lte=day, end__gte=day).first():
-        return Q(member=member) & (Q(topic__in=same_habit(tested.topic)) | Q(lever=tested.lever_key))
-    return Q(pk__in=())
+        resting |= Q(topic__in=same_habit(tested.topic)) | Q(lever=tested.lever_key)
+    return Q(member=member) & resting
 
 
 def with_state(advice: Iterable[Recommendation]) -> list[Recommendation]:
@@ -87,5 +96,7 @@ def _resting_now(advice: list[Recommendation]) -> Q:
     lately = timezone.localdate() - 2 * ONE_DAY
     paused = Q(pauses__isnull=False, pauses__last=None) | Q(pauses__last__gte=lately)
     members = Member.objects.filter(pk__in={each.member_id for each in advice})
-    few = members.filter(paused | Q(experiments__state="running")).distinct()
+    few = members.filter(
+        paused | Q(experiments__state="running") | Q(sleep_schedules__state__in=OPEN)
+    ).distinct()
     return reduce(or_, (resting_on(each, waking_date(each, timezone.now())) for each in few), Q(pk__in=()))

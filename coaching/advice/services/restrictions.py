@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts.models import Member, User
 from coaching.advice.models import State
-from coaching.advice.selectors.restrictions import closed_topics, covered_by
+from coaching.advice.selectors.restrictions import covered_by, restricted_topics
 from coaching.advice.selectors.state import with_state
 from coaching.advice.services.sending import lock_and_require_coach
 from insights.catalogue.topics import topic_of
@@ -16,7 +16,7 @@ from insights.catalogue.topics import topic_of
 def rule_out(*, member: Member, coach: User, topic: str, reason: str = "") -> None:
     """Advice that is filed under it, or has a target on it, is withdrawn. Its words decide nothing."""
     lock_and_require_coach(member, coach)
-    closed = covered_by([topic]) - closed_topics(member)
+    closed = covered_by([topic]) - restricted_topics(member)
     member.restrictions.update_or_create(topic=topic, defaults={"coach": coach, "reason": reason})
     habits = [name for key in closed for name in topic_of(key).metrics]
     on_it = with_state(member.recommendations.filter(Q(topic__in=closed) | Q(habit__in=habits)))

@@ -15,7 +15,7 @@ from accounts.refusal import Refused
 from accounts.selectors import coached_by
 from accounts.services.members import lock_member
 from coaching.advice.models import Recommendation
-from coaching.advice.selectors.restrictions import closed_topics
+from coaching.advice.selectors.restrictions import closed_topics, why_closed
 from coaching.advice.selectors.sent import in_force
 from coaching.advice.selectors.wording import doubts_about
 from coaching.notices.quiet_hours import next_good_hour
@@ -99,8 +99,8 @@ def send(recommendation: Recommendation, draft: Target | None, sending: Sending)
     if recommendation.habit:
         topics.add(topic_of(recommendation.habit).key)
     if ruled_out := topics & closed:
-        label = topic_of(min(ruled_out)).label
-        raise Refused(f"“{label}” is something never to advise {recommendation.member.name} on.")
+        topic = topic_of(min(ruled_out))
+        raise Refused(f"“{topic.label}” is {why_closed(topic.key, recommendation.member)}.")
     if recommendation.lever in ADDING_TIME_IN_BED or recommendation.guideline == SEVEN_HOURS:
         _refuse_if_more_time_in_bed_is_wrong(recommendation.member)
     if not sending.words_checked and (doubts := doubts_about(recommendation, closed)):

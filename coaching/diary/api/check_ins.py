@@ -33,6 +33,12 @@ class QuestionsSerializer(Shape):
         help_text="Until it is, the times and `diary` are only suggestions."
     )
     bedtime, wake_time = ClockField(), ClockField()
+    four_times = serializers.BooleanField(
+        help_text="On a sleep schedule: ask for `fell_asleep`, `got_up` and `drowsy_driving` too."
+    )
+    fell_asleep = ClockField(source="saved.fell_asleep", allow_null=True)
+    got_up = ClockField(source="saved.got_up", allow_null=True)
+    drowsy_driving = serializers.BooleanField(source="saved.drowsy_driving", allow_null=True)
     rating = serializers.IntegerField(source="saved.rating", allow_null=True)
     measured = amounts(help_text="What a device gave of the night, in minutes. Send it back unchanged.")
     diary = amounts(allow_null=True, help_text="Null where a device measured the sleep: do not ask.")
@@ -64,6 +70,16 @@ class QuestionsSerializer(Shape):
 
 class CheckInSerializer(Shape):
     bedtime, wake_time = ClockField(), ClockField()
+    fell_asleep = ClockField(allow_null=True, default=None, help_text="Give it with `got_up`, or neither.")
+    got_up = ClockField(
+        allow_null=True,
+        default=None,
+        help_text="`bedtime` is then getting into bed, `wake_time` the last waking, and `diary` needs "
+        "`awake_minutes`.",
+    )
+    drowsy_driving = serializers.BooleanField(
+        allow_null=True, default=None, help_text="True pauses a sleep schedule, and alerts the coach."
+    )
     rating = serializers.IntegerField(min_value=1, max_value=5, allow_null=True, default=None)
     measured = amounts(required=False, help_text="As shown. Only a time that differs overrules the device.")
     diary = amounts(allow_null=True, default=dict, help_text=f"Any of {', '.join(DIARY)}.")
@@ -119,11 +135,15 @@ def _answers(given: dict[str, Any], asked: Questions) -> dict[str, Any]:
     ):
         if unknown := set(given.get(field) or ()).difference(known):
             raise ValidationError({field: [f"This check-in does not ask about “{min(unknown)}”."]})
-    night = {name: given[name] for name in ("bedtime", "wake_time", "rating")} | (given["diary"] or {})
+    night = {name: given[name] for name in ("bedtime", "fell_asleep", "wake_time", "got_up", "rating")}
+    night |= given["diary"] or {}
     shown = {"measured": given.get("measured", asked.measured), "habits": []}
     before = QuestionsSerializer(asked).data
     felt = {name: f"{point:.10g}" for name, point in given.get("measures", before["measures"]).items()}
     more = {"shown": shown, "note": given.get("note", before["note"]), "sure": given["sure"]}
+    more["drowsy_driving"] = (
+        before["drowsy_driving"] if (drowsy := given["drowsy_driving"]) is None else drowsy
+    )
     require_valid(form := CheckInForm(night | felt | more, asked=asked))
     habits = {name: _stated(name, total, asked.habits[name]) for name, total in given["habits"].items()}
     return form.answers() | {

@@ -48,6 +48,9 @@ def _is_habit(name: str) -> bool:
 class CheckInForm(forms.Form):
     bedtime = clock_field("Went to bed")
     wake_time = clock_field("Woke up")
+    fell_asleep = clock_field("Fell asleep", required=False)
+    got_up = clock_field("Got up", required=False)
+    drowsy_driving = forms.BooleanField(required=False)
     rating = forms.TypedChoiceField(
         choices=RATINGS, coerce=int, empty_value=None, required=False, widget=forms.RadioSelect
     )
@@ -81,6 +84,8 @@ class CheckInForm(forms.Form):
         }
         super().__init__(data, initial=initial | (asked.diary or {}))
         self.asked, self.diary_fields, self.habit_rows = asked, [self[name] for name in DIARY], []
+        if asked.four_times:
+            self._ask_four_times()
         self.any_logged = any(asked.habits.values())
         self.any_waiting = any(total and waits_for_check_in(name) for name, total in asked.habits.items())
         felt = asked.saved.measures if asked.saved else {}
@@ -117,6 +122,15 @@ class CheckInForm(forms.Form):
             if logged or stated or name not in implied:
                 self.habit_rows.append((self[name], habit.in_words(logged) if logged else ""))
 
+    def _ask_four_times(self) -> None:
+        """No time is filled in: a suggestion that they let stand would count as a schedule kept."""
+        saved, self.diary_fields = self.asked.saved, [self["awakenings"], self["awake_minutes"]]
+        self["bedtime"].label, self["wake_time"].label = "Got into bed", "Last woke"
+        for name in ("bedtime", "fell_asleep", "wake_time", "got_up", "drowsy_driving"):
+            self.initial[name] = saved and getattr(saved, name)
+        for name in ("fell_asleep", "got_up"):  # only in the browser: an older page does not have them
+            self.fields[name].widget.attrs["required"] = True
+
     def clean_shown(self) -> dict[str, Any]:
         match self.cleaned_data["shown"]:
             case {"measured": dict(measured), "habits": list(habits)}:
@@ -136,7 +150,7 @@ class CheckInForm(forms.Form):
             if given[name] is not None and given[name] is not False and not self.fields[name].disabled:
                 stated = given[name] * habit_of(name).size
                 habits[name] = stated if given[name] > round(logged / habit_of(name).size, 1) else 0
-        night = {name: given[name] for name in ("bedtime", "wake_time", "rating")}
+        night = {name: given[name] for name in ("bedtime", "fell_asleep", "wake_time", "got_up", "rating")}
         return night | {
             "measured": given["shown"]["measured"],
             "diary": diary,
@@ -144,6 +158,7 @@ class CheckInForm(forms.Form):
             "complete": given["complete"],
             "measures": {name: given[name] for name in sorted(self.measures) if given[name] is not None},
             "note": given["note"],
+            "drowsy_driving": given["drowsy_driving"],
             "as_last_night_at": (given["at"] or timezone.now()) if given["as_last_night"] else None,
             "sure": given["sure"],
         }

@@ -7,10 +7,12 @@ from django.utils import timezone
 from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.services.members import lock_member
+from coaching.diary.four_times import FourTimes
 from coaching.diary.models import CheckIn
 from coaching.diary.nights import has_slept, latest_night
 from coaching.diary.services.log import OLDEST
 from coaching.diary.services.own_events import write_events
+from coaching.intake.services import report_drowsy_driving
 from devices.clocks import ONE_DAY, minutes_between, minutes_of
 from devices.selectors import units_of
 from devices.selectors.schedule import night_on
@@ -47,12 +49,21 @@ def check_in(
     note: str = "",
     as_last_night_at: datetime | None = None,
     sure: bool = False,
-) -> None:
+    fell_asleep: time | None = None,
+    got_up: time | None = None,
+    drowsy_driving: bool = False,
+) -> str:
     """`measured` is what they were shown of a device's night. Only a time that they changed overrules it.
 
     `as_last_night_at` is when they answered, on a page that offered this night as the latest.
+    Returns what to tell them after a new report of drowsy driving, or else nothing.
     """
-    bed, woke = night_on(day, bedtime, wake_time, member.zone)
+    bed, woke = night_on(day, bedtime, got_up or wake_time, member.zone)
+    if fell_asleep or got_up:
+        if not (fell_asleep and got_up):
+            raise Refused("Please give both the time that you fell asleep and the time that you got up.")
+        night = FourTimes.on(day, bedtime, fell_asleep, wake_time, got_up, member.zone)
+        measured, diary = {}, _beside_four_times(night, diary)
     in_bed = minutes_between(bed, woke)
     if not SHORTEST <= in_bed <= LONGEST:
         raise Refused("Please check the two times: a night lasts between 10 minutes and 18 hours.")
@@ -62,7 +73,8 @@ def check_in(
         raise Refused("That is more time awake than you spent in bed.")
     lock_member(member.pk)
     times = dict(zip(TIMES, (bedtime, wake_time), strict=True))
-    doubts = [_stale_page(member, day, as_last_night_at), _odd_length(member, day, times, measured, in_bed)]
+    ends = {"bedtime": bedtime, "got_up": got_up} if got_up else times
+    doubts = [_stale_page(member, day, as_last_night_at), _odd_length(member, day, ends, measured, in_bed)]
     if any(doubts) and not sure:
         raise Doubted(" ".join(filter(None, doubts)))
     answers = times | {
@@ -76,13 +88,18 @@ def check_in(
         "complete": complete,
         "measures": dict(measures or {}),
         "note": note,
+        "fell_asleep": fell_asleep,
+        "got_up": got_up,
+        "drowsy_driving": drowsy_driving,
     }
+    reported = member.check_ins.filter(date=day, drowsy_driving=True).exists()
     CheckIn.objects.update_or_create(member=member, date=day, defaults=answers)
     # After a very late night or a very early start, the log took some entries for the wrong day.
     member.entries.filter(date=day + ONE_DAY, at__lt=bed).update(date=day)
     member.entries.filter(date=day, at__gte=woke).update(date=day + ONE_DAY)
     write_events(member, day)
     write_events(member, day + ONE_DAY)
+    return report_drowsy_driving(member=member) if drowsy_driving and not reported else ""
 
 
 @transaction.atomic
@@ -91,6 +108,17 @@ def delete_check_in(*, member: Member, day: date) -> None:
     member.check_ins.filter(date=day).delete()
     write_events(member, day)
     write_events(member, day + ONE_DAY)
+
+
+def _beside_four_times(night: FourTimes, diary: Mapping[str, float]) -> dict[str, float]:
+    """The times themselves say how long it took to fall asleep."""
+    if not night.in_order:
+        raise Refused("Please check the order of the times: into bed, asleep, last waking, and then up.")
+    if "awake_minutes" not in diary and night.first_to_last_sleep:
+        raise Refused("Please say how many minutes you were awake in the night, or 0.")
+    if diary.get("awake_minutes", 0) > night.first_to_last_sleep:
+        raise Refused("That is more time awake than there is between falling asleep and last waking.")
+    return {"awake_minutes": 0} | {name: n for name, n in diary.items() if name != "sleep_latency_minutes"}
 
 
 def _stale_page(member: Member, day: date, answered: datetime | None) -> str:
@@ -114,6 +142,6 @@ def _odd_length(
     ):
         return ""
     units = units_of(member)
-    bed, woke = (units.amount(name, minutes_of(clock)) for name, clock in times.items())
+    bed, woke = (units.amount("bedtime", minutes_of(clock)) for clock in times.values())
     length = units.amount("in_bed_minutes", in_bed)
     return f"From {bed} to {woke} is {length} in bed. Is that right, or is one time 12 hours out?"

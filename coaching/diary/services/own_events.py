@@ -10,6 +10,7 @@ from datetime import date, datetime
 from statistics import fmean
 
 from accounts.models import Member
+from coaching.diary.four_times import FourTimes
 from coaching.diary.habits import can_confirm
 from coaching.diary.models import CheckIn
 from coaching.diary.own_measures import day_value
@@ -52,7 +53,7 @@ def write_events(member: Member, day: date) -> None:
     own: list[Event] = list(_workouts(logged[EXERCISE], device))
     recalled: list[Event] = []
     if check_in:
-        bed, woke = night_on(day, check_in.bedtime, check_in.wake_time, member.zone)
+        bed, woke = night_on(day, check_in.bedtime, check_in.got_up or check_in.wake_time, member.zone)
         values = _night_values(check_in, minutes_between(bed, woke)) | values
         covered = [name for name in logged if logged[name] and can_confirm(name) and check_in.complete]
         for name, stated in (dict.fromkeys(covered, 0) | check_in.habits).items():
@@ -72,7 +73,11 @@ def write_events(member: Member, day: date) -> None:
         for amount, tag in YES_NO_OF.items():
             if tag in values and (values.get(amount) or logged[amount]):
                 values[tag] = 1
-        if check_in.recalled:
+        if night := FourTimes.of(check_in, member.zone):
+            schedule = member.sleep_schedules.last()
+            account = own if schedule and schedule.diary_first else recalled
+            account.append(Sleep(bed, woke, night.values(check_in.diary), device))
+        elif check_in.recalled:
             recalled.append(Sleep(bed, woke, _diary(check_in.diary, minutes_between(bed, woke)), device))
     if values:
         own.append(Daily(day, values, device))

@@ -57,7 +57,7 @@ def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
     refuse_unless_valid(form)
     day = form.asked.day
     answers = form.answers()
-    check_ins.check_in(member=member, day=day, **answers)
+    drowsy = check_ins.check_in(member=member, day=day, **answers)
     words = f"Your check-in for {day:%A} night is saved."
     for own in own_among(answers["measures"]):
         if own.retired:
@@ -66,7 +66,7 @@ def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
         words += (
             f" Left out of your data, as you were not sure that it was all: {', '.join(left_out).lower()}."
         )
-    messages.success(request, words)
+    messages.success(request, f"{words} {drowsy}".strip())
 
 
 def check_in_settings(request: HttpRequest) -> HttpResponse:

@@ -54,6 +54,14 @@ class Assignment:
 
 
 @dataclass(frozen=True)
+class ScheduleText:
+    """What their sleep schedule asks tonight."""
+
+    applies: bool
+    text: str
+
+
+@dataclass(frozen=True)
 class Tonight:
     date: date
     bedtime: str
@@ -66,6 +74,8 @@ class Tonight:
     has_skips: bool
     assignment: Assignment | None
     pause: Pause | None
+    schedule: ScheduleText | None
+    coach_names_bedtime: bool  # in words that Cairn cannot follow, so it shows no bedtime beside them
 
 
 def plan_choices(member: Member) -> PlanChoices:
@@ -120,7 +130,26 @@ def tonight(member: Member, now: datetime) -> Tonight:
         has_skips=bool(skipped),
         assignment=assignment,
         pause=pause,
+        schedule=_schedule(member, day),
+        coach_names_bedtime=any(
+            each.target is None and topic_of("timing").named_in(each.action) for each in approved.values()
+        ),
     )
+
+
+def _schedule(member: Member, day: date) -> ScheduleText | None:
+    schedule, units = Schedule(member), units_of(member)
+    if schedule.all_schedules and schedule.all_schedules[-1].is_paused:
+        paused = "Your sleep schedule is paused. Sleep as much as you need, and do not drive while sleepy."
+        return ScheduleText(False, paused)
+    if not schedule.set_by_coach(day):
+        return None
+    if schedule.rostered(day):
+        return ScheduleText(
+            False, "Your shift moves this sleep, so your sleep schedule does not apply to it."
+        )
+    bed, rise = (clock(moment, member.zone, units) for moment in schedule.sleep(day))
+    return ScheduleText(True, f"Go to bed no earlier than {bed}, and get up at {rise}")
 
 
 def _assignment(member: Member, day: date, today: Situation) -> Assignment | None:

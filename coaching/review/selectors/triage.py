@@ -17,8 +17,10 @@ from coaching.advice.models import Restriction
 from coaching.advice.selectors.restrictions import covered_by
 from coaching.goals.selectors import goal_metrics_of
 from coaching.review.models import Review, Usefulness
+from devices.models.sleep_schedules import OPEN, SleepSchedule
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.gists import Gist, gist_of
+from insights.catalogue.topics import SET_BY_A_SCHEDULE
 from insights.methods.psvi.ranking import varied_order
 from insights.models import Finding
 from insights.selectors import findings_for
@@ -91,6 +93,8 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
         decided[owner][Gist(topic, good_news)].append(Decided(*review))
     for owner, topic in Restriction.objects.filter(member__in=member_ids).values_list("member", "topic"):
         restricted[owner].append(topic)
+    for schedule in SleepSchedule.objects.filter(member__in=member_ids, state__in=OPEN):
+        restricted[schedule.member_id] += SET_BY_A_SCHEDULE
 
     for owner, theirs in entries.items():
         _sort_out(theirs, decided[owner], covered_by(restricted[owner]), useful)

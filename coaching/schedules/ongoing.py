@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from accounts.endings import LISTERS, Ongoing
+from accounts.models import Member, User
+from devices.models.sleep_schedules import OPEN, SleepSchedule
+
+
+def _schedules(members: QuerySet[Member], reader: User | None) -> Iterator[Ongoing]:
+    """By member, since a change of times ends nothing."""
+    for pk in SleepSchedule.objects.filter(member__in=members, state__in=OPEN).values_list("member"):
+        yield Ongoing("sleep schedule", pk[0], "")
+
+
+LISTERS.append(_schedules)
