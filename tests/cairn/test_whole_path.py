@@ -114,6 +114,7 @@ def walk(installation, new_page, export, nights, dates):
     expect(coach.get_by_text("Rejected.")).to_be_visible()
 
     eventually(lambda: member.reload() and approved in member.content())
+    member.get_by_text("has sent you something to try").click()
     expect(member.get_by_text("Start to wind down at ten.").first).to_be_visible()
     assert rejected not in member.content()
     return member
