@@ -10,7 +10,7 @@ from benchmarks.figures import Figure
 from benchmarks.practice import empty_practice
 from cairn.demo.simulation.migraines import RAISED_RISK, USUAL_RISK, with_migraines
 
-SEED, PRACTICES, MEMBERS, DAYS, FIRST = 2100, 2, 40, 150, date(2025, 1, 6)
+SEED, PRACTICES, MEMBERS, DAYS, FIRST = 2100, 4, 40, 150, date(2025, 1, 6)
 DATES = [FIRST + timedelta(day) for day in range(DAYS)]
 TRIGGERED = {f"m{number}" for number in range(MEMBERS) if number % 5 < 3}
 LASTING = {"goes_on": 0.45}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from math import log2
 
+from devices.metrics import is_yes_no
 from insights.catalogue.hypotheses import Hypothesis, split_key
 from insights.catalogue.levers import lever_of
 from insights.drafts import Json
@@ -19,6 +20,7 @@ OWN_TO_ENTER, OWN_TO_STAY = 1.28, 0.8
 # Where nearly everyone has an effect, that is all that keeps out a member who has none. So it rises with each
 # doubling of their nights, in which chance has had more looks.
 SHORT_HISTORY, FOR_A_DOUBLING, OWN_AT_MOST = 45, 0.6, 2.0
+RISK = 0.75  # the lowest bar for a yes/no outcome, where a few chance events can look like a lot
 TOLD_AS_NOTHING = 0.05  # a sentence would round a smaller effect to 0
 
 
@@ -58,7 +60,8 @@ def judge(summary: MemberStatistics, prior: PriorData, standing: Set[str]) -> li
 
     def enters(key: str) -> bool:
         if key not in COMMON:
-            return bool(chances[key] >= bar and own[key] >= OWN_TO_ENTER)
+            least = max(bar, RISK) if is_yes_no(split_key(key)[1]) else bar
+            return bool(chances[key] >= least and own[key] >= OWN_TO_ENTER)
         likely = chances[key] >= min(FURTHER, prior.get("common_bar", 1))
         return bool(likely and _shows_it(summary[key]))
 
