@@ -69,7 +69,6 @@ def test_a_real_export_on_postgres_and_redis_behind_https_with_real_email(
     notice = eventually(lambda: [m for m in smtp.to("mia@example.org") if "recommendation" in m["Subject"]])
     assert len(notice) == 1 and "wind down" not in notice[0].get_content()
     member.goto(re.search(rf"{tls_proxy}/me/\S+", notice[0].get_content())[0])
-    member.get_by_text("has sent you something to try").click()
     expect(member.get_by_text("Start to wind down at ten.")).to_be_visible()
 
 
