@@ -49,7 +49,7 @@ def _links(user: User) -> list[Link]:
             Link(
                 "Members",
                 reverse("members"),
-                also=(*results, "/good-nights/", "/recommendations/", "/imports/"),
+                also=(*results, "/good-nights/", "/recommendations/", "/imports/", "/sleep-schedule/"),
             ),
             Link("Queue", reverse("queue"), also=("/findings/", "/weeks/")),
             Link("Inbox", reverse("inbox"), unread_for_coach(user)),

@@ -25,7 +25,7 @@ from devices.merging import REACH, merge
 from devices.metrics import in_order
 from devices.own_measures import is_own
 from devices.selectors import stored_records
-from devices.selectors.schedule import Schedule
+from devices.selectors.schedule import Schedule, open_schedule
 from devices.services import journal
 from devices.services.days import ledger_of, source_order
 from insights.selectors.bedtime import estimate_bedtime
@@ -107,7 +107,7 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
 def questions_ahead(member: Member, day: date) -> Questions:
     """For a phone to ask with no connection, on a morning of which nothing is known yet."""
     chosen, (bed, wake) = settings_of(member), Schedule(member).sleep(day)
-    four_times = _is_scheduled(member, day)
+    four_times = open_schedule(member) is not None  # the phone keeps this form for later mornings too
     return Questions(
         day=day,
         saved=None,

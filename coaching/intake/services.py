@@ -46,7 +46,7 @@ def report_drowsy_driving(*, member: Member) -> str:
     """Pauses their sleep schedule and alerts their coach. Returns what to tell the member."""
     lock_member(member.pk)
     words = "Do not drive while you are sleepy, and speak to a doctor."
-    if not member.sleep_schedules.exists():
+    if not (latest := member.sleep_schedules.last()):
         return words
     if _pause_schedule(member):
         words = f"Your sleep schedule is paused. {words}"
@@ -54,7 +54,7 @@ def report_drowsy_driving(*, member: Member) -> str:
         return f"{words} No coach sees your sleep, so nobody has been alerted."
     path, key = (
         reverse("sleep_schedule", args=[member.pk]),
-        f"drowsy:{timezone.now().timestamp()}:{member.pk}",
+        f"drowsy:{latest.pk}:{timezone.localdate(timezone=member.zone)}",
     )
     notify(user=coach, about=member, purpose="warning", path=path, key=key)
     return f"{words} Your coach has been alerted."

@@ -107,7 +107,8 @@ class OneCheckIn(Endpoint):
         """Replaces any earlier check-in for that date. Its `measures` and `note` stay if left out."""
         member = self._member(member_id, day)
         answers = _answers(self.body(CheckInSerializer), questions(member, day))
-        check_ins.check_in(member=member, day=day, **answers)
+        with check_ins.hearing_drowsiness(member, day, reported=answers["drowsy_driving"]):
+            check_ins.check_in(member=member, day=day, **answers)
         return Response(QuestionsSerializer(questions(member, day)).data)
 
     @extend_schema(operation_id="delete_check_in", responses={204: None})

@@ -128,7 +128,7 @@ class CheckInForm(forms.Form):
         self["bedtime"].label, self["wake_time"].label = "Got into bed", "Last woke"
         for name in ("bedtime", "fell_asleep", "wake_time", "got_up", "drowsy_driving"):
             self.initial[name] = saved and getattr(saved, name)
-        for name in ("fell_asleep", "got_up"):  # only in the browser: an older page does not have them
+        for name in ("fell_asleep", "got_up", "awake_minutes"):  # in the browser only: an older page has none
             self.fields[name].widget.attrs["required"] = True
 
     def clean_shown(self) -> dict[str, Any]:

@@ -1,4 +1,5 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 
 from django.db import transaction
@@ -31,6 +32,17 @@ def refuse_unless_over(member: Member, day: date) -> None:
     night = latest_night(member, timezone.now())
     if not night - OLDEST < day <= night:
         raise Refused("A check-in is for a day that is over, and at most a year ago.")
+
+
+@contextmanager
+def hearing_drowsiness(member: Member, day: date, *, reported: bool) -> Iterator[None]:
+    """A report of drowsy driving does not wait for a slip elsewhere in the check-in to be put right."""
+    try:
+        yield
+    except Refused:
+        if reported and not member.check_ins.filter(date=day, drowsy_driving=True).exists():
+            report_drowsy_driving(member=member)
+        raise
 
 
 @transaction.atomic

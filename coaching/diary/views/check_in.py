@@ -34,7 +34,8 @@ def check_in(request: HttpRequest, day: date) -> HttpResponse:
     refusal = None
     if form.is_bound:
         try:
-            _save(request, member, form)
+            with check_ins.hearing_drowsiness(member, day, reported=form["drowsy_driving"].data):
+                _save(request, member, form)
             return redirect("today")
         except Refused as reason:
             if is_queued(request):

@@ -12,6 +12,7 @@ from accounts.services.members import assign_coach
 from coaching.advice.models import State
 from coaching.advice.selectors.state import state_of
 from coaching.advice.services.sending import write_own
+from coaching.bedroom.selectors import night_ahead
 from coaching.diary.models import CheckInSettings
 from coaching.diary.services.reminders import remind_to_check_in
 from coaching.intake.services import save_intake
@@ -204,3 +205,18 @@ def test_it_ends_once_its_coach_cannot_see_the_sleep(mia, practice):
     schedule(mia)
     assign_coach(member=mia, coach=practice.other_coach)
     assert not open_schedule(mia)
+
+
+def test_drowsy_driving_is_heard_though_the_check_in_has_a_slip(mia, clock):
+    schedule(mia)
+    clock.move_to(at("07:30", 1).timestamp())
+    assert tell(mia, drowsy_driving="on", fell_asleep="00:10").status_code == 409
+    assert "Paused by a report" in signed_in(mia.coach).get(f"/members/{mia.pk}/").text
+    tell(mia, drowsy_driving="on")
+    assert Notice.objects.filter(user=mia.coach, purpose="warning").count() == 1
+
+
+def test_the_bedroom_follows_it(mia):
+    schedule(mia)
+    night = night_ahead(mia, timezone.now())
+    assert night == (DAY, at("00:30", 1), at("06:30", 1))
