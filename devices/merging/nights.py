@@ -1,7 +1,7 @@
 """Decides which sleep is each date's night, and which are naps."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from datetime import date, time, timedelta
 
@@ -24,11 +24,11 @@ WINDOWED = {"health_auto_export"}  # these send whole calendar days, and so cut 
 CUT_NOTE = "The start of this night was not sent."
 
 
-def find_nights(blocks: list[Block], priority: Priority) -> dict[date, list[Block]]:
-    """For each date, the accounts of its night, best first."""
+def find_nights(blocks: list[Block], priority: Priority, sent: Collection[date]) -> dict[date, list[Block]]:
+    """For each date, the accounts of its night, best first. `sent` is the dates of WINDOWED readings."""
     candidates: defaultdict[date, list[Block]] = defaultdict(list)
     day_sleeps = []
-    for block in _with_cuts_marked(blocks):
+    for block in _with_cuts_marked(blocks, sent):
         if block.start.hour in AFTERNOON:
             if block.length >= DAY_SLEEP:
                 day_sleeps.append(block)
@@ -44,10 +44,10 @@ def find_nights(blocks: list[Block], priority: Priority) -> dict[date, list[Bloc
     return {day: _accounts(found, priority) for day, found in candidates.items()}
 
 
-def _with_cuts_marked(blocks: list[Block]) -> Iterator[Block]:
+def _with_cuts_marked(blocks: list[Block], sent: Collection[date]) -> Iterator[Block]:
     """A night that starts on the stroke of midnight was cut there, unless the day before was sent too."""
     windowed = [block for block in blocks if block.origin.source in WINDOWED]
-    sent = {block.end.date() for block in windowed if block.start.time() != time()}
+    sent = {*sent, *(block.end.date() for block in windowed if block.start.time() != time())}
     for block in blocks:
         at_edge = block.origin.source in WINDOWED and block.start.time() == time()
         yield replace(block, is_cut=True) if at_edge and block.start.date() - ONE_DAY not in sent else block

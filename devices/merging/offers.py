@@ -7,13 +7,15 @@ from datetime import date
 from typing import NamedTuple
 
 from accounts.kinds import Kind
+from devices.clocks import ONE_DAY
 from devices.events import BY_HAND, DEVICE_ORDER, SYNCED
-from devices.merging.possible import Offer, clash, make_possible
-from devices.metrics import metric, rounded
+from devices.merging.possible import PARTS, Offer, clash, make_possible
+from devices.metrics import COUNTED, metric, rounded
 from devices.sources import OWN, SOURCES, SPREADSHEET
 
 TYPED = (OWN, SPREADSHEET)  # a person wrote these, so a lower number is a correction and a zero is meant
 ZERO_IF_WORN = ("exercise_minutes", "nap_minutes")
+MOST_OF_A_DAY = 0.8  # two devices that were both worn all day seldom differ by more
 
 
 class Origin(NamedTuple):
@@ -59,12 +61,15 @@ class Offers:
         self.shifts: dict[date, float] = {}  # minutes by which a night was longer than its clock times say
         self.notes: defaultdict[date, dict[str, str]] = defaultdict(dict)  # for use if nothing is offered
         self._timed: defaultdict[date, dict[str, Offer]] = defaultdict(dict)
+        self._counts: defaultdict[tuple[date, str], list[Offer]] = defaultdict(list)  # the losers too
         self._synced: set[tuple[date, str, str]] = set()
 
     def add(self, day: date, name: str, value: float, source: str) -> None:
         """Of one source's offers, the first stands."""
         entry, held = metric(name), self._timed[day].get(name)
         rank = self.priority.of_source
+        if name in COUNTED and entry.allows(value):
+            self._counts[day, name].append((rounded(name, value), source))
         if entry.allows(value) and (not held or rank(entry.kind, source) < rank(entry.kind, held[1])):
             self._timed[day][name] = rounded(name, value), source
 
@@ -91,7 +96,18 @@ class Offers:
             only_worn = name in ZERO_IF_WORN and not value and source not in TYPED
             return only_worn, self.priority.of_source(kind, source)
 
-        return min(offers, key=rank, default=None)
+        first = min(offers, key=rank, default=None)
+        if first and name in COUNTED and self._stops_on(day, name, first[1]):
+            counts = (*offers, *self._counts.get((day, name), ()))
+            return min((o for o in counts if MOST_OF_A_DAY * o[0] > first[0]), key=rank, default=first)
+        return first
+
+    def _stops_on(self, day: date, name: str, source: str) -> bool:
+        """An export ends in the middle of its last day. That shows when another source goes on."""
+        following = day + ONE_DAY
+        going_on = {origin.source for origin, got in self.totals.get(following, {}).items() if got.get(name)}
+        going_on |= {counter for _, counter in self._counts.get((following, name), ())}
+        return source not in TYPED and bool(going_on) and source not in going_on
 
     def merged(self, day: date) -> MergedDay:
         totals, timed = self.totals.get(day, {}), self._timed.get(day, {})
@@ -104,10 +120,21 @@ class Offers:
             for name in sorted(set(timed).union(*totals.values()))
             if (offer := self.best(day, name))
         }
+        minutes = self.minutes.get(day, b"")
+        if self._has_times_of_a_part(day, won):
+            won, minutes = {name: won[name] for name in won if name not in PARTS["steps"]}, b""
         notes = {name: note for name, note in self.notes.get(day, {}).items() if name not in won}
         notes |= make_possible(won, self._trust, day=day, shift=self.shifts.get(day))
         values, sources = {name: won[name][0] for name in won}, {name: won[name][1] for name in won}
-        return MergedDay(values, sources, self.minutes.get(day, b""), notes)
+        return MergedDay(values, sources, minutes, notes)
+
+    def _has_times_of_a_part(self, day: date, won: Mapping[str, Offer]) -> bool:
+        """Half a day's timed steps beside another source's whole would say that the evening had none."""
+        if day not in self.minutes or not won.keys() >= {"steps", *PARTS["steps"]}:
+            return False
+        parts = [won[part] for part in PARTS["steps"]]
+        is_less = sum(steps for steps, _ in parts) < MOST_OF_A_DAY * won["steps"][0]
+        return is_less and won["steps"][1] != parts[0][1] and self._stops_on(day, "steps", parts[0][1])
 
     def _trust(self, name: str, source: str) -> tuple[int, int, str]:
         return self.priority.of_source(metric(name).kind, source)

@@ -8,7 +8,7 @@ from datetime import date
 from devices.clocks import ONE_DAY
 from devices.events import MEAL
 from devices.merging.counts import offer_counts
-from devices.merging.nights import find_nights, offer_naps, offer_night
+from devices.merging.nights import WINDOWED, find_nights, offer_naps, offer_night
 from devices.merging.offers import Offers
 from devices.merging.possible import ROUNDING
 from devices.merging.readings import DAY_STARTS, combined, readings_by_day
@@ -17,7 +17,7 @@ from devices.merging.versions import Timeline
 from devices.merging.waking import HOUR, WakingDays
 from devices.merging.workouts import Effort, Session, sessions_by_day
 from devices.metrics import COUNTED
-from devices.records import Point, offset_of
+from devices.records import Point, date_at, offset_of
 
 LATE_CAFFEINE = (0, 9 * HOUR)
 LATE_EXERCISE = (-HOUR, 3 * HOUR)  # from its end; a workout is sometimes stopped from bed
@@ -26,7 +26,7 @@ LAST_MEAL = (0, 12 * HOUR)  # any longer, and the last meal was most likely not 
 
 def offer_timed(timeline: Timeline, offers: Offers) -> None:
     sleeps = [block for origin, sessions in timeline.sleeps.items() for block in blocks(origin, sessions)]
-    nights = find_nights(sleeps, offers.priority)
+    nights = find_nights(sleeps, offers.priority, _windows_sent(timeline))
     for name in COUNTED & timeline.series.keys():
         offer_counts(name, timeline.series[name], offers)
     for day, accounts in nights.items():
@@ -44,6 +44,16 @@ def offer_timed(timeline: Timeline, offers: Offers) -> None:
             _offer_readings(day, name, points, source, waking, offers)
     for day, accounts in nights.items():
         _offer_before_night(day, accounts[0], waking, offers)
+
+
+def _windows_sent(timeline: Timeline) -> set[date]:
+    return {
+        date_at(point.at + point.offset)
+        for series in timeline.series.values()
+        for origin, points in series.items()
+        if origin.source in WINDOWED
+        for point in points
+    }
 
 
 def then_bed(at: int, bed: int, delay: tuple[int, int]) -> bool:

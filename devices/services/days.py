@@ -11,6 +11,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.services.members import lock_member, mark_changed
+from accounts.services.zones import adopt_zones
 from accounts.sweeps import sweep
 from devices import bulk
 from devices.merging import REACH, MergedDay, merge
@@ -19,7 +20,7 @@ from devices.reading.source import CarriedChoices
 from devices.selectors import Span, rows_of, stored_records
 from devices.selectors.finished import last_finished
 
-MERGE_VERSION = 1  # raise it when the same events give other days, and every member's are rebuilt
+MERGE_VERSION = 2  # raise it when the same events give other days, and every member's are rebuilt
 TURN_SECONDS = 10  # then other work gets the worker, and the next sweep carries on
 
 
@@ -153,6 +154,8 @@ def set_excluded(*, member: Member, day: date, excluded: bool) -> None:
 
 def adopt_choices(*, member: Member, choices: CarriedChoices) -> None:
     """Take over what came with a download. An order of sources that they have chosen here stays."""
+    if choices.zones:
+        adopt_zones(member=member, stays=choices.zones)
     for kind, sources in choices.source_order.items():
         if kind not in source_order(ledger_of(member)):
             reorder_sources(member=member, kind=kind, sources=sources)

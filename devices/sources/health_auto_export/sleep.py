@@ -10,7 +10,7 @@ from devices.events import Sleep
 from devices.reading.entries import BadEntry, JsonObject, each
 from devices.reading.source import Context
 from devices.sources.apple_health.fields import MINUTES
-from devices.sources.apple_health.sleep import BREAK_SECONDS, StageRecord, sessions
+from devices.sources.apple_health.sleep import BREAK_SECONDS, Stage, StageRecord, sessions
 from devices.sources.health_auto_export.points import device_of, factor, local_time
 from devices.sources.health_auto_export.stages import stage_named
 
@@ -47,9 +47,25 @@ def read_sleep(points: list[JsonObject], unit: str, context: Context, complete: 
     unsure = {device: sorted(edges) for device, edges in unknown.items()}
     # "REM" is the same in most languages, and alone it would pass for a very short night.
     whole = complete({device: found for device, found in stretches.items() if device not in unsure})
-    for sleep in sessions({**stretches, **whole}, context.timezone):
-        if _holds_any(sleep, sent) and not _holds_any(sleep, unsure.get(sleep.device, []), BREAK_SECONDS):
+    known = {**stretches, **whole}
+    for sleep in sessions(known, context.timezone):
+        if not _holds_any(sleep, sent) or _holds_any(sleep, unsure.get(sleep.device, []), BREAK_SECONDS):
+            continue
+        if sleep.start.timestamp() == sent[0] and _opens_midway(sleep, known.get(sleep.device, [])):
+            context.report.note("The first night was left out, since its start was not sent.")
+        else:
             yield sleep
+
+
+def _opens_midway(sleep: Sleep, stretches: list[StageRecord]) -> bool:
+    """The window opens at midnight and may drop the stretch that lay across it. No night opens in deep or
+    REM sleep. One that starts on the stroke of midnight is left to merging.
+    """
+    start = sleep.start
+    if start.hour or not (start.minute or start.second):
+        return False
+    opening = {stretch.stage for stretch in stretches if stretch.start == start.timestamp()}
+    return bool(opening) and opening <= {Stage.DEEP, Stage.REM}
 
 
 def _holds_any(sleep: Sleep, moments: list[int], margin: int = 0) -> bool:

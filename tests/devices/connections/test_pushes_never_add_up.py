@@ -73,6 +73,14 @@ def test_a_night_cut_by_the_edge_of_the_window_stays_whole(member):
         assert values(member, "sleep_minutes") == {"2026-03-04": 420}
 
 
+def test_a_night_that_opens_in_deep_sleep_just_after_midnight_waits_for_its_start(member):
+    phone, watch = Phone(member, IPHONE), "Apple Watch"
+    phone.send(stages((watch, "Deep", "05 00:07", "05 01:00"), (watch, "Core", "05 01:00", "05 06:00")))
+    assert not values(member, "bedtime") and not values(member, "sleep_minutes")
+    phone.send(stages((watch, "Core", "04 23:00", "05 00:07")))
+    assert values(member, "sleep_minutes") == {"2026-03-04": 420}
+
+
 def test_a_night_that_comes_in_parts_is_whole_in_any_order(member):
     phone, watch = Phone(member, IPHONE), "Apple Watch"
     parts = [

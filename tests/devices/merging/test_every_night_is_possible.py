@@ -76,6 +76,23 @@ def test_a_pushed_night_whose_start_was_not_sent_has_no_bedtime_and_gives_way():
     assert column("bedtime", health_auto_export=[sleep("03 23:00", "04 07:00", 400), cut]) == {3: 1380, 4: 0}
 
 
+def test_a_pushed_night_from_midnight_is_whole_if_the_day_before_was_sent():
+    night = sleep("05 00:00", "05 06:30", 380)
+    assert column("sleep_minutes", health_auto_export=[steps("04 21:00", 10, 500), night]) == {4: 380}
+
+
+def test_the_half_day_on_which_an_export_ends_gives_way_to_a_lesser_sources_whole():
+    totals = [Daily(march(day), {"steps": 9000}) for day in (3, 4, 5)]
+    timed = [steps(f"0{day} {hour}:00", 60, 4500) for day in (3, 4, 5) for hour in (10, 19)]
+    half_totals = [Daily(march(3), {"steps": 6000}), Daily(march(4), {"steps": 2000})]
+    half_timed = [steps("03 10:00", 60, 6000), steps("04 10:00", 60, 2000)]
+    for half, whole in ((half_totals, totals), (half_totals, timed), (half_timed, totals)):
+        assert column("steps", oura=half, hc_webhook=whole) == {3: 6000, 4: 9000, 5: 9000}
+    assert 4 not in column("steps_evening", oura=half_timed, hc_webhook=totals)
+    assert column("steps", oura=[Daily(march(4), {"steps": 8200})], hc_webhook=totals)[4] == 8200
+    assert column("steps", own=half_totals, hc_webhook=totals)[4] == 2000
+
+
 def test_a_doze_or_a_scrap_before_the_night_sets_no_bedtime():
     night = sleep("05 00:30", "05 08:00", 400, deep_minutes=100)
     for before, nap in (
