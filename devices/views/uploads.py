@@ -82,7 +82,10 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
         sent = None if "answer" in request.POST else request.POST  # from the page of an earlier question
         form = ColumnsForm(sent or None, columns=batch.outcome["columns"], chosen=chosen)
         if form.is_valid():
-            uploads.map_columns(batch, columns=form.mapping(), confirmed="confirm" in request.POST)
+            pressed, previewed = "confirm" in request.POST, form.mapping() == chosen
+            uploads.map_columns(batch, columns=form.mapping(), confirmed=pressed and previewed)
+            if pressed and not previewed:
+                messages.info(request, "The columns have changed. Check the new preview, then press Import.")
             return redirect("import", pk)
     elif question and request.POST.get("answer") in batch.outcome["options"]:
         subject = batch.outcome.get("subject", "")

@@ -34,6 +34,15 @@ def test_a_question_that_comes_after_import_is_pressed_drops_no_column(mia):
     assert values(mia.member)[date(2026, 8, 13)] == {"steps": 5000, "caffeine_mg": 1250}
 
 
+def test_a_column_that_is_changed_as_import_is_pressed_is_previewed_first(mia):
+    sent = send(mia, mia.member, "date,steps,Cups\n2026-03-04,5000,2\n")
+    pressed = mia.post(sent.url, as_shown(read(mia, sent), Cups="alcohol_drinks") | {"confirm": ""})
+    page = read(mia, pressed)
+    assert "Check the new preview" in page.text and not values(mia.member)
+    read(mia, mia.post(sent.url, as_shown(page) | {"confirm": ""}))
+    assert values(mia.member) == {date(2026, 3, 4): {"steps": 5000, "alcohol_drinks": 2}}
+
+
 def test_two_tables_of_one_upload_are_each_asked_about_and_cairns_own_is_left_alone(mia):
     tables = "Date,HRV,A\n2026-03-05,40,1\n", "Date,Bedtime,B\n2026-03-15,23:00,1\n"
     sent = send(mia, mia.member, *tables, "date,sleep_minutes\n2026-03-25,400\n")
