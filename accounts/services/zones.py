@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.services.members import check_timezone, lock_member
+from accounts.zones import FormerZones
 
 ALWAYS = date.min
 MOST_MOVES = 2000
@@ -41,9 +42,27 @@ def choose_zone(*, member: Member, zone: str) -> None:
     """On joining, or under Settings. With no past to keep, it puts a wrong zone right for every date."""
     current = lock_member(member.pk)
     if zone != current.timezone:
-        never_chosen = current.timezone == "UTC" and not hasattr(current, "consent")
         has_past = current.former_zones or current.days.exists() or current.entries.exists()
-        move_to_zone(member=member, zone=zone, since=None if has_past and not never_chosen else ALWAYS)
+        keeps_past = has_past and not _never_chosen(current)
+        move_to_zone(member=member, zone=zone, since=None if keeps_past else ALWAYS)
+
+
+@transaction.atomic
+def adopt_zones(*, member: Member, stays: FormerZones) -> None:
+    """From their download. The zone that they chose here stays, and so does a list that they began here."""
+    current = lock_member(member.pk)
+    if not stays or current.former_zones or len(stays) > MOST_MOVES:
+        return
+    last, until, *_ = stays[-1]
+    member.timezone = last if _never_chosen(current) else current.timezone
+    member.former_zones = list(stays[:-1])
+    if last != member.timezone:
+        member.former_zones.append([last, until])
+    member.save(update_fields=["timezone", "former_zones"])
+
+
+def _never_chosen(member: Member) -> bool:
+    return member.timezone == "UTC" and not hasattr(member, "consent")
 
 
 def _midday(day: date, *zones: ZoneInfo) -> datetime:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from itertools import groupby
 
 from django.db.models import Max, Min
+from django.utils import timezone
 
 from accounts.models import Member
 from devices.events import Daily, Sleep, Workout
@@ -24,7 +25,8 @@ STRAY = 2  # days by which the date of a record can differ from the start of wha
 
 def event_lines(member: Member) -> Iterator[JsonObject]:
     order = Ledger.objects.filter(member=member).values_list("source_order", flat=True).first()
-    yield first_line(order or {}, member.exclusions.values_list("date", flat=True))
+    zones = [*member.former_zones, [member.timezone, timezone.now().isoformat()]]
+    yield first_line(order or {}, member.exclusions.values_list("date", flat=True), zones)
     ends = member.events.aggregate(first=Min("date"), last=Max("date"))
     if ends["first"]:
         first, last = widened((ends["first"], ends["last"]), STRAY)

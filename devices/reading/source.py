@@ -7,6 +7,7 @@ from typing import IO
 from zoneinfo import ZoneInfo
 
 from accounts.kinds import Kind
+from accounts.zones import FormerZones
 from devices.events import Event
 from devices.reading.report import Answers, Report
 
@@ -27,6 +28,7 @@ class CarriedChoices:
 
     source_order: dict[Kind, list[str]] = field(default_factory=dict)
     excluded: list[date] = field(default_factory=list)
+    zones: FormerZones = ()  # the last is where they were when they downloaded it
 
 
 @dataclass(frozen=True)

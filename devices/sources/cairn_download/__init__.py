@@ -36,6 +36,7 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event | OfSource]:
                     raise Unreadable(f"{file.name} is cut off or was changed, at line {number:,}.") from None
         context.choices.source_order |= choices.source_order
         context.choices.excluded += choices.excluded
+        context.choices.zones = choices.zones or context.choices.zones
         if choices.source_order or choices.excluded:
             context.report.note("The days that you left out, and your order of sources, came with it.")
     for name in sorted(unknown):

@@ -8,14 +8,17 @@
 
 A reading is its time, its length in seconds and its value. Every time has its offset from UTC.
 A workout also has those of `metres`, `heart_rate`, `load` and `effort` that are known.
+The first line may also have `zones`, as in `accounts.zones`, ending with the zone and time of the download.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Any
+from zoneinfo import available_timezones
 
 from accounts.kinds import Kind
+from accounts.zones import FormerZones
 from devices.events import MEAL, WORKOUT_FACTS, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import METRICS, TAG_PREFIX, tag_name
 from devices.own_measures import own_name
@@ -30,8 +33,10 @@ READABLE = "readable/"  # the folder beside it, which is for people
 TYPES = {Daily: DAILY, Sleep: SLEEP, Workout: WORKOUT}
 
 
-def first_line(source_order: Mapping[str, Sequence[str]], excluded: Iterable[date]) -> JsonObject:
-    return {MARK: VERSION, "source_order": source_order, "excluded": sorted(excluded)}
+def first_line(
+    order: Mapping[str, Sequence[str]], excluded: Iterable[date], zones: FormerZones
+) -> JsonObject:
+    return {MARK: VERSION, "source_order": order, "excluded": sorted(excluded), "zones": zones}
 
 
 def event_line(source: str, event: Daily | Sleep | Workout) -> JsonObject:
@@ -53,7 +58,23 @@ def choices_in(line: JsonObject) -> CarriedChoices:
     order = {Kind[kind]: list(map(_text, sources)) for kind, sources in line["source_order"].items()}
     excluded = set(map(date.fromisoformat, line["excluded"]))
     latest = date.today() + timedelta(1)  # as for events, so the others leave out nothing
-    return CarriedChoices(order, sorted(day for day in excluded if EARLIEST <= day <= latest))
+    days = sorted(day for day in excluded if EARLIEST <= day <= latest)
+    return CarriedChoices(order, days, _zones(line.get("zones", ()), latest))
+
+
+def _zones(stays: FormerZones, latest: date) -> FormerZones:
+    """None at all if one is not known here, since the rest would then cover its dates."""
+    ends = [_time(until).astimezone(UTC) for _, until, *_ in stays]
+    if ends != sorted(ends) or not all(
+        EARLIEST.year - 1 <= end.year and end.date() <= latest for end in ends
+    ):
+        raise ValueError
+    if not stays or not {name for name, *_ in stays} <= available_timezones():
+        return ()
+    return [
+        [name, end.isoformat(), *(date.fromisoformat(day).isoformat() for day in night[:1])]
+        for (name, _, *night), end in zip(stays, ends, strict=True)
+    ]
 
 
 def events_in(line: JsonObject) -> Iterator[Event]:

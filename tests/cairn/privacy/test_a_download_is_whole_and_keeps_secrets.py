@@ -2,7 +2,7 @@ import csv
 import io
 import os
 import zipfile
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import numpy as np
 import pytest
@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from accounts.services.zones import move_to_zone
 from cairn.privacy.contents import ELSEWHERE, LEFT_OUT, TABLES
 from coaching.messages.selectors.conversations import Side
 from coaching.messages.services import send_message
@@ -99,6 +100,18 @@ def test_a_download_reads_back_to_the_same_days_by_command_upload_and_folder(ful
     assert days_of(other) == expected
 
     assert days_of(imported(path, member.handle)[0]) == expected
+
+
+def test_a_download_brings_the_zones_that_the_member_was_in(practice, tmp_path):
+    member, path = practice.member, tmp_path / "mine.zip"
+    give_days(member, {LAST_DAY: {"steps": 900}})
+    move_to_zone(member=member, zone="America/Chicago", since=date.min)
+    move_to_zone(member=member, zone="Asia/Tokyo", since=date(2026, 2, 1))
+    path.write_bytes(download(member))
+    for handle, present in (("copy", "Asia/Tokyo"), ("copy", "Asia/Tokyo"), ("noa", "Europe/Berlin")):
+        copy = imported(path, handle)[0]
+        hours = [datetime(2026, month, 15, tzinfo=copy.zone).strftime("%z") for month in (1, 2)]
+        assert (copy.timezone, hours) == (present, ["-0600", "+0900"])
 
 
 def real_exports():
