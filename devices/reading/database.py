@@ -6,15 +6,14 @@ See "Defense Against The Dark Arts" in SQLite's documentation.
 
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from devices.reading.archive import GB, MB, PastLimit
 from devices.reading.report import Unreadable
+from devices.reading.scratch import scratch_folder
 from devices.reading.source import File
 
 MAX_BYTES = 8 * GB
@@ -59,8 +58,8 @@ class Database:
 def open_database(file: File) -> Iterator[Database]:
     if file.size > MAX_BYTES:
         raise PastLimit(f"{file.name} is over {MAX_BYTES // GB} GB, the limit for a database.")
-    with tempfile.TemporaryDirectory(prefix="cairn-") as folder:
-        path = Path(folder) / "upload.db"
+    with scratch_folder() as folder:
+        path = folder.resolve() / "upload.db"
         with file.open() as stream, path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as connection:

@@ -10,7 +10,8 @@ from devices.events import Daily, Event
 from devices.reading.header import any_of, having
 from devices.reading.source import Context, File, Source
 from devices.reading.table import Table, has_table, read_tables
-from devices.sources.cronometer.food import SERVINGS, SUMMARY, from_servings, from_summary, is_read
+from devices.sources.cronometer import food
+from devices.sources.cronometer.food import SERVINGS, SUMMARY
 
 BIOMETRICS = having("Day", "Metric", "Unit", "Amount")
 EXERCISES = having("Day", "Exercise", "Minutes", "Calories Burned")
@@ -21,13 +22,14 @@ def claims(file: File) -> bool:
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
-    days: dict[date, list[Event]] = {}
+    days: dict[date, list[food.Serving]] = {}
     # A day's servings add up to its summary, and downloads overlap, so one table gives each day.
-    for header, by_day in ((SUMMARY, from_summary), (SERVINGS, from_servings)):
+    for header, by_day in ((SUMMARY, food.from_summary), (SERVINGS, food.from_servings)):
         for file in files:
-            for table in read_tables(file, context, header, only=is_read) if has_table(file, header) else ():
-                days |= by_day(table)
-    yield from (event for events in days.values() for event in events)
+            if has_table(file, header):
+                days |= by_day(read_tables(file, context, header, only=food.is_read, in_parts=True))
+    for day in sorted(days):
+        yield from food.day_events(day, days.pop(day), context.timezone)
     for file in files:
         if has_table(file, EXERCISES):
             context.report.note(f"{file.name} was not read: it mixes workouts with whole days of movement.")

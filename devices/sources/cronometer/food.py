@@ -1,7 +1,7 @@
 """Caffeine, alcohol and meal times, from a row for each food or for each day."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, tzinfo
 from typing import NamedTuple
 
@@ -29,27 +29,31 @@ def is_read(key: str) -> bool:
     return key in ("day", "date", "time", "group", "energykcal", "alcoholg", "caffeinemg")
 
 
-def from_servings(table: Table) -> dict[date, list[Event]]:
-    times = (None if at is None else clock_of(at) for at in table.column("Time").values("bedtime"))
-    days = defaultdict(list)
-    for day, at, amounts in zip(table.column("Day").dates(), times, _amounts(table), strict=True):
-        if day:
-            days[day].append(Serving(at, amounts))
-    return {day: list(_events(day, found, table.origin.context.timezone)) for day, found in days.items()}
+def from_servings(parts: Iterable[Table]) -> dict[date, list[Serving]]:
+    """The foods of one time are added up as they come, so that no row is kept."""
+    days: dict[date, list[Serving]] = {}
+    sheet, sums = "", defaultdict[date, dict[time | None, Serving]](dict)
+    for table in parts:
+        if table.origin.name != sheet:  # sheets overlap as downloads do
+            sheet, sums = table.origin.name, defaultdict(dict)
+        times = (None if at is None else clock_of(at) for at in table.column("Time").values("bedtime"))
+        for day, at, amounts in zip(table.column("Day").dates(), times, _amounts(table), strict=True):
+            if day:
+                total = sums[day].setdefault(at, Serving(at, {})).amounts
+                total |= {name: total.get(name, 0) + amount for name, amount in amounts.items()}
+                days[day] = [*sums[day].values()]
+    return days
 
 
-def from_summary(table: Table) -> dict[date, list[Event]]:
+def from_summary(parts: Iterable[Table]) -> dict[date, list[Serving]]:
     """With a Group column, a date has a row for each meal and then a row of their total."""
     days: defaultdict[date, dict[str, Serving]] = defaultdict(dict)
-    rows = zip(table.column("Date").dates(), table.column("Group").texts, _amounts(table), strict=True)
-    for day, group, amounts in rows:
-        if day and any(amounts.values()):  # or nothing was logged
-            days[day][group.casefold()] = Serving(None, amounts)
-    zone = table.origin.context.timezone
-    return {
-        day: list(_events(day, [groups["total"]] if "total" in groups else [*groups.values()], zone))
-        for day, groups in days.items()
-    }
+    for table in parts:
+        rows = zip(table.column("Date").dates(), table.column("Group").texts, _amounts(table), strict=True)
+        for day, group, amounts in rows:
+            if day and any(amounts.values()):  # or nothing was logged
+                days[day][group.casefold()] = Serving(None, amounts)
+    return {day: [found["total"]] if "total" in found else [*found.values()] for day, found in days.items()}
 
 
 def _amounts(table: Table) -> Iterator[dict[str, float]]:
@@ -61,7 +65,7 @@ def _amounts(table: Table) -> Iterator[dict[str, float]]:
     )
 
 
-def _events(day: date, servings: list[Serving], zone: tzinfo) -> Iterator[Event]:
+def day_events(day: date, servings: list[Serving], zone: tzinfo) -> Iterator[Event]:
     """Times count only if all that matters has one: an untimed dinner would make lunch the last meal."""
     totals = {}
     for name in ("caffeine_mg", "alcohol_drinks", MEAL):

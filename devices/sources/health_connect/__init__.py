@@ -23,6 +23,8 @@ from devices.sources.hc_webhook.lists import STAGES, is_meal, sleep_session
 from devices.sources.health_connect.periods import period_days
 from devices.sources.health_connect.records import ACTIVITY, BODY, NUTRITION, SLEEP, VITALS, entries
 
+MOST_SLEEPS = 300_000  # their stages are held in memory; some apps write each stage as a sleep
+
 
 def claims(file: File) -> bool:
     return is_database(file) and (b"_record_table" in file.head or "health_connect" in file.name)
@@ -57,6 +59,8 @@ def _sleeps(database: Database, context: Context) -> Iterator[Event]:
             stages[float(parent)] += stage
         except MISSHAPEN:
             spoilt.add(str(parent))
+        if len(stages) + len(spoilt) > MOST_SLEEPS:
+            raise PastLimit(f"{database.file.name} has over {MOST_SLEEPS:,} sleeps, the limit.")
     for start, end, _, app, row in entries(database, context, "sleep_session_record_table", SLEEP, "row_id"):
         if f"{row:.0f}" in spoilt:
             context.report.skip("A night has a stage that cannot be read", f"{start:%Y-%m-%d %H:%M}")

@@ -1,12 +1,15 @@
 """The tables are made up, after Android's source: no real export was to be had."""
 
+import io
 import sqlite3
 from contextlib import closing
 from datetime import datetime
 
 import pytest
 
+from devices.reading.database import open_database
 from devices.reading.report import Report, Unreadable
+from devices.reading.source import File
 from tests.devices.sources import test_samsung_health as samsung
 from tests.devices.uploads import days_in
 
@@ -149,6 +152,21 @@ def test_a_database_that_is_cut_off_or_too_long_is_refused_with_the_cause(tmp_pa
     monkeypatch.setattr("devices.reading.database.MAX_ROWS", 2)
     with pytest.raises(Unreadable, match="over 2 rows"):
         days_in(tmp_path, files)
+
+
+def test_the_copy_lies_where_a_killed_reader_is_swept_up_after(tmp_path, monkeypatch):
+    (data,) = export(tmp_path, **A_DAY).values()
+    monkeypatch.setattr("devices.reading.scratch._root", tmp_path)
+    with open_database(File("export.db", len(data), data, lambda: io.BytesIO(data))):
+        assert list(tmp_path.glob(".cairn-scratch-*/*.db"))
+    assert not list(tmp_path.glob(".cairn-scratch-*"))
+
+
+def test_stages_of_endless_sleeps_are_refused_before_they_fill_the_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr("devices.sources.health_connect.MOST_SLEEPS", 2)
+    stages = [(parent, ms("04 23:00"), ms("04 23:20"), 4) for parent in range(3)]
+    with pytest.raises(Unreadable, match="over 2 sleeps"):
+        days_in(tmp_path, export(tmp_path, sleep_stages=stages))
 
 
 def test_a_period_gives_each_of_its_days_once(tmp_path):
