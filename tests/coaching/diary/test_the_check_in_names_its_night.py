@@ -1,7 +1,11 @@
 from datetime import time, timedelta
+from importlib import import_module
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.services.members import set_consent
@@ -70,6 +74,16 @@ def test_that_was_all_covers_a_meal_that_comes_later(mia):
     check_in(mia, **NIGHT, complete="on")
     log(mia, "meal", at("20:30"), 1)
     assert values(mia)["meal_to_bed_minutes"] == 150
+
+
+@pytest.mark.parametrize(("answers", "minutes"), [({"complete": "on"}, 150), ({"caffeine_mg": 2}, None)])
+def test_so_it_does_on_a_day_that_was_confirmed_before_the_upgrade(mia, answers, minutes):
+    check_in(mia, **NIGHT, **answers)
+    mia.check_ins.update(complete=False)  # as the new column starts out
+    upgrade = import_module("coaching.migrations.0014_note_confirmed_days")
+    upgrade.note_confirmed(apps, SimpleNamespace(connection=connection))
+    log(mia, "meal", at("20:30"), 1)
+    assert values(mia).get("meal_to_bed_minutes") == minutes
 
 
 def test_what_is_left_out_is_said(mia):
