@@ -9,7 +9,7 @@ from accounts.models import Member
 from cairn.demo.diary import join
 from cairn.demo.people import People
 from coaching.goals.models import Goal
-from devices.events import Daily, Event, Reading, Workout
+from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.records import to_record
 from devices.services.imports import begin_import, store
 from insights.methods.weight import WEIGHT
@@ -69,8 +69,25 @@ def _weigh(member: Member, random: Random) -> None:
             at = datetime.combine(today - timedelta(back), time(7, 30), member.zone)
             weighings.append(Reading(WEIGHT, at, round(random.gauss(weight, 0.35), 1)))
     _upload(member, "withings", "Made-up scale export", weighings)
+    _bring_android_apps(member, random)
     number = {"metric": WEIGHT, "start": 94, "target": 78, "at_least": False}
     Goal.objects.create(member=member, text="Get back to 78 kg", set_on=today - timedelta(DAYS), **number)
+
+
+def _bring_android_apps(member: Member, random: Random) -> None:
+    """Ten days of a watch and a food diary. Health Connect holds the same nights, which count once."""
+    today = timezone.localdate(timezone=member.zone)
+    nights: list[Event] = []
+    food: list[Event] = []
+    for back in range(11, 1, -1):
+        noon = datetime.combine(today - timedelta(back), time(12), member.zone)
+        bed, in_bed = noon + timedelta(minutes=random.randint(630, 690)), random.randint(450, 500)
+        values = {"in_bed_minutes": in_bed, "sleep_minutes": in_bed - random.randint(20, 40)}
+        nights.append(Sleep(bed, bed + timedelta(minutes=in_bed), dict(values)))
+        food += Reading("caffeine_mg", noon.replace(hour=8), 95), Reading(MEAL, noon.replace(hour=19), 1)
+    _upload(member, "samsung_health", "Made-up Samsung Health export", nights)
+    _upload(member, "health_connect", "Made-up Health Connect export", nights)
+    _upload(member, "cronometer", "Made-up food diary", food)
 
 
 def _upload(member: Member, source: str, name: str, events: list[Event]) -> None:
