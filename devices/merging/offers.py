@@ -104,10 +104,13 @@ class Offers:
 
     def _stops_on(self, day: date, name: str, source: str) -> bool:
         """An export ends in the middle of its last day. That shows when another source goes on."""
-        following = day + ONE_DAY
-        going_on = {origin.source for origin, got in self.totals.get(following, {}).items() if got.get(name)}
-        going_on |= {counter for _, counter in self._counts.get((following, name), ())}
-        return source not in TYPED and bool(going_on) and source not in going_on
+        if source in TYPED or source in (going_on := self._counting(day + ONE_DAY, name)):
+            return False
+        return bool(going_on) and source in self._counting(day - ONE_DAY, name)
+
+    def _counting(self, day: date, name: str) -> set[str]:
+        totals = {origin.source for origin, values in self.totals.get(day, {}).items() if values.get(name)}
+        return totals | {source for _, source in self._counts.get((day, name), ())}
 
     def merged(self, day: date) -> MergedDay:
         totals, timed = self.totals.get(day, {}), self._timed.get(day, {})

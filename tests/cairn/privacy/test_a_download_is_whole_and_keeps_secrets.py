@@ -136,7 +136,7 @@ def test_it_holds_what_they_wrote_and_were_told(full):
     assert table(files["intake.csv"])[0]["medication"] == WORDS["medication"]
     assert table(files["messages.csv"])[0]["sent_at"] == "2026-06-29T12:00:00+02:00"
     assert table(files["recommendations.csv"])[0]["action"] == "Skip the wine."
-    assert table(files["consent.csv"])[0]["kinds"] == "sleep activity recovery habits body room"
+    assert table(files["consent.csv"])[0]["kinds"] == "sleep activity recovery habits body room cycle"
     assert table(files["days.csv"])[-1]["date"] >= str(LAST_DAY)
     assert {"entries.csv", "check_ins.csv", "roster.csv", "goals.csv", "pauses.csv"} <= files.keys()
 

@@ -89,7 +89,9 @@ def test_the_half_day_on_which_an_export_ends_gives_way_to_a_lesser_sources_whol
     for half, whole in ((half_totals, totals), (half_totals, timed), (half_timed, totals)):
         assert column("steps", oura=half, hc_webhook=whole) == {3: 6000, 4: 9000, 5: 9000}
     assert 4 not in column("steps_evening", oura=half_timed, hc_webhook=totals)
-    assert column("steps", oura=[Daily(march(4), {"steps": 8200})], hc_webhook=totals)[4] == 8200
+    assert (
+        column("steps", oura=[half_totals[0], Daily(march(4), {"steps": 8200})], hc_webhook=totals)[4] == 8200
+    )
     assert column("steps", own=half_totals, hc_webhook=totals)[4] == 2000
 
 
