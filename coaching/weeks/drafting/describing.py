@@ -37,8 +37,8 @@ def advice_lines(week: Week, win: str) -> list[str]:
     """Without what the win has told."""
     lines = [f"You {each.words}." for each in week.advice if each.known and each.words not in win]
     untold = [each for each in week.advice if not each.known]
-    lines += [f"You said that {each.title} helped." for each in untold if each.advice.response == "helped"]
-    if unknown := [each.title for each in untold if each.advice.target is not None]:
+    lines += [f"You said that {each.title} helped." for each in untold if each.helped]
+    if unknown := [each.title for each in untold if each.advice and each.advice.target is not None]:
         lines.append(f"No day shows yet how it went with {get_text_list(list(unknown), 'or')}.")
     return lines
 

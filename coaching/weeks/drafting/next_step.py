@@ -11,6 +11,9 @@ from coaching.trials.selectors.stretch import pauses_during
 from coaching.weeks.drafting.week import FEWEST_DAYS, Week
 from coaching.weeks.drafting.words import count, figure, label, share, weekday
 from devices.metrics import Unit, metric
+from insights.catalogue.choices import SHIPPED
+from insights.catalogue.families import FAMILIES
+from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE
 from insights.catalogue.topics import topic_of
 from insights.methods.time_in_bed import LONGEST_SLEEP, lies_awake, shift_nights, suits
@@ -28,6 +31,8 @@ def next_step(week: Week) -> str:
 
 def _steps(week: Week) -> Iterator[str]:
     after = week.last + timedelta(1)
+    if week.schedule and week.schedule.is_paused:
+        yield "Your sleep schedule is paused. Sleep as much as you need, and do not drive while sleepy."
     if pauses_during(week.member, after, after).exists():
         yield "There is nothing to work on while you are on a pause. Tell me when you are ready to go on."
     if week.in_an_experiment:
@@ -55,8 +60,9 @@ def _advice_under_way(week: Week) -> Iterator[str]:
     """Nothing new while there is advice to keep to. The least kept comes first."""
     for each in sorted(week.advice, key=lambda each: each.kept / each.known if each.known else 1):
         if each.known and each.kept < each.known:
-            yield f"Stay with {each.title}, and aim for {count(each.kept + 1)} of it next week."
-        elif each.advice.response != "helped":
+            aim = count(each.kept + 1, each.counted_as)
+            yield f"Stay with {each.title}, and aim for {aim} of it next week."
+        elif not each.helped:
             yield f"Carry on with {each.title} for another week."
 
 
@@ -127,7 +133,7 @@ def _low_point(name: str, week: Week) -> str:
 def _safe(name: str, week: Week) -> str:
     """A measurement's own step, unless it does not suit them."""
     entry = MEASUREMENTS[name]
-    if topic_of(name).key in week.closed:
+    if topic_of(name).key in week.closed or not (step := _as_the_lead_has_it(name, week)):
         return ""
     if entry.lengthens_night:
         if lies_awake(week.lately):
@@ -136,5 +142,22 @@ def _safe(name: str, week: Week) -> str:
         # Time in bed alone cannot show whether they lie awake there.
         if on_shifts or "sleep_minutes" not in week.recorded or not suits(week.lately, "sleep_minutes"):
             return ""
-    step = entry.step.replace("your coach", "me")  # the review is in the coach's name
-    return f"{capfirst(step)}." if step else ""
+    return step.replace("your coach", "me")  # the review is in the coach's name
+
+
+def _as_the_lead_has_it(name: str, week: Week) -> str:
+    """Nothing once the same step is switched off, as a habit or with the guideline that asks for it."""
+    step, own = MEASUREMENTS[name].step, metric(name).own
+    if not step or (own and name in week.switched_off):
+        return ""
+    alike = {other for other, entry in MEASUREMENTS.items() if entry.step == step}
+    missed = [each for each in FAMILIES.values() if each.kind == "benchmark" and each.action]
+    keys = {key for key, lever in LEVERS_BY_KEY.items() if lever.habit in alike}
+    keys |= {family.key for family in missed if alike.intersection(family.measurements)}
+    if keys & week.switched_off:
+        return ""
+    for family in missed:
+        if name in family.measurements and (words := week.choices.get(family.key, SHIPPED).action):
+            words = capfirst(words.replace("{step}", step))
+            return "" if "{" in words else words  # any other placeholder needs a finding's figures
+    return f"{capfirst(step)}."

@@ -11,11 +11,13 @@ import numpy as np
 from accounts.kinds import Kind
 from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
-from coaching.advice.selectors.restrictions import closed_topics, covered_by
+from coaching.advice.selectors.restrictions import closed_topics, covered_by, restricted_topics
+from coaching.advice.selectors.state import against_a_schedule
 from coaching.goals.selectors import goals_within, progress_of
 from coaching.good_nights.selectors import hidden_from
 from coaching.plan.selectors.tonight import plan_choices
 from coaching.questions.selectors import standing_of
+from coaching.schedules.selectors import nights_of
 from coaching.trials.selectors.current import under_test
 from coaching.trials.selectors.stretch import Stretch, pauses_during
 from coaching.weeks.drafting.words import share
@@ -24,8 +26,10 @@ from coaching.weeks.selectors import recorded_day, reviewed_kinds
 from devices.daytable import unwrap_clock
 from devices.metrics import in_order, kinds_of
 from devices.selectors import DayRow, finished_days, rows_of, table_of, units_of
+from devices.selectors.schedule import open_schedule
 from insights.catalogue.levers import lever_of
 from insights.catalogue.topics import topic_of
+from insights.selectors import current_choices, switched_off
 
 WEEK, SIX_DAYS = timedelta(7), timedelta(6)
 FEWEST_DAYS = 3  # on each side of a comparison
@@ -64,17 +68,28 @@ class Values:
 
 @dataclass(frozen=True)
 class Kept:
-    advice: Recommendation
+    advice: Recommendation | None  # None for their sleep schedule
     kept: int = 0
     known: int = 0  # days on which it applied, and the data or the member can say
 
     @property
     def title(self) -> str:
+        if not self.advice:
+            return "your sleep schedule"
         return f"“{self.advice.title.removeprefix('General advice: ')}”"
 
     @property
     def words(self) -> str:
-        return f"kept to {self.title} on {share(self.kept, self.known)} recorded"
+        return f"kept to {self.title} on {share(self.kept, self.known, self.counted_as)} recorded"
+
+    @property
+    def counted_as(self) -> str:
+        """A metric that says whether it is kept by the day or by the night."""
+        return "" if self.advice else "bedtime"
+
+    @property
+    def helped(self) -> bool:
+        return bool(self.advice and self.advice.response == "helped")
 
 
 class Week:
@@ -83,7 +98,11 @@ class Week:
         self.first, self.last, self.units = review.first, review.ending, units_of(member)
         self._shared = reviewed_kinds(member)
         self._hidden = hidden_from(member)
-        self.closed = closed_topics(member) | covered_by(plan_choices(member).left_out)
+        # A sleep schedule closes its topics to other steps, but the nights are still described.
+        self._untold = restricted_topics(member) | covered_by(plan_choices(member).left_out)
+        self.closed = closed_topics(member) | self._untold
+        self.schedule, self.choices = open_schedule(member), current_choices()
+        self.switched_off = {row["key"] for row in switched_off()}
         self.pause = pauses_during(member, self.first, self.last).first()
 
         self._lately = self._rows(self.last - 4 * WEEK, self.last)
@@ -101,7 +120,7 @@ class Week:
             each for each in progress_of(member, self._shared, self.last) if each.goal in self.goals
         ]
         self.kinds = kinds_of([*self.lately.columns, *(goal.metric for goal in self.goals if goal.metric)])
-        self.advice = self._kept()
+        self.advice = [*self._schedule_kept(), *self._kept()]
         standing, experiment = standing_of(member), under_test(member, self.last + timedelta(1))
         self.question = standing if standing and self._draws_on(standing.question.kinds) else None
         self.in_an_experiment = bool(experiment and self._draws_on(experiment.kinds))
@@ -109,7 +128,7 @@ class Week:
     @cached_property
     def told(self) -> list[str]:
         """What may be described, praised or advised on. First come enough days, then what a goal names."""
-        names = [name for name in TOLD if name in self.recorded and topic_of(name).key not in self.closed]
+        names = [name for name in TOLD if name in self.recorded and topic_of(name).key not in self._untold]
         if "sleep_minutes" in self.recorded and "in_bed_minutes" in names:
             names.remove("in_bed_minutes")
         wishes = " ".join(goal.text for goal in self.goals)
@@ -121,7 +140,7 @@ class Week:
 
     def clock_times(self, name: str) -> list[float]:
         """In order, with 00:30 after 23:30. Empty where they are not to be told."""
-        if name not in self.recorded or "timing" in self.closed:
+        if name not in self.recorded or "timing" in self._untold:
             return []
         return sorted(unwrap_clock(np.array(list(self.values(name).by_day.values()), float)).tolist())
 
@@ -161,9 +180,17 @@ class Week:
     def _rows(self, first: date, last: date) -> list[DayRow]:
         return rows_of(finished_days(self.member).filter(date__range=(first, last)), self._shared)
 
+    def _schedule_kept(self) -> list[Kept]:
+        if not self.schedule or not self._draws_on(Kind.SLEEP) or self.schedule.is_paused:
+            return []
+        nights = [night.kept for night in nights_of(self.member) if self.first <= night.date <= self.last]
+        return [Kept(None, nights.count(True), len(nights) - nights.count(None))]
+
     def _kept(self) -> list[Kept]:
-        found, stretch = [], None
-        for advice in open_advice(self.member).defer("chart", "basis").order_by("pk"):
+        found, stretch, asked = [], None, open_advice(self.member)
+        if self.schedule:  # what it has set aside is neither judged nor urged
+            asked = asked.exclude(against_a_schedule())
+        for advice in asked.defer("chart", "basis").order_by("pk"):
             since = advice.released_at.astimezone(self.member.zone).date()
             if since > self.last or not self._draws_on(advice.kinds):
                 continue

@@ -12,13 +12,16 @@ from coaching.advice.selectors.own_targets import daily_tick
 from coaching.advice.services.restrictions import rule_out
 from coaching.advice.services.sending import write_own
 from coaching.goals.models import Goal
+from coaching.intake.services import report_drowsy_driving
 from coaching.messages.selectors.conversations import unanswered
 from coaching.notices.models import Notice
 from coaching.notices.purposes import PURPOSES
 from coaching.weeks.drafting import draft_of
 from coaching.weeks.services import draft_due_weeks, draft_latest_weeks
-from insights.services.catalogue import accept_catalogue
+from insights.catalogue.choices import Choice
+from insights.services.catalogue import accept_catalogue, validate
 from tests.coaching.diary.conftest import DAY, at, clock  # noqa: F401
+from tests.coaching.schedules.test_a_sleep_schedule_is_obeyed import schedule
 from tests.practice import give_days, share, signed_in
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -118,6 +121,34 @@ def test_a_draft_follows_restrictions_and_consent_at_once(practice, waiting):
     assert "stress" in drafted(mia).text
     share(mia, kinds=EVERYTHING & ~Kind.HABITS)
     assert "stress" not in drafted(mia).text
+
+
+@pytest.mark.parametrize("entry", ["steps", "few_steps"])
+def test_a_step_that_the_lead_switched_off_is_not_drafted(practice, waiting, entry):
+    assert "walk" in drafted(practice.member).action
+    validate(lead=practice.lead, entry=entry, choices={entry: Choice(enabled=False)})
+    assert "walk" not in drafted(practice.member).action
+
+
+def test_a_step_is_in_the_leads_words(practice, waiting):
+    validate(lead=practice.lead, entry="few_steps", choices={"few_steps": Choice(action="Stroll or roll.")})
+    assert drafted(practice.member).action.endswith(" Stroll or roll.")
+
+
+def test_a_sleep_schedule_is_reviewed_and_no_step_contradicts_it(practice, clock):  # noqa: F811
+    mia = practice.member
+    clock.move_to(at("12:00", -6).timestamp())
+    advice = {"title": "Rest more", "text": "", "action": "Turn in at ten.", "topic": "sleep_length"}
+    write_own(member=mia, coach=practice.coach, **advice)
+    schedule(mia)  # 00:30 to 06:30
+    clock.move_to(at("12:00", 1).timestamp())
+    for bedtimes, kept in (([30] * 5 + [1380] * 2, "5 of 7 nights"), ([30] * 7, "all 7 nights")):
+        give_days(mia, week_of(bedtime=bedtimes, wake_time=[390] * 7, sleep_minutes=[310] * 7))
+        draft = drafted(mia)
+        assert f"kept to your sleep schedule on {kept}" in draft.text and "slept 5 h 10 min" in draft.text
+        assert "your sleep schedule" in draft.action and "Rest more" not in draft.text + draft.action
+    report_drowsy_driving(member=mia)
+    assert "is paused" in drafted(mia).action and "schedule" not in drafted(mia).text
 
 
 def test_period_days_change_no_word_or_date(practice):
