@@ -14,10 +14,16 @@ class ScoreChoices(models.Model):
     guess_in_ten = models.PositiveSmallIntegerField(null=True)
     guess_nights = models.PositiveSmallIntegerField(default=10)  # how many nights the guess is worth
     goal_in_week = models.PositiveSmallIntegerField(null=True)  # only ever the member's own choice
+    goal_confirmed = models.BooleanField(default=False, db_default=False)  # on a form that suggests none
     # Each can undo only their own choice.
     hidden_by_member = models.BooleanField(default=False)
     hidden_by_coach = models.BooleanField(default=False)
     weight_hidden = models.BooleanField(default=False, db_default=False)  # only ever by the member
+
+    @property
+    def goal(self) -> int | None:
+        """An earlier form came with 5 nights selected, so a 5 from it may be nobody's choice."""
+        return self.goal_in_week if self.goal_confirmed or self.goal_in_week != 5 else None
 
     @property
     def coach_hides(self) -> bool:

@@ -50,7 +50,7 @@ class GoodNights:
     @property
     def at_goal(self) -> float | None:
         """The probability that their true share of good nights is at least their goal, if they set one."""
-        goal = self.choices.goal_in_week
+        goal = self.choices.goal
         return self.posterior.chance_above(goal / 7) if goal else None
 
     @property

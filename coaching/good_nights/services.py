@@ -26,5 +26,6 @@ def define_good_night(
         "guess_in_ten": guess_in_ten,
         "guess_nights": guess_nights,
         "goal_in_week": goal_in_week,
+        "goal_confirmed": True,
     }
     ScoreChoices.objects.update_or_create(member=member, defaults=definition)

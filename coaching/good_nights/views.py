@@ -19,7 +19,9 @@ def good_nights(request: HttpRequest, member_id: int) -> HttpResponse:
 
 def define(request: HttpRequest) -> HttpResponse:
     member = as_member(request)
-    form = GoodNightForm(request.POST or None, initial=model_to_dict(score_choices(member)), label_suffix="")
+    choices = score_choices(member)
+    initial = model_to_dict(choices) | {"goal_in_week": choices.goal}
+    form = GoodNightForm(request.POST or None, initial=initial, label_suffix="")
     if form.is_valid():
         define_good_night(member=member, **form.cleaned_data)
         messages.success(request, "Saved. All your nights are now counted this way.")
