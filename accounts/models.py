@@ -2,7 +2,6 @@ from zoneinfo import ZoneInfo
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.utils import timezone
 from django.utils.formats import date_format
 
 from accounts.kinds import EVERYTHING, Kind
@@ -95,10 +94,7 @@ class Invitation(Leased):
     by = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")  # who made the link
     expires_at = models.DateTimeField()
     outbox = models.CharField(max_length=7, choices=Outbox, blank=True)  # empty when no email is owed
-
-    @property
-    def expired(self) -> bool:
-        return self.expires_at <= timezone.now()
+    link_was_shown = models.BooleanField(default=True)  # to a lead, so it must never open a history
 
 
 class Claim(models.Model):

@@ -3,7 +3,8 @@
 from typing import TypeVar
 from unicodedata import combining, normalize
 
-from django.db.models import Exists, F, Model, Q, QuerySet
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Hold, Invitation, Member, User
@@ -102,6 +103,13 @@ def unclaimed_histories() -> QuerySet[Member]:
         .filter(user=None)
         .exclude(pk__in=Invitation.objects.exclude(member=None).values("member"))
     )
+
+
+def working_invitations() -> QuerySet[Invitation]:
+    """A link that a lead has seen stops once there is a history behind it, however that came about."""
+    invited = Member.objects.filter(pk=OuterRef("member"))
+    no_history = ~Exists(invited.filter(days__isnull=False)) & ~Exists(invited.filter(imports__isnull=False))
+    return Invitation.objects.filter(Q(link_was_shown=False) | no_history, expires_at__gt=timezone.now())
 
 
 def within_consent(rows: QuerySet[AnyModel]) -> QuerySet[AnyModel]:

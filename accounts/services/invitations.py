@@ -16,7 +16,7 @@ from accounts.leases import enqueue_on_commit
 from accounts.mail import try_email
 from accounts.models import Invitation, Member, Role, User
 from accounts.refusal import Refused
-from accounts.selectors import leads, unclaimed_histories
+from accounts.selectors import leads, unclaimed_histories, working_invitations
 from accounts.services.members import assign_coach, free_handle, lock_member, member_named
 from accounts.services.owners import require_owner
 from accounts.sweeps import sweep
@@ -39,12 +39,12 @@ class Sent:
 
     @property
     def is_withheld(self) -> bool:
-        """Whoever holds this link can read the history, so the lead gets it only with no mail server."""
-        return bool(settings.EMAIL_IS_SENT and self.invitation.member and self.invitation.member.has_history)
+        """Whoever holds the link can read the history. With no mail server, only the operator has it."""
+        return not self.invitation.link_was_shown
 
 
 def invitation_for(token: str) -> Invitation | None:
-    valid = Invitation.objects.filter(token_hash=digest_of(token), expires_at__gt=timezone.now())
+    valid = working_invitations().filter(token_hash=digest_of(token))
     return valid.select_related("member__coach").first()
 
 
@@ -163,6 +163,7 @@ def _issue(invitation: Invitation, by: User | None) -> str:
     token = secrets.token_urlsafe(32)
     invitation.token_hash, invitation.by = digest_of(token), by
     invitation.expires_at = timezone.now() + VALID_FOR
+    invitation.link_was_shown = not (invitation.member and invitation.member.has_history)
     invitation.outbox, invitation.free_at = "", timezone.now()  # or the outbox would replace this link
     invitation.save()
     return reverse("join", args=[token])

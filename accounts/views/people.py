@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_lead
 from accounts.models import Invitation, Member, User
 from accounts.refusal import Refused
-from accounts.selectors import called, coaches, staff_past_and_present
+from accounts.selectors import called, coaches, staff_past_and_present, working_invitations
 from accounts.services import members
 from accounts.services.staff import close_login, reopen_login, set_roles
 
@@ -23,7 +23,8 @@ def people(request: HttpRequest) -> HttpResponse:
     search, archived = request.GET.get("q", "").replace("\0", "").strip(), "archived" in request.GET
     # A search looks among the archived too, since the lead may not know that they have left.
     listed = Member.objects.all() if search else Member.objects.filter(archived_at__isnull=not archived)
-    invitations = Invitation.objects.exclude(email="").order_by("expires_at", "pk")
+    works = Exists(working_invitations().filter(pk=OuterRef("pk")))
+    invitations = Invitation.objects.exclude(email="").annotate(works=works).order_by("expires_at", "pk")
     if search:
         addressed = Q(handle__icontains=search) | Q(user__email__icontains=search)
         addressed |= Q(owner_email__icontains=search)

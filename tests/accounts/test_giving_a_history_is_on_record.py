@@ -1,11 +1,13 @@
 """A lead sees no health data, and so cannot decide whose an imported history is."""
 
+import re
+
 import pytest
 import time_machine
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from accounts.models import Member
+from accounts.models import Invitation, Member
 from accounts.refusal import Refused
 from accounts.services import invitations
 from tests.practice import PASSWORD, give_days, login, patterned_days, signed_in
@@ -79,6 +81,42 @@ def test_the_lead_is_not_shown_a_link_to_a_history_that_went_by_email(practice, 
     asked = {"name": "Ada", "email": "ada@example.org", "role": "member", "history": history.pk}
     assert "/join/" not in signed_in(practice.lead).post("/people/invite/", asked).text
     assert "/join/" in smtp.to("ada@example.org")[0].get_content()
+
+
+@pytest.mark.parametrize("way", ["one", "many", "again"])
+def test_with_no_mail_server_the_operator_gets_the_link_and_the_lead_does_not(
+    practice, history, settings, tmp_path, way
+):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    lead, asked = signed_in(practice.lead), {"name": "Ada", "email": "ada@example.org", "role": "member"}
+    path, fields = "/people/invite/", asked | {"history": history.pk}
+    if way == "many":
+        path, fields = "/people/invite/many/", {"people": "Ada, ada@example.org, p07"}
+    settings.EMAIL_FILE_PATH = tmp_path / "earlier"
+    if way == "again":
+        path, fields = f"/people/invitations/{give(practice, history).invitation.pk}/", {}
+    settings.EMAIL_FILE_PATH = tmp_path / "mail"
+    page = lead.post(path, fields).text
+    assert "/join/" not in page and "whoever runs the server" in page
+    (mail,) = (tmp_path / "mail").iterdir()
+    assert "“p07”" in Client().get(re.search(r"/join/[\w-]+/", mail.read_text())[0]).text
+
+
+def test_a_link_that_a_lead_has_seen_opens_no_history_that_arrives_later(practice):
+    sent = give(practice, None)
+    assert Client().get(sent.path).status_code == 200
+    give_days(sent.invitation.member, patterned_days(10))
+    assert Client().post(sent.path, ANSWERS).status_code == 404
+    assert "Expired" in signed_in(practice.lead).get("/people/").text
+    call_command("set_owner", sent.invitation.member.handle, "ada@example.org")
+    again = invitations.invite_again(by=practice.lead, invitation=Invitation.objects.get())
+    assert again.is_withheld and Client().post(again.path, ANSWERS).status_code == 302
+
+
+def test_a_link_from_before_the_upgrade_opens_no_history(practice, history):
+    sent = give(practice, history)
+    Invitation.objects.update(link_was_shown=Invitation().link_was_shown)  # as the migration fills it
+    assert Client().get(sent.path).status_code == 404
 
 
 def test_someone_who_starts_afresh_has_no_such_record(practice):
