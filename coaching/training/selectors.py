@@ -16,6 +16,7 @@ from devices.daytable import DayTable, day_table
 from devices.merging.workouts import Session
 from devices.selectors import counted_days, rows_of, units_of
 from devices.selectors.charts import Chart, axis, shown, trend_chart
+from devices.selectors.finished import last_finished
 from devices.selectors.sessions import sessions_of
 from devices.units import Units, duration_text
 from insights.methods.training_load import LONG_TERM_DAYS, RECENT_DAYS, fading_mean
@@ -68,7 +69,8 @@ def training_of(member: Member, viewer: User, days: int = 90, scale: str = "") -
     if not (scales := scales_of(table, sessions, days)):
         return None
     chosen = next((each for each in scales if each.key == scale), scales[0])
-    recent, long_term = (fading_mean(chosen.loads, fade)[-days:] for fade in (RECENT_DAYS, LONG_TERM_DAYS))
+    loads = np.where(table.dates <= np.datetime64(last_finished(member)), chosen.loads, np.nan)
+    recent, long_term = (fading_mean(loads, fade)[-days:] for fade in (RECENT_DAYS, LONG_TERM_DAYS))
     weeks = _weeks(table, sessions, first, units)
     hidden: Set[str] = hidden_from(member) if member.user_id == viewer.pk else frozenset()
     near = [row for row in rows if row.date >= first]

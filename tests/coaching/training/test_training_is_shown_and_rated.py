@@ -14,7 +14,7 @@ from devices.records import to_record
 from devices.services.imports import begin_import, store, undo
 from devices.sources.cairn_download.lines import event_line, events_in
 from insights.methods.training_load import fading_mean
-from tests.practice import LAST_DAY, share, signed_in
+from tests.practice import LAST_DAY, give_days, share, signed_in
 
 
 def run(member, day=LAST_DAY, minutes=40, **facts):
@@ -61,6 +61,14 @@ def test_a_rating_outlasts_a_new_upload_and_is_refused_once_the_workout_is_gone(
     undo(second), undo(first)
     assert not member.days.exists()
     assert "changed or removed" in rate(member, workout, 7).text
+
+
+def test_this_mornings_steps_do_not_make_today_a_day_of_rest(practice):
+    member, today = practice.member, timezone.localdate(timezone=practice.member.zone)
+    upload(member, "garmin", *(run(member, today - timedelta(back)) for back in range(1, 30)))
+    give_days(member, {today: {"steps": 300}})
+    shown = training_of(member, practice.coach)
+    assert (shown.recent, shown.long_term) == pytest.approx((40, 40))
 
 
 def test_two_vendors_records_of_a_run_are_one_session_and_their_loads_never_mix(practice):
