@@ -22,6 +22,7 @@ from devices.selectors.charts import Chart
 class RecommendationSerializer(serializers.ModelSerializer[Recommendation]):
     coach = serializers.CharField(source="coach.name")
     aim = serializers.CharField(allow_blank=True, help_text="The target in words, in the member's units.")
+    text = serializers.SerializerMethodField(help_text="Empty for a member who hides the score it is about.")
     chart = serializers.SerializerMethodField(
         help_text="Null for a member who hides the score that it shows."
     )
@@ -38,10 +39,15 @@ class RecommendationSerializer(serializers.ModelSerializer[Recommendation]):
 
     @extend_schema_field(serializers.JSONField(allow_null=True))
     def get_chart(self, recommendation: Recommendation) -> Chart | None:
+        return None if self._hides_figures(recommendation) else recommendation.chart
+
+    def get_text(self, recommendation: Recommendation) -> str:
+        return "" if self._hides_figures(recommendation) else recommendation.text
+
+    def _hides_figures(self, recommendation: Recommendation) -> bool:
         caller = self.context.get("caller")  # none within a review, which only a coach reads
         own = caller and caller.is_member(recommendation.member_id)
-        hidden = own and is_about_hidden_score(recommendation.facts, recommendation.member)
-        return None if hidden else recommendation.chart
+        return bool(own and is_about_hidden_score(recommendation.facts, recommendation.member))
 
     @extend_schema_field(serializers.ChoiceField(State.choices))
     def get_state(self, recommendation: Recommendation) -> str:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts.kinds import Kind
+from accounts.kinds import OPT_IN, Kind
 from accounts.models import Member, User
-from accounts.selectors import coach_of, of_coach, within_consent
+from accounts.selectors import beyond_consent, coach_of, of_coach, within_consent
 from coaching.advice.gate import released_to, shared_looks
 from coaching.advice.models import Recommendation
 from coaching.goals.selectors import goal_metrics, recorded_lately
@@ -111,6 +111,11 @@ def open_question(member: Member) -> MemberQuestion | None:
     return None
 
 
+def question_is_withheld(member: Member) -> bool:
+    """One that draws on the cycle is not even said to be there."""
+    return any(not each.kinds & OPT_IN for each in beyond_consent(member.questions.filter(closed=False)))
+
+
 def needed_by_question(member: Member) -> set[str]:
     question = open_question(member)
     return {question.lever.habit, question.outcome} if question else set()
@@ -119,9 +124,9 @@ def needed_by_question(member: Member) -> set[str]:
 def standing_of(member: Member) -> Standing | None:
     if not (question := open_question(member)):
         return None
-    rules = (
-        released_to(member).filter(lever=question.lever_key, outcome=question.outcome).exclude(review=None)
-    )
+    # A rule can rest on more kinds than the question does.
+    shared = within_consent(released_to(member))
+    rules = shared.filter(lever=question.lever_key, outcome=question.outcome).exclude(review=None)
     test = _experiments(member, question.lever_key, question.outcome, question.asked_on).order_by("pk").last()
     look = shared_looks(member).filter(question=question).select_related("coach").last()
     return Standing(question, tallies(question), look, rules.defer("chart").first(), test)

@@ -12,7 +12,7 @@ from accounts.refusal import Refused
 from accounts.selectors import coach_of
 from coaching.questions import services
 from coaching.questions.models import Look
-from coaching.questions.selectors import Standing, options, standing_of
+from coaching.questions.selectors import Standing, options, question_is_withheld, standing_of
 from coaching.questions.words import too_early_text
 from insights.selectors import findings_for
 
@@ -36,6 +36,7 @@ def question(request: HttpRequest, member_id: int) -> HttpResponse:
         "own": member.user_id == user.pk,
         "coaching": coaching,
         "standing": standing,
+        "withheld": question_is_withheld(member),
         "options": on_offer,
         "suggested": [each for each in on_offer if each.fits][:SUGGESTED],
     }

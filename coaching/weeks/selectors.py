@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.kinds import OPT_IN, Kind
+from accounts.kinds import NOTHING, OPT_IN, Kind
 from accounts.models import Member, User
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.gate import released_weeks
@@ -16,7 +16,9 @@ from insights.selectors import acceptance
 
 
 def weeks_for(coach: User) -> QuerySet[WeeklyReview]:
-    return within_consent(of_coach(coach, WeeklyReview.objects.all())).select_related("member__consent")
+    """None of a member who shares no kind, since even a review's dates say when they had data."""
+    theirs = of_coach(coach, WeeklyReview.objects.exclude(member__consent__kinds__in=(NOTHING, OPT_IN)))
+    return within_consent(theirs).select_related("member__consent")
 
 
 def waiting_weeks(coach: User) -> QuerySet[WeeklyReview]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.access import as_coach, log_access, open_coached, open_row
 from accounts.models import User
 from accounts.refusal import Refused
+from accounts.selectors import beyond_consent
 from coaching.advice.selectors.cautions import OpenAdvice
 from coaching.advice.services.sending import UNDO_WINDOW, When, WordsInDoubt
 from coaching.weeks import services
@@ -33,7 +34,9 @@ def weeks(request: HttpRequest) -> HttpResponse:
 def member_weeks(request: HttpRequest, member_id: int) -> HttpResponse:
     coach, member = as_coach(request), open_coached(request, member_id, "weekly reviews")
     shown = list(weeks_for(coach).filter(member=member)[:WEEKS_SHOWN])
-    return render(request, "coaching/weeks/member.html", {"member": member, "rows": _rows(coach, shown)})
+    withheld = beyond_consent(member.weekly_reviews.all()).exists()
+    context = {"member": member, "rows": _rows(coach, shown), "withheld": withheld}
+    return render(request, "coaching/weeks/member.html", context)
 
 
 def week(request: HttpRequest, pk: int) -> HttpResponse:

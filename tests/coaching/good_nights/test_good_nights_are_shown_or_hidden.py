@@ -125,3 +125,8 @@ def test_no_route_shows_a_member_a_nights_score_while_scores_are_hidden(practice
     assert not showing(mia)
     assert "Drinks cost you." in signed_in(mia).get(reverse("today")).text
     assert "86.25" in signed_in(practice.coach).get(api).text
+    # A page folds the sentence away, since it may quote a score. An app has no fold.
+    assert [signed_in(who).get(api).json()["text"] for who in (mia, practice.coach)] == [
+        "",
+        "Drinks cost you.",
+    ]
