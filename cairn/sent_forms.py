@@ -9,22 +9,26 @@ import json
 import time
 import zlib
 from base64 import b64decode, b64encode, urlsafe_b64encode
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from cryptography.fernet import Fernet
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
 
+from accounts.models import Forgotten
 from cairn.middleware import View
 from cairn.models import SentForm
 
 PATIENCE = 25  # seconds that a repeat waits for the first to finish
-PAGE_KEPT = timedelta(minutes=2)  # short, since consent may have changed since it was drawn
+PAGE_KEPT = timedelta(minutes=2)  # also an answer that signs someone in
 ANSWER_KEPT, FORM_KEPT = timedelta(days=1), timedelta(days=30)
+REACHED = "reached_its_view"
 ALREADY = "Cairn already has this form, so nothing was done twice. Open the page again to see how it stands."
 UNFINISHED = "Cairn has this form, but has not finished with it. Open the page again to see if it was saved."
 
@@ -49,13 +53,20 @@ def done_once(view: View) -> View:
                 return _say(UNFINISHED)
             time.sleep(0.1)
         response = view(request)
-        if response.status_code >= 400 or response.streaming:
+        if response.status_code >= 400 or response.streaming or REACHED not in request.META:
             row.delete()  # it was not done, so it may be tried again
         else:
             row.update(answer=cipher.encrypt(_packed(request, response)))
         return response
 
     return respond
+
+
+class NoteViewReached(MiddlewareMixin):
+    """It stands last. A form that is sent on to sign in first gets a good status, yet was not done."""
+
+    def process_view(self, request: HttpRequest, *view: object) -> None:
+        request.META[REACHED] = True
 
 
 def prune_sent_forms() -> None:
@@ -97,6 +108,7 @@ def _packed(request: HttpRequest, response: HttpResponse) -> bytes:
     renewed = response.cookies.get(settings.SESSION_COOKIE_NAME)
     answer = {
         "sessions": [_session_of(request), *([renewed.value] if renewed else [])],
+        "drawn_at": timezone.now().isoformat(),
         "status": response.status_code,
         "headers": dict(response.headers),
         "cookies": [cookie.OutputString() for cookie in response.cookies.values()],
@@ -110,13 +122,23 @@ def _replay(request: HttpRequest, sent: SentForm, cipher: Fernet) -> HttpRespons
     if not sent.answer:
         return None
     answer = json.loads(zlib.decompress(cipher.decrypt(bytes(sent.answer))))
-    stale = answer["body"] and sent.at + PAGE_KEPT < timezone.now()
-    if stale or _session_of(request) not in answer["sessions"]:
+    sessions, drawn_at = answer["sessions"], datetime.fromisoformat(answer["drawn_at"])
+    if _session_of(request) not in sessions:
+        return None
+    if (answer["body"] or len(sessions) > 1) and drawn_at + PAGE_KEPT < timezone.now():
+        return None
+    if answer["body"] and _sight_may_have_ended(sessions[-1], drawn_at):
         return None
     response = HttpResponse(b64decode(answer["body"]), status=answer["status"], headers=answer["headers"])
     for cookie in answer["cookies"]:
         response.cookies.load(cookie)
     return response
+
+
+def _sight_may_have_ended(session: str, since: datetime) -> bool:
+    """A kept page passes no check of who may see it, so any withdrawal ends it, as does its session's end."""
+    signed_out = session and not Session.objects.filter(pk=session).exists()
+    return bool(signed_out) or Forgotten.objects.filter(at__gt=since).exists()
 
 
 def _say(words: str) -> HttpResponse:

@@ -84,6 +84,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "cairn.middleware.never_stored",
     "cairn.sent_forms.done_once",
+    "cairn.privacy.races.SurviveErasures",
     "cairn.ops.faults.Sessions",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -94,8 +95,8 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "cairn.privacy.second_factor.RequireOfStaff",
     "cairn.middleware.local_time",
-    "cairn.privacy.races.SurviveErasures",
     "cairn.middleware.ShowRefusals",
+    "cairn.sent_forms.NoteViewReached",
 ]
 ROOT_URLCONF = "cairn.urls"
 TEMPLATES = [

@@ -1,7 +1,9 @@
 """Delete a member, with everything that was made from their data."""
 
 import re
+import time
 from functools import partial
+from math import inf
 from pathlib import Path
 
 from django.conf import settings
@@ -23,8 +25,9 @@ MAIL_END = b"-" * 79 + b"\n"  # as Django's file backend writes it after each me
 RACE_SECONDS = 60  # longer than a request takes
 
 
-def erased_lately() -> bool:
-    return bool(cache.get("erased-lately"))
+def erased_since(moment: float) -> bool:
+    """Whether an erasure was under way at this Unix time, or has been since."""
+    return bool(cache.get("erased-at", 0) >= moment)
 
 
 def erase(*, member: Member) -> list[str]:
@@ -52,7 +55,8 @@ def erase_here(*, member: Member) -> None:
             _end_login(user)
         addresses -= set(User.objects.filter(email__in=addresses).values_list("email", flat=True))
         ask_for_refit()
-        cache.set("erased-lately", True, RACE_SECONDS)  # in the database, so it is seen with the erasure
+        cache.set("erased-at", inf, RACE_SECONDS)  # in the database, so it is seen with the erasure
+        transaction.on_commit(lambda: cache.set("erased-at", time.time(), RACE_SECONDS), robust=True)
         transaction.on_commit(partial(_clear_disk, folders, addresses))
 
 

@@ -38,6 +38,7 @@ class Import(Leased):
     created_at = models.DateTimeField(auto_now_add=True)
     state = models.CharField(max_length=10, choices=State, default=State.READING, db_index=True)
     folder = models.CharField(max_length=32, blank=True)  # holds the uploaded files until they are read
+    sending = models.CharField(max_length=64, blank=True)  # the same if one page sends the same files again
     progress = models.FloatField(default=0)
     answers = models.JSONField(default=dict)
     confirmed = models.BooleanField(default=False)  # the user has seen which columns are left out

@@ -15,18 +15,26 @@ def import_within(batch: Import, kinds: Kind) -> Import:
     """A copy to show. Unless all that the file holds is known to be of these kinds, it has only its state."""
     if kinds == EVERYTHING or batch.state in (Import.State.READING, Import.State.UNDONE):
         return batch
-    held = batch.outcome.get("metrics", [])
+    held, preview = batch.outcome.get("metrics", []), batch.outcome.get("preview", [])
     # Most members never opt in, and their coach must still be able to upload for them.
-    metrics = [name for name in held if not kinds_of([name]) & OPT_IN & ~kinds]
+    metrics, shown = [name for name in held if not lacks_opt_in(name, kinds)], copy(batch)
     if USUAL in kinds and metrics == held:
-        return batch
-    shown = copy(batch)
+        if preview:
+            days = (
+                (day, {n: v for n, v in row.items() if not lacks_opt_in(n, kinds)}) for day, row in preview
+            )
+            shown.outcome = batch.outcome | {"preview": [[day, row] for day, row in days if row]}
+        return shown
     if batch.state == Import.State.DONE and metrics and kinds_of(metrics) in kinds:
         shown.outcome = {name: batch.outcome[name] for name in COVERAGE if name in batch.outcome}
         shown.outcome["metrics"] = metrics
     else:
         shown.outcome, shown.position = {"withheld": True}, None
     return shown
+
+
+def lacks_opt_in(name: str, kinds: Kind) -> bool:
+    return bool(kinds_of([name]) & OPT_IN & ~kinds)
 
 
 def require_in_sight(shown: Import) -> None:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from accounts.leases import LeaseLost, enqueue_on_commit
 from accounts.models import Member, User
 from accounts.refusal import Erased, Refused
+from accounts.services.members import lock_member
 from accounts.sweeps import sweep
 from devices.merging import merge
 from devices.models import Import
@@ -38,7 +39,10 @@ def has_room(member: Member) -> bool:
     return member.imports.filter(state__in=UNFINISHED).count() < MOST_WAITING
 
 
-def queue_upload(*, member: Member, by: User | None, folder: str, names: Sequence[str]) -> Import:
+def queue_upload(
+    *, member: Member, by: User | None, folder: str, names: Sequence[str], sending: str = ""
+) -> Import:
+    """A `sending` that is being read, or is in, is not queued again: it gives the first one's import."""
     first, *others = dict.fromkeys(name.partition("/")[0] for name in names)  # a folder counts once
     name = first[:160] + (f" and {len(others):,} more" if others else "")
     try:
@@ -46,9 +50,13 @@ def queue_upload(*, member: Member, by: User | None, folder: str, names: Sequenc
     except Exception:  # each storage has errors of its own
         logger.exception("An upload could not be put in the storage.")
         raise Refused("Cairn could not store the upload just now. Please try again later.") from None
-    batch = Import.objects.create(member=member, by=by, name=name, folder=folder)
-    enqueue_on_commit("devices.tasks.read_uploads")
-    return batch
+    with transaction.atomic():
+        standing = lock_member(member.pk).imports.filter(state__in=(*UNFINISHED, Import.State.DONE))
+        if not (earlier := standing.filter(by=by, sending=sending).exclude(sending="").first()):
+            enqueue_on_commit("devices.tasks.read_uploads")
+            return Import.objects.create(member=member, by=by, name=name, folder=folder, sending=sending)
+    waiting_files.delete(folder)
+    return earlier
 
 
 def answer_question(batch: Import, *, answer: str) -> None:

@@ -3,8 +3,10 @@ from typing import Any
 
 from django import forms
 
+from accounts.kinds import EVERYTHING, Kind
 from devices.forms import label_with_unit
 from devices.metrics import all_metrics, tag_name
+from devices.selectors.imports import lacks_opt_in
 from devices.units import Units
 
 # Each value is a column name that a spreadsheet could have had.
@@ -20,12 +22,14 @@ OTHER_UNITS = {
 class ColumnsForm(forms.Form):
     """Which metric each unknown column of a spreadsheet holds."""
 
-    def __init__(self, data: Any, *, columns: list[dict[str, Any]], chosen: Mapping[str, str]) -> None:
+    def __init__(
+        self, data: Any, *, columns: list[dict[str, Any]], chosen: Mapping[str, str], kinds: Kind = EVERYTHING
+    ) -> None:
         super().__init__(data)
         self._chosen = chosen
         self._headers = [column["name"] for column in columns]
         listed = []
-        for name in all_metrics():
+        for name in (name for name in all_metrics() if not lacks_opt_in(name, kinds)):
             listed.append((name, label_with_unit(name, Units())))
             listed += OTHER_UNITS.get(name, ())
         for number, column in enumerate(columns):

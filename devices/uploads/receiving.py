@@ -2,11 +2,13 @@
 
 import shutil
 import uuid
+import zlib
 from typing import Any
 
 from django.core.files.uploadhandler import FileUploadHandler
 from django.http.multipartparser import MultiPartParser
 
+from accounts.digests import digest_of
 from devices.uploads.waiting_files import new_folder
 
 MOST_PARTS = 8  # of a path; a Takeout has four or five
@@ -30,7 +32,7 @@ class IntoFolder(FileUploadHandler):
         super().__init__()
         self.folder = new_folder(member_id)
         self.names: list[str] = []
-        self._parsing = False
+        self._parsing, self._checksum = False, 0
 
     def handle_raw_input(self, *args: Any, **kwargs: Any) -> Any:
         if self._parsing:  # the parser below asks too
@@ -52,9 +54,14 @@ class IntoFolder(FileUploadHandler):
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         with self._path.open("ab") as file:
             file.write(raw_data)
+        self._checksum = zlib.crc32(raw_data, self._checksum)
 
     def file_complete(self, file_size: int) -> None:
         self.names.append(self._path.relative_to(self.folder).as_posix())
+
+    def sending(self, page: str) -> str:
+        """Names these files from this page, whose CSRF token is masked afresh each time that it is drawn."""
+        return digest_of(f"{page} {len(self.names)} {self._checksum}") if page else ""
 
     def upload_interrupted(self) -> None:
         self.discard()

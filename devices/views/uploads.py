@@ -46,8 +46,9 @@ def _receive(request: HttpRequest, member: Member, files: IntoFolder) -> HttpRes
     request.FILES  # noqa: B018  (reads the body through the handler)
     if not files.names:
         return _upload_page(request, member, "Choose a file or a folder first.", 400)
+    sending = files.sending(request.POST.get("csrfmiddlewaretoken", ""))
     batch = uploads.queue_upload(
-        member=member, by=as_user(request), folder=files.folder.name, names=files.names
+        member=member, by=as_user(request), folder=files.folder.name, names=files.names, sending=sending
     )
     log_access(viewer=as_user(request), members=[member], what=SENT_FILE)
     return redirect("import", batch.pk)
@@ -80,7 +81,8 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
     if question == "columns":
         chosen = batch.answers.get("columns", {})
         sent = None if "answer" in request.POST else request.POST  # from the page of an earlier question
-        form = ColumnsForm(sent or None, columns=batch.outcome["columns"], chosen=chosen)
+        kinds = kinds_shown(member=batch.member, to=as_user(request))
+        form = ColumnsForm(sent or None, columns=batch.outcome["columns"], chosen=chosen, kinds=kinds)
         if form.is_valid():
             pressed, previewed = "confirm" in request.POST, form.mapping() == chosen
             uploads.map_columns(batch, columns=form.mapping(), confirmed=pressed and previewed)

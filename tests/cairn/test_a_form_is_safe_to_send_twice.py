@@ -4,22 +4,30 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy, deepcopy
 from datetime import timedelta
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 import time_machine
 from django.core.cache import cache
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
+from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.services.invitations import invite
 from cairn.models import SentForm
 from cairn.privacy.erasure import erase
+from cairn.privacy.sessions import end_sessions
 from cairn.sent_forms import prune_sent_forms
 from coaching.caseload.models import Note
-from tests.practice import PASSWORD
+from coaching.trials.services.experiments import propose
+from devices.selectors import sources_by_kind
+from insights.catalogue.levers import LEVERS_BY_KEY
+from tests.practice import LAST_DAY, PASSWORD, give_days, share
 
 TOKENS = "/settings/tokens/"
 
@@ -127,3 +135,81 @@ def test_a_write_that_an_erasure_overtakes_is_refused_and_any_other_fault_is_not
         answer = page.send(note="", text="Tired.")
     cache.clear()
     assert answer.status_code == (409 if erased else 500) and not Note.objects.exists()
+
+
+def test_a_fault_just_after_an_erasure_is_not_taken_for_a_race(transactional_db, practice):
+    page = Page(TOKENS, practice.coach)
+    erase(member=practice.member)
+
+    def fail(execute, sql, *rest):
+        if sql.startswith("INSERT") and "token" in sql.partition("(")[0]:
+            raise ValueError
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(fail):
+        assert page.send().status_code == 500
+    cache.clear()
+
+
+def test_a_form_that_was_sent_on_to_sign_in_does_not_count_as_done(practice):
+    page = Page(f"/members/{practice.member.pk}/", practice.coach)
+    end_sessions(practice.coach)
+    assert "sign-in" in page.send(note="", text="Tired.").url
+    page.browser.force_login(practice.coach)
+    assert page.send(note="", text="Tired.").status_code == 302 and Note.objects.count() == 1
+
+
+@pytest.mark.parametrize("ending", ["consent", "session"])
+def test_a_reload_shows_no_page_whose_reader_has_lost_sight_since(practice, ending):
+    give_days(practice.member, {LAST_DAY: {"steps": 23457}})
+    page = Page(f"/members/{practice.member.pk}/", practice.coach)
+    assert all("23,457" in page.send(note="", text="").text for _ in range(2))
+    share(practice.member, kinds=Kind.SLEEP) if ending == "consent" else end_sessions(practice.coach)
+    assert "23,457" not in page.send(note="", text="").text
+
+
+def test_a_form_that_signed_someone_in_does_so_again_only_for_a_moment(practice):
+    page = Page(invite(by=practice.lead, role="coach", name="Ada", email="ada@example.org").path)
+    cookies = deepcopy(page.browser.cookies)
+    page.send(name="Ada", password=PASSWORD)
+    page.browser.cookies = cookies
+    with time_machine.travel(timezone.now() + timedelta(minutes=3)):
+        assert "sessionid" not in page.send(name="Ada", password=PASSWORD).cookies
+
+
+def test_a_double_tap_on_i_agree_starts_the_experiment_and_reports_no_failure(mined):
+    lever = LEVERS_BY_KEY["steps"]
+    made = propose(member=mined.member, coach=mined.coach, lever=lever, outcome="sleep_minutes", days=28)
+    page = Page(reverse("experiment", args=[made.pk]), mined.member.user)
+    assert [page.send(do="agree").status_code for _ in range(2)] == [302, 302]
+    assert mined.member.experiments.get().state == "running"
+
+
+def test_a_double_tap_on_move_up_moves_one_place(practice):
+    for source in ("fitbit", "oura", "spreadsheet"):
+        give_days(practice.member, {LAST_DAY: {"steps": 9000}}, source)
+    first, second, third = sources_by_kind(practice.member)[Kind.ACTIVITY]
+    page = Page(reverse("sources"), practice.member.user)
+    assert [page.send(kind="ACTIVITY", **{"raise": third}).status_code for _ in range(2)] == [302, 302]
+    assert sources_by_kind(Member.objects.get(pk=practice.member.pk))[Kind.ACTIVITY] == [first, third, second]
+
+
+def test_a_double_tap_stores_one_correction(practice):
+    page = Page(reverse("day", args=[practice.member.pk, LAST_DAY]), practice.member.user)
+    assert [page.send(steps="9000", **{"shown-steps": ""}).status_code for _ in range(2)] == [302, 302]
+    assert practice.member.imports.count() == 1
+
+
+def test_files_that_one_page_sends_twice_are_imported_once(practice, settings):
+    page = Page(reverse("upload", args=[practice.member.pk]), practice.member.user)
+
+    def upload(steps):
+        file = SimpleUploadedFile("days.csv", f"date,steps\n2026-06-01,{steps}\n".encode())
+        return page.browser.post(page.path, {"csrfmiddlewaretoken": page.token, "files": file}).url
+
+    waiting = set(Path(settings.UPLOAD_DIR).iterdir())
+    first = upload(9000)
+    assert upload(9000) == first and len(set(Path(settings.UPLOAD_DIR).iterdir()) - waiting) <= 1
+    assert upload(9001) != first
+    page.load()
+    assert upload(9000) != first and practice.member.imports.count() == 3
