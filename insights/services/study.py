@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from django.db import transaction
@@ -17,6 +17,7 @@ from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.hypotheses import hypotheses
 from insights.drafts import Draft
 from insights.facts import is_insight
+from insights.methods.cycle import has_phases
 from insights.methods.psvi import draft_insights
 from insights.methods.rules import draft_rules, judge, summarise, with_verdict
 from insights.methods.rules.summary import MemberStatistics
@@ -69,7 +70,7 @@ def judge_member(pk: int, prior: Prior) -> None:
         return None
     # Once the summary has been judged against any prior, the standing rules are from these same days.
     drafted = standing_drafts(member, RULE) if mined.prior_id else {}
-    days = partial(recent_table, member, kinds=member.analysed_kinds)
+    days = cache(partial(recent_table, member, kinds=member.analysed_kinds))
     return _save(member, [RULE], _rules(member, mined.summary, prior, days, drafted), {"prior": prior})
 
 
@@ -81,12 +82,18 @@ def _rules(
     drafted: dict[str, tuple[Draft, date]],
 ) -> list[Finding]:
     """The days are read only for a rule that is not among those already drafted from them."""
-    verdicts = judge(summary, prior.data, drafted.keys() or standing_keys(member, RULE))
+    verdicts = judge(summary, prior.data, drafted.keys() or _earned(member, days))
     rules = [(with_verdict(drafted[v.key][0], v), drafted[v.key][1]) for v in verdicts if v.key in drafted]
     if new := [verdict for verdict in verdicts if verdict.key not in drafted]:
         table = days()
         rules += [(draft, table.dates[-1].item()) for draft in draft_rules(table, new)]
     return [as_finding(member, RULE, draft, until) for draft, until in rules]
+
+
+def _earned(member: Member, days: Callable[[], DayTable]) -> set[str]:
+    """The rules that may stay at the lower bar. Once the cycle is allowed for, or no longer, none may."""
+    standing = member.findings.filter(type=RULE, standing=True).values_list("key", "evidence")
+    return {key for key, evidence in standing if evidence.get("by_phase", False) == has_phases(days())}
 
 
 @transaction.atomic
