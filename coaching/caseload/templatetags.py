@@ -10,9 +10,10 @@ from accounts.kinds import USUAL, kind_names
 from accounts.models import Claim, Member, User
 from accounts.selectors import coached_by, kinds_shown
 from coaching.caseload.selectors.calendar import weeks_of_nights
-from coaching.caseload.selectors.summaries import TREND_DAYS, TRENDED, Shared
+from coaching.caseload.selectors.summaries import TREND_DAYS, Shared
 from coaching.caseload.tabs import member_tabs
 from devices.metrics import metric
+from insights.methods.weight import WEIGHT
 
 register = template.Library()
 register.inclusion_tag("coaching/caseload/tabs.html")(member_tabs)
@@ -20,7 +21,7 @@ register.inclusion_tag("coaching/caseload/tabs.html")(member_tabs)
 CLAIMS_LISTED = 20
 SPARK_WIDTH, SPARK_HEIGHT = 104, 24
 # A line spans at least this share of its level, so that a steady fortnight does not look wild.
-SPARK_LEAST_SPAN = 0.4
+SPARK_LEAST_SPAN, WEIGHT_LEAST_SPAN = 0.4, 0.05
 
 
 @register.simple_tag
@@ -40,15 +41,13 @@ def nights_calendar(context: template.Context, member: Member) -> dict[str, Any]
 
 
 @register.inclusion_tag("coaching/caseload/sparkline.html")
-def sparkline(summary: Shared | None) -> dict[str, Any]:
-    """The first of the stored trends that the member shares."""
-    if not summary or not summary.trends:
+def sparkline(summary: Shared | None, goals: set[str]) -> dict[str, Any]:
+    if not summary or not (name := summary.leading(goals)):
         return {}
-    name = min(summary.trends, key=TRENDED.index)
     values = summary.trends[name]
     known = {len(values) - 1 - at: value for at, value in enumerate(values) if value is not None}
     low, high = min(known.values()), max(known.values())
-    span = max(high - low, SPARK_LEAST_SPAN * high) or 1
+    span = max(high - low, (WEIGHT_LEAST_SPAN if name == WEIGHT else SPARK_LEAST_SPAN) * high) or 1
     points = [
         (
             round(SPARK_WIDTH * (1 - ago / (TREND_DAYS - 1))),

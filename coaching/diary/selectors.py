@@ -22,9 +22,9 @@ from coaching.trials.selectors.current import under_test
 from devices.clocks import clock_of, minutes_of
 from devices.events import MEAL
 from devices.merging import REACH, merge
-from devices.metrics import in_order
+from devices.metrics import NIGHT_METRICS, in_order
 from devices.own_measures import is_own
-from devices.selectors import stored_records
+from devices.selectors import counted_days, stored_records
 from devices.selectors.schedule import Schedule, open_schedule
 from devices.services import journal
 from devices.services.days import ledger_of, source_order
@@ -32,6 +32,7 @@ from insights.selectors.bedtime import estimate_bedtime
 
 NIGHT = ("bedtime", "wake_time", "sleep_minutes")
 DIARY = ("sleep_latency_minutes", "awakenings", "awake_minutes")
+NOT_OF_THE_NIGHT = ("weight_kg", "exercise_minutes", "training_load", "steps")
 JUST_WOKE = timedelta(hours=3)  # a first visit any later after the usual time says nothing of waking
 RECENT = 7  # nights
 NOTE_KINDS = Kind.SLEEP | Kind.HABITS  # a note may be about anything that the check-in asks
@@ -122,6 +123,24 @@ def questions_ahead(member: Member, day: date) -> Questions:
         spellings=chosen.spellings,
         after_night_shift=False,
         four_times=four_times,
+    )
+
+
+def came_for_other_things(member: Member, day: date) -> bool:
+    """They have over a week of days with no night among them, and nothing of theirs needs a check-in."""
+    days = counted_days(member)
+    if member.check_ins.exists() or days.filter(values__has_any_keys=sorted(NIGHT_METRICS)).exists():
+        return False
+    if days.count() <= RECENT or not days.filter(values__has_any_keys=NOT_OF_THE_NIGHT).exists():
+        return False
+    return not (
+        due_on(member, day)
+        or _is_scheduled(member, day)
+        or needed_by_question(member)
+        or set(goal_metrics(member)).difference(NOT_OF_THE_NIGHT)
+        or settings_of(member).remind
+        or under_test(member, day)
+        or open_advice(member).exclude(habit="").exists()
     )
 
 

@@ -20,6 +20,7 @@ from coaching.caseload.attention import reasons as folder
 from coaching.caseload.attention.reason import Caseload, Reason, Weight
 from coaching.caseload.models import Case
 from coaching.caseload.selectors.summaries import Shared, summaries_for
+from coaching.goals.selectors import goal_metrics_of
 from coaching.review.selectors.triage import TriagedFinding, triage
 
 
@@ -34,6 +35,7 @@ class Standing:
     findings: list[TriagedFinding]
     reasons: list[Reason]  # the weightiest first
     news: list[Reason]  # those of them that the coach has not seen
+    goals: set[str]  # their metrics, shared or not: match them only against the summary
 
     @property
     def pressing(self) -> bool:
@@ -65,17 +67,18 @@ def standings(coach: User, members: Iterable[Member]) -> list[Standing]:
     for module in _modules():
         for reason in module.reasons(caseload):
             found[reason.member_id].append(reason)
-    everyone = (_standing(caseload, pk, found[pk]) for pk in by_id)
+    goals = goal_metrics_of(by_id)
+    everyone = (_standing(caseload, pk, found[pk], goals[pk]) for pk in by_id)
     return sorted(everyone, key=lambda standing: standing.urgency, reverse=True)
 
 
-def _standing(caseload: Caseload, pk: int, reasons: list[Reason]) -> Standing:
+def _standing(caseload: Caseload, pk: int, reasons: list[Reason], goals: set[str]) -> Standing:
     case = caseload.cases.get(pk)
     seen = set(case.seen if case else ())
     reasons.sort(key=lambda reason: -reason.weight)
     news = [reason for reason in reasons if not seen.issuperset(reason.marks)]
     member, summary = caseload.members[pk], caseload.summaries.get(pk)
-    return Standing(member, caseload.today(pk), summary, case, caseload.findings[pk], reasons, news)
+    return Standing(member, caseload.today(pk), summary, case, caseload.findings[pk], reasons, news, goals)
 
 
 @cache

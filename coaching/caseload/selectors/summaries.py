@@ -1,8 +1,8 @@
 """The stored summaries of members' days, cut down to what each shares at this moment."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from accounts.kinds import Kind
@@ -10,11 +10,13 @@ from accounts.models import Member, User
 from accounts.selectors import kinds_shown
 from coaching.caseload.models import Summary
 from devices.metrics import metric
+from devices.own_measures import is_own, why_closed
 
-VERSION = 3  # raise it when the summary changes, and the sweep makes every one afresh
+VERSION = 4  # raise it when the summary changes, and the sweep makes every one afresh
 # Departures are kept twice, so that those which allow for the cycle are gone the moment that it is withheld.
 BY_PHASE = "departures_by_phase"
-TRENDED, TREND_DAYS = ("sleep_minutes", "in_bed_minutes", "hrv_ms", "steps"), 14
+TRENDED = ("sleep_minutes", "in_bed_minutes", "hrv_ms", "weight_kg", "exercise_minutes", "steps")
+TREND_DAYS = 14
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,14 @@ class Shared:
     def last_sync(self) -> date | None:
         dates = self.synced or self.latest
         return date.fromisoformat(max(dates.values())) if dates else None
+
+    def leading(self, goals: Collection[str]) -> str | None:
+        """Of the trends that they still record: a goal's, then one of the practice's own, then the usual."""
+        own = sorted(name for name in self.trends if is_own(name) and not why_closed(name))
+        names = [name for name in (*own, *TRENDED) if name in self.trends]
+        last = {name: date.fromisoformat(self.latest[name]) for name in names}
+        current = [name for name in names if max(last.values()) - last[name] < timedelta(TREND_DAYS)]
+        return min(current, key=lambda name: name not in goals, default=None)
 
 
 def summaries_for(coach: User, members: Mapping[int, Member]) -> dict[int, Shared]:

@@ -16,6 +16,7 @@ from coaching.questions.services import call_for_look
 from coaching.weight.selectors import weight_change
 from devices import bulk
 from devices.daytable import DayTable
+from devices.own_measures import is_own
 from devices.selectors import counted_days, rows_of, table_of
 from devices.selectors.cycle import with_phases
 from devices.selectors.finished import last_finished
@@ -53,7 +54,7 @@ def _refresh(member: Member) -> None:
     summary = Shared(
         latest={name: day for day, row in dated for name in row.values},
         synced={name: day for day, row in dated for name, by in row.sources.items() if by not in TYPED},
-        trends={name: _trend(table, name) for name in TRENDED if name in table.columns},
+        trends={name: _trend(table, name) for name in table.columns if name in TRENDED or is_own(name)},
         departures={run.metric: _signal(run.metric, run, table, episodes) for run in departures(table)},
         poor_sleep={pattern.mostly: _signal("poor_sleep", pattern, table, episodes)} if pattern else {},
         changes={WEIGHT: change} if change else {},

@@ -11,7 +11,7 @@ from accounts.access import as_member
 from coaching.advice.models import Recommendation
 from coaching.diary.forms.check_in import CheckInForm
 from coaching.diary.nights import day_under_way, has_slept, latest_night, missed_nights
-from coaching.diary.selectors import not_counted, questions
+from coaching.diary.selectors import came_for_other_things, not_counted, questions
 from coaching.today.selectors.last_night import last_night
 from coaching.today.selectors.my_week import still_to_come
 from coaching.trials.selectors.current import advice_in_play
@@ -27,7 +27,8 @@ def today(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
     day, night = day_under_way(member, now), latest_night(member, now)
     done = member.check_ins.filter(date=night).exists()
-    asking = not done and has_slept(member, night, now)
+    nightless = not done and came_for_other_things(member, night)
+    asking = not done and not nightless and has_slept(member, night, now)
     stage = f"{day}-{night}-{'done' if done else 'asking' if asking else 'asleep'}"
     if request.headers.get("HX-Target") == "live":
         if request.GET.get("stage") != stage:  # an installed app stays open overnight
@@ -43,10 +44,11 @@ def today(request: HttpRequest) -> HttpResponse:
         "slept": slept,
         "done": done,
         "asking": asking,
+        "nightless": nightless,
         "form": CheckInForm(None, asked=questions(member, night, _first_visit(request, night)))
         if asking
         else None,
-        "missed": missed_nights(member, before=night),
+        "missed": [] if nightless else missed_nights(member, before=night),
         "not_counted": not_counted(member, night) if done else [],
         "last_night": last_night(member, slept),
         "unanswered": unanswered,
