@@ -108,10 +108,10 @@ def _more_sleep(facts: InsightFacts, gap: Gap) -> str:
 
 
 def _weight(gap: Gap) -> str:
-    share = gap.size / gap.other
-    if share >= MUCH_WEIGHT:
+    """With no figure, since a member who hides their weight is still shown the step."""
+    if gap.size / gap.other >= MUCH_WEIGHT:
         return (
-            f"that is about {share:.0%} of your weight. If you did not intend it, see a doctor. "
+            "that is a large change for your weight. If you did not intend it, see a doctor. "
             "If you did, go over the pace and how you feel with your coach"
         )
     return gap.entry.step

@@ -15,6 +15,7 @@ from accounts.refusal import Refused
 from coaching.diary.forms.log import TapForm
 from coaching.diary.habits import HABITS, habit_of
 from coaching.diary.services import log
+from coaching.good_nights.selectors import hidden_from
 from devices.models.entries import Entry
 
 
@@ -43,8 +44,10 @@ class NewEntrySerializer(EntryChangeSerializer):
 class Entries(Endpoint):
     @extend_schema(operation_id="list_entries", parameters=[DateFilter], responses=EntrySerializer(many=True))
     def get(self, request: Request, member_id: int) -> Response:
-        """In the order in which they were added."""
-        entries = self.caller.as_member(member_id).entries.exclude(date=None).filter(**self.query(DateFilter))
+        """In the order in which they were added, without weighings while the member hides their weight."""
+        member = self.caller.as_member(member_id)
+        shown = member.entries.exclude(date=None).exclude(metric__in=hidden_from(member))
+        entries = shown.filter(**self.query(DateFilter))
         return self.page(entries, lambda page: EntrySerializer(page, many=True).data)
 
     @extend_schema(operation_id="add_entry", request=NewEntrySerializer, responses={201: EntrySerializer})

@@ -56,7 +56,8 @@ def test_a_short_sleeper_on_untagged_shifts_is_not_sent_to_bed_earlier():
 
 def test_five_kilos_lost_is_a_question_for_a_doctor_and_one_good_day_is_none():
     (action,) = actions({"weight_kg": 86 - 4.8 * latest(42) + noise(0.2)})
-    assert "about 6% of your weight. If you did not intend it, see a doctor" in action
+    assert "a large change for your weight. If you did not intend it, see a doctor" in action
+    assert not any(map(str.isdigit, action))  # it is shown to someone who hides their weight
     assert actions({"awake_minutes": 70 - 30 * on(MONDAY) + noise(3)}) == {""}
 
 
