@@ -11,6 +11,7 @@ from accounts.access import as_member, as_user, open_member
 from accounts.kinds import Kind
 from accounts.refusal import Refused
 from accounts.selectors import kinds_shown
+from coaching.diary.views.outbox import from_outbox, is_queued
 from coaching.training.forms import EffortForm
 from coaching.training.selectors import training_of
 from coaching.training.services import rate_session
@@ -37,6 +38,7 @@ def training(request: HttpRequest, member_id: int) -> HttpResponse:
 
 
 @require_POST
+@from_outbox
 def effort(request: HttpRequest) -> HttpResponse:
     member, form = as_member(request), EffortForm(request.POST)
     try:
@@ -45,6 +47,8 @@ def effort(request: HttpRequest) -> HttpResponse:
         sport = rate_session(member=member, **form.cleaned_data)
         messages.success(request, f"{sport}: effort {form.cleaned_data['effort']} of 10.")
     except Refused as reason:
+        if is_queued(request):
+            raise
         messages.error(request, str(reason))
     if "list" in request.POST:
         return redirect(f"{reverse('training', args=[member.pk])}?{request.GET.urlencode()}#sessions")
