@@ -7,9 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from accounts.access import as_member
 from accounts.refusal import Refused
 from coaching.advice.gate import released_weeks
+from coaching.advice.selectors.restrictions import named_by
 from coaching.weeks.forms import AnswerForm
 from coaching.weeks.models import WeeklyReview
 from coaching.weeks.services import answer_week, mark_week_read
+from devices.selectors.schedule import open_schedule
+from insights.catalogue.topics import SET_BY_A_SCHEDULE
 
 
 def my_week(request: HttpRequest, pk: int | None = None) -> HttpResponse:
@@ -30,6 +33,7 @@ def my_week(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     context = {
         "member": member,
         "review": review,
+        "schedule": review and named_by(review.action, SET_BY_A_SCHEDULE) and open_schedule(member),
         "form": form,
         "answers": WeeklyReview.Answer.choices,
         "others": [each for each in reviews.defer("text") if each != review],

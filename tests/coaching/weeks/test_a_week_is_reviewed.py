@@ -151,6 +151,15 @@ def test_a_sleep_schedule_is_reviewed_and_no_step_contradicts_it(practice, clock
     assert "is paused" in drafted(mia).action and "schedule" not in drafted(mia).text
 
 
+def test_a_step_that_was_sent_before_a_sleep_schedule_gives_way_to_it(practice, waiting, clock):  # noqa: F811
+    decide(practice, "approve", action="Go to bed 20 minutes earlier.")
+    clock.shift(11)
+    mia = signed_in(practice.member)
+    assert "sleep schedule" not in mia.get("/me/weeks/").text
+    schedule(practice.member)
+    assert "leave it out" in mia.get("/me/weeks/").text
+
+
 def test_period_days_change_no_word_or_date(practice):
     mia = practice.member
     give_days(mia, week_of(DAY - timedelta(2), steps=[5000] * 7))
