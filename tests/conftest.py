@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -23,10 +24,14 @@ def pytest_sessionfinish(session):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)
         if "new_page" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+    yield
+    # pytest-django puts last the tests that run Cairn in processes. They are long, so a core would idle.
+    items.sort(key=lambda item: "installation" not in item.fixturenames or "database" in item.keywords)
+    gc.freeze()  # or each full collection would walk every module and test

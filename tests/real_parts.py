@@ -182,3 +182,18 @@ def end_group(process):
 def installation(tmp_path):
     with ExitStack() as stack:
         yield Installation(tmp_path, stack)
+
+
+@pytest.fixture(scope="session")
+def migrated_folder(tmp_path_factory):
+    """A data folder to copy, since the migrations take seconds."""
+    with ExitStack() as stack:
+        empty = Installation(tmp_path_factory.mktemp("migrated"), stack)
+        empty.run("migrate")
+    return empty.folder / "data"
+
+
+@pytest.fixture
+def migrated(installation, migrated_folder):
+    """The installation after `migrate`, for tests that are not about the first start."""
+    shutil.copytree(migrated_folder, installation.folder / "data")

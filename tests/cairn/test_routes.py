@@ -58,10 +58,25 @@ def test_every_route_is_listed_with_who_may_use_it(routes):
     assert sorted(names(get_resolver().url_patterns)) == sorted({route.name for route in routes})
 
 
+def assert_strict_policy_and_not_stored(response, route):
+    policy = response["Content-Security-Policy"]
+    assert "default-src 'none'" in policy and "unsafe" not in policy, route.name
+    assert "no-store" in response["Cache-Control"], route.name
+
+
 @pytest.mark.parametrize("who", sorted(ANYONE))
-def test_a_route_serves_those_it_is_for_and_nobody_else(mined, routes, who):
+def test_a_route_serves_those_it_is_for_and_tells_nobody_else_a_name_or_finding(mined, routes, who):
+    """One walk for each person checks all of this, since a walk takes seconds."""
+    waiting = [finding_text(f, {}).sentence for f in mined.member.findings.filter(review=None, standing=True)]
+    unapproved = {form for sentence in waiting for form in (sentence, escape(sentence))}
+    showing_unapproved = []
     for route in routes:
         (got, _), (posted, writes) = (visit(mined, who, route, method) for method in ("get", "post"))
+        assert_strict_policy_and_not_stored(got, route)
+        text = text_of(got)
+        assert who in (MEMBER, COACH, LEAD) or not re.search(r"(?<![\w-])Mia(?![\w-])", text), route.name
+        if any(sentence in text for sentence in unapproved):
+            showing_unapproved.append(route.name)
         if who in route.allowed:
             answer = posted if got.status_code == 405 else got
             assert answer.status_code in (200, 201, 202, 204, 302), (route.name, answer.status_code)
@@ -72,27 +87,7 @@ def test_a_route_serves_those_it_is_for_and_nobody_else(mined, routes, who):
             sent_to_sign_in = who == STRANGER and answer.get("Location", "").startswith("/sign-in/")
             refusals = (401, 403, 405) if who == STRANGER else (401, 404, 405)
             assert sent_to_sign_in or answer.status_code in refusals, (route.name, answer.status_code)
-
-
-@pytest.mark.parametrize("who", sorted(ANYONE - {MEMBER, COACH, LEAD}))
-def test_no_page_names_a_member_to_an_outsider(mined, routes, who):
-    for route in routes:
-        assert not re.search(r"(?<![\w-])Mia(?![\w-])", text_of(visit(mined, who, route, "get")[0])), (
-            route.name
-        )
-
-
-@pytest.mark.parametrize("who", sorted(ANYONE - {COACH}))
-def test_only_the_coach_can_read_an_unapproved_finding_by_any_route(mined, routes, who):
-    waiting = [finding_text(f, {}).sentence for f in mined.member.findings.filter(review=None, standing=True)]
-    secrets = {form for sentence in waiting for form in (sentence, escape(sentence))}
-
-    def shown_to(viewer):
-        pages = ((route.name, text_of(visit(mined, viewer, route, "get")[0])) for route in routes)
-        return (name for name, text in pages if any(secret in text for secret in secrets))
-
-    assert any(shown_to(COACH))
-    assert not list(shown_to(who))
+    assert bool(showing_unapproved) == (who == COACH), showing_unapproved
 
 
 def test_whatever_a_coach_opens_or_does_is_in_the_members_log_by_the_members_clock(mined, routes):
@@ -112,11 +107,3 @@ def test_whatever_a_coach_opens_or_does_is_in_the_members_log_by_the_members_clo
                 logged.add((route.name, method))
     assert len(about_her) > 50
     assert {name for name, _ in about_her - logged} == {"revoke_coach_token", "saved_advice"}  # their own
-
-
-def test_every_page_has_a_strict_policy_and_is_not_stored(mined, routes):
-    for route in routes:
-        response, _ = visit(mined, min(route.allowed, default=STRANGER), route, "get")
-        policy = response["Content-Security-Policy"]
-        assert "default-src 'none'" in policy and "unsafe" not in policy, route.name
-        assert "no-store" in response["Cache-Control"], route.name

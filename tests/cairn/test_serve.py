@@ -25,6 +25,7 @@ def family(leader):
     }
 
 
+@pytest.mark.usefixtures("migrated")
 def test_a_dead_worker_is_restarted_its_work_is_done_and_a_killed_serve_leaves_nothing(installation):
     installation.serve()
     serve = installation.process.pid
@@ -54,6 +55,7 @@ def test_a_dead_worker_is_restarted_its_work_is_done_and_a_killed_serve_leaves_n
     installation.serve()  # on the same port and folder
 
 
+@pytest.mark.usefixtures("migrated")
 def test_pages_are_served_while_200_uploads_stall_and_ctrl_c_then_ends_quietly(installation, capfd):
     installation.serve()
     (installation.folder / "days.csv").write_text("date,steps\n2026-01-01,5000")

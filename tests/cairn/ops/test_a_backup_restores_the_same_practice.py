@@ -1,4 +1,5 @@
 import json
+import shutil
 import stat
 import zipfile
 from contextlib import ExitStack
@@ -72,8 +73,8 @@ def rows(backup):
         return {name: [list(map(cell, json.loads(row))) for row in archive.open(name)] for name in names}
 
 
+@pytest.mark.usefixtures("migrated")
 def test_the_demo_moves_from_sqlite_to_postgres_and_back(installation, postgres_and_redis, tmp_path):
-    installation.run("migrate")
     password = installation.run("demo").stdout.split()[-1]
     sealed, gone = shell(installation, BEFORE).split()
     exports = shell(installation, EXPORTS)
@@ -83,7 +84,8 @@ def test_the_demo_moves_from_sqlite_to_postgres_and_back(installation, postgres_
     with ExitStack() as stack:
         moved, back = Installation(tmp_path, stack), Installation(tmp_path, stack)
     moved.env["CAIRN_DATA_DIR"] = str(tmp_path / "taken")
-    moved.run("migrate")
+    (tmp_path / "taken").mkdir(0o700)
+    shutil.copy(tmp_path / "data" / "cairn.sqlite3", tmp_path / "taken")  # and it makes secrets of its own
     moved.env |= postgres_and_redis
     assert "another practice" in moved.run("restore", tmp_path / "sqlite.zip", check=False).stderr
     moved.env["CAIRN_DATA_DIR"] = str(tmp_path / "moved")
@@ -123,6 +125,8 @@ print(Member.objects.count())
 def test_a_backup_is_of_one_moment_and_holds_up_no_writer(installation, database, request):
     if database == "postgres":
         installation.env |= request.getfixturevalue("postgres_and_redis")
+    else:
+        request.getfixturevalue("migrated")
     members_by_the_end = int(shell(installation, MEANWHILE))
     saved = rows(installation.folder / "practice.zip")
     assert len(saved["tables/accounts_member.jsonl"]) == 1 and members_by_the_end == 1 + len(saved)

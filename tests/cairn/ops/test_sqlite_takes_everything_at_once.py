@@ -3,11 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import httpx
+import pytest
 
 from tests.cairn.ops.people import floors, populate
 from tests.real_parts import PATIENCE, eventually
 
 
+@pytest.mark.usefixtures("migrated")
 def test_uploads_reviews_and_a_backup_at_once_lose_nothing(installation):
     def query(statement):
         with closing(sqlite3.connect(installation.folder / "data" / "cairn.sqlite3", PATIENCE)) as database:

@@ -1,10 +1,11 @@
 import shutil
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
 from insights.services.processes import WORTH_A_PROCESS
-from tests.real_parts import PATIENCE, end_group
+from tests.real_parts import PATIENCE, Installation, end_group
 
 MEMBERS = 2 * WORTH_A_PROCESS
 # Steps for `mine`, in a module that its processes can import.
@@ -28,10 +29,21 @@ call_command("mine", processes=2)
 """
 
 
+pytestmark = pytest.mark.xdist_group("large")
+
+
+@pytest.fixture(scope="module")
+def large_folder(tmp_path_factory, migrated_folder):
+    with ExitStack() as stack:
+        filled = Installation(tmp_path_factory.mktemp("large"), stack)
+        shutil.copytree(migrated_folder, filled.folder / "data")
+        filled.run("shell", "-c", f"from benchmarks.population import *; populate({MEMBERS}, 30)")
+    return filled.folder / "data"
+
+
 @pytest.fixture
-def large(installation):
-    installation.run("migrate")
-    installation.run("shell", "-c", f"from benchmarks.population import *; populate({MEMBERS}, 30)")
+def large(installation, large_folder):
+    shutil.copytree(large_folder, installation.folder / "data")
     (installation.folder / "faults.py").write_text(FAULTS)
     return installation
 
