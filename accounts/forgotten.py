@@ -29,7 +29,7 @@ What = Forgotten.What
 
 
 @dataclass(frozen=True, order=True)
-class Line:
+class ForgottenLine:
     at: datetime
     practice: str
     what: str
@@ -70,15 +70,15 @@ def note_forgotten(member: Member, what: What, kinds: int = 0) -> None:
     transaction.on_commit(write_record, robust=True)  # or else the sweep does
 
 
-def lines_in(content: bytes) -> set[Line]:
-    return {Line.read(line) for line in content.splitlines() if line.strip()}
+def lines_in(content: bytes) -> set[ForgottenLine]:
+    return {ForgottenLine.read(line) for line in content.splitlines() if line.strip()}
 
 
-def stored_lines() -> set[Line]:
+def stored_lines() -> set[ForgottenLine]:
     if Forgotten._meta.db_table not in connection.introspection.table_names():  # a backup before `migrate`
         return set()
     practice = practice_id()
-    return {Line(row.at, practice, row.what, row.who, row.kinds) for row in Forgotten.objects.all()}
+    return {ForgottenLine(row.at, practice, row.what, row.who, row.kinds) for row in Forgotten.objects.all()}
 
 
 def places() -> list[Storage]:
@@ -92,7 +92,7 @@ def content_at(place: Storage) -> bytes:
         return bytes(file.read())
 
 
-def write_record(also: Iterable[Line] = ()) -> None:
+def write_record(also: Iterable[ForgottenLine] = ()) -> None:
     """Bring each copy up to date. No line is ever taken out, not even another practice's."""
     lines, practice = stored_lines() | set(also), practice_id()
     for place in places():
@@ -104,7 +104,7 @@ def write_record(also: Iterable[Line] = ()) -> None:
             known = set()
         lines |= {line for line in known if line.practice == practice}
         if not any(line.what == BEGAN for line in lines):
-            lines.add(Line(timezone.now().replace(microsecond=0), practice, BEGAN))
+            lines.add(ForgottenLine(timezone.now().replace(microsecond=0), practice, BEGAN))
         if not lines <= known:
             put(place, FILE, io.BytesIO(b"".join(line.written() for line in sorted(known | lines))))
 

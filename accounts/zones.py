@@ -12,7 +12,7 @@ STILL_IN_BED = timedelta(minutes=30)  # some tell of a night shortly before it e
 FormerZones = Sequence[Sequence[str]]
 
 
-class Move(NamedTuple):
+class ZoneMove(NamedTuple):
     at: datetime
     left: ZoneInfo
     old_clock: datetime  # what each clock showed at that moment
@@ -28,7 +28,7 @@ class Move(NamedTuple):
 class ZonesByDate(ZoneInfo):
     """Its key is the present zone. `astimezone` gives a time in the plain zone of that moment."""
 
-    moves: list[Move]
+    moves: list[ZoneMove]
     present: ZoneInfo
     former: FormerZones
 
@@ -64,7 +64,7 @@ def zones_by_date(present: str, former: FormerZones) -> ZoneInfo:
         at, left = datetime.fromisoformat(until), ZoneInfo(name)
         old_clock, new_clock = (at.astimezone(z).replace(tzinfo=None) for z in (left, ZoneInfo(following)))
         last_night = date.fromisoformat(night[0]) if night else date.min
-        zones.moves.append(Move(at, left, old_clock, new_clock, last_night))
+        zones.moves.append(ZoneMove(at, left, old_clock, new_clock, last_night))
     return zones
 
 

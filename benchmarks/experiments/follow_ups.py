@@ -17,7 +17,7 @@ from benchmarks.experiments.worlds import (
     STRONG,
     WORLDS,
     YEAR,
-    World,
+    DriftWorld,
     made_up,
 )
 from benchmarks.figures import Figure
@@ -46,7 +46,7 @@ class Shares:
         )
 
 
-def follow_ups(world: World, effect: float, after_bad: bool, people: int, seed: int) -> Shares:
+def follow_ups(world: DriftWorld, effect: float, after_bad: bool, people: int, seed: int) -> Shares:
     random, start = np.random.default_rng(seed), world.history
     nights, weekend = made_up(world, people * (5 if after_bad else 1), start + DAYS_AFTER, random)
     if after_bad:  # the fifth whose last fortnight was worst, for them
@@ -89,17 +89,17 @@ def follow_up_figures() -> Iterator[Figure]:
         yield _worth_one(f"{when}, {world.name}", world, after_bad, next(seeds))
 
 
-def _useless(case: str, world: World, after_bad: bool, seed: int) -> Figure:
+def _useless(case: str, world: DriftWorld, after_bad: bool, seed: int) -> Figure:
     false = follow_ups(world, 0, after_bad, RUNS if after_bad or world is YEAR else CLOSE_RUNS, seed)
     return Figure(f"useless advice {case}", str(false), "at most 5%", false.helped <= 0.05)
 
 
-def _worth_one(case: str, world: World, after_bad: bool, seed: int) -> Figure:
+def _worth_one(case: str, world: DriftWorld, after_bad: bool, seed: int) -> Figure:
     found = follow_ups(world, 1, after_bad, RUNS, seed)
     return Figure(f"advice worth one SD {case}", str(found), "at least 70%", found.helped >= 0.7)
 
 
-def _cases() -> Iterator[tuple[World, str, bool]]:
+def _cases() -> Iterator[tuple[DriftWorld, str, bool]]:
     for world in (*WORLDS, MONTH, YEAR):
         yield from ((world, *when) for when in WHEN.items())
     for world, days in DIPS:

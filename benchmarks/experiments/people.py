@@ -25,13 +25,13 @@ COHORTS = {"pmdata": ("days.csv", 2), "lifesnaps": ("days.csv", 2), "nethealth":
 COHORTS["simulated"] = ("180-days.csv.gz", 14)
 
 
-class Person(NamedTuple):
+class PersonNights(NamedTuple):
     nights: Floats
     weekend: Flags
     dates: Floats  # what each date did to the rest of the cohort
 
 
-def cohort(name: str) -> dict[str, list[Person]]:
+def cohort(name: str) -> dict[str, list[PersonNights]]:
     """By outcome, those who have four weeks' worth of nights."""
     tables = as_tables(pd.read_csv(reference("cohorts", name, COHORTS[name][0]))).values()
     people = {}
@@ -41,16 +41,16 @@ def cohort(name: str) -> dict[str, list[Person]]:
     return people
 
 
-def _people(tables: list[DayTable], outcome: str) -> Iterator[Person]:
+def _people(tables: list[DayTable], outcome: str) -> Iterator[PersonNights]:
     nights = [pd.Series(BETTER[outcome] * table.columns[outcome], table.dates) for table in tables]
     everyone = pd.concat(nights, axis=1, sort=True)
     for number, (table, own) in enumerate(zip(tables, nights, strict=True)):
         others = everyone.drop(columns=number).reindex(own.index).to_numpy().T
         weekend = np.isin(table.weekdays, WEEKEND_NIGHTS)
-        yield Person(np.asarray(own, np.float64), weekend, date_effects(others))
+        yield PersonNights(np.asarray(own, np.float64), weekend, date_effects(others))
 
 
-def pretended_advice(people: list[Person], effect: float, every: int) -> tuple[Flags, Flags]:
+def pretended_advice(people: list[PersonNights], effect: float, every: int) -> tuple[Flags, Flags]:
     """For each start that can be judged: was it called helpful, and did it follow a bad fortnight.
 
     `effect` SDs are added to the nights of adherence. The bad fortnights are the worst fifth.
@@ -69,7 +69,7 @@ def pretended_advice(people: list[Person], effect: float, every: int) -> tuple[F
     return np.array(helped), np.array(dips) <= np.quantile(dips, 0.2)
 
 
-def pretended_experiments(people: list[Person]) -> list[bool]:
+def pretended_experiments(people: list[PersonNights]) -> list[bool]:
     """Whether each got a verdict: every layout and length that fits, in several random orders."""
     random = np.random.default_rng(0)
     found = (
@@ -88,7 +88,7 @@ def cohort_figures() -> Iterator[Figure]:
             yield from _figures(f"{name}, {outcome}, {len(people)} people", people, every)
 
 
-def _figures(case: str, people: list[Person], every: int) -> Iterator[Figure]:
+def _figures(case: str, people: list[PersonNights], every: int) -> Iterator[Figure]:
     yield drift_figure(case, (person.nights for person in people))
     kinds = ((0, "useless advice", "at most 5%"), (1, "advice worth one SD", "at least 70% at any time"))
     for effect, advice, target in kinds:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.experiments.worlds import WORLDS, World, made_up
+from benchmarks.experiments.worlds import WORLDS, DriftWorld, made_up
 from benchmarks.figures import Figure
 from insights.methods.trials.effect import Verdict, verdict_of
 from insights.methods.trials.experiment import (
@@ -20,7 +20,7 @@ from insights.methods.trials.experiment import (
 RUNS = 2000
 
 
-def experiments(world: World, sized: bool, people: int, seed: int) -> tuple[float, float]:
+def experiments(world: DriftWorld, sized: bool, people: int, seed: int) -> tuple[float, float]:
     """The share with a verdict, and of intervals that hold the truth, over every layout and length."""
     random, start = np.random.default_rng(seed), world.history
     designs = [(layout, days) for layout in map(Layout.with_washout, range(3)) for days in layout.lengths()]

@@ -20,7 +20,7 @@ LINGERING = 0.97  # of the drift, from one night to the next
 
 
 @dataclass(frozen=True)
-class World:
+class DriftWorld:
     name: str
     likeness: float = 0.1  # of one night to the next
     drift: float = 0.15  # this and the next two are in deviations of a night's own noise
@@ -41,15 +41,15 @@ class World:
         return np.asarray(self.likeness**lags + self.drift**2 * LINGERING**lags + season) / self.variance
 
 
-MILD, STRONG = World("mild drift"), World("strong drift", likeness=0.25, drift=0.3, season=0.3)
+MILD, STRONG = DriftWorld("mild drift"), DriftWorld("strong drift", likeness=0.25, drift=0.3, season=0.3)
 SHORT = replace(STRONG, name="6 weeks of history", history=42)
-RESTLESS = World("restless", likeness=0.5, drift=0.5, season=0.5, weekend=1, missed=0.25)
+RESTLESS = DriftWorld("restless", likeness=0.5, drift=0.5, season=0.5, weekend=1, missed=0.25)
 WORLDS = (MILD, STRONG, replace(STRONG, name="skewed", skewed=True), SHORT, RESTLESS)
 MONTH = replace(MILD, name="mild drift, 4 weeks of history", history=28)
 YEAR = replace(STRONG, name="a year of history", history=364)
 
 
-def made_up(world: World, people: int, days: int, random: np.random.Generator) -> tuple[Floats, Flags]:
+def made_up(world: DriftWorld, people: int, days: int, random: np.random.Generator) -> tuple[Floats, Flags]:
     """Each person's nights, in units of their SD, and which are weekends."""
 
     def wander(likeness: float) -> Floats:

@@ -8,12 +8,12 @@ from itertools import pairwise
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from benchmarks.made_exports.layout import Layout, Part, clocks, table
+from benchmarks.made_exports.layout import FilePart, MadeExport, clocks, table
 
 MINUTE, HOUR = 60_000, 3_600_000
 
 
-def _samsung(kind: str, *rows: Mapping[str, object]) -> Part:
+def _samsung(kind: str, *rows: Mapping[str, object]) -> FilePart:
     part = table(f"com.samsung.{kind}.csv", *({**row, "time_offset": "UTC+0100"} for row in rows))
     return part._replace(
         head=f"com.samsung.{kind},6307003,7\n{part.head}", day=str(part.day).replace("\n", ",\n")
@@ -109,7 +109,7 @@ def write_database(path: Path, tables: Mapping[str, tuple[str, Iterable[tuple[ob
     return path
 
 
-class HealthConnect(Layout):
+class HealthConnect(MadeExport):
     """A watch's and a phone's steps, a night in stages, and its HRV."""
 
     def write(self, folder: Path, days: int, ends_ago: int = 2) -> Path:
@@ -145,13 +145,13 @@ class HealthConnect(Layout):
 
 
 LAYOUTS = {
-    "Samsung Health": Layout("sleep_minutes", _SAMSUNG),
-    "Zepp": Layout("sleep_minutes", _ZEPP),
+    "Samsung Health": MadeExport("sleep_minutes", _SAMSUNG),
+    "Zepp": MadeExport("sleep_minutes", _ZEPP),
     "Health Connect": HealthConnect("sleep_minutes", []),
-    "AutoSleep": Layout("sleep_minutes", [table("AutoSleep.csv", _AUTOSLEEP)]),
-    "Sleep as Android": Layout("sleep_minutes", [Part("sleep-export.csv", "", _SLEEP_AS_ANDROID)]),
-    "Daylio": Layout("mood", [table("daylio.csv", *_DAYLIO)]),
-    "Cronometer": Layout("caffeine_mg", [table("servings.csv", *_FOODS)]),
-    "Garmin's Sleep.csv": Layout("sleep_minutes", [table("Sleep.csv", _GARMIN_SLEEP)]),
-    "Health Auto Export's CSV": Layout("steps", [table("HealthAutoExport.csv", _AUTO_EXPORT)]),
+    "AutoSleep": MadeExport("sleep_minutes", [table("AutoSleep.csv", _AUTOSLEEP)]),
+    "Sleep as Android": MadeExport("sleep_minutes", [FilePart("sleep-export.csv", "", _SLEEP_AS_ANDROID)]),
+    "Daylio": MadeExport("mood", [table("daylio.csv", *_DAYLIO)]),
+    "Cronometer": MadeExport("caffeine_mg", [table("servings.csv", *_FOODS)]),
+    "Garmin's Sleep.csv": MadeExport("sleep_minutes", [table("Sleep.csv", _GARMIN_SLEEP)]),
+    "Health Auto Export's CSV": MadeExport("steps", [table("HealthAutoExport.csv", _AUTO_EXPORT)]),
 }

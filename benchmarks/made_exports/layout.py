@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     """Texts may hold the marks of `_filled`. Days and parts whose file has the same name share that file."""
 
     name: str
@@ -19,9 +19,9 @@ class Part(NamedTuple):
     between: str = ""
 
 
-class Layout(NamedTuple):
+class MadeExport(NamedTuple):
     metric: str  # that each day of the export must get
-    parts: list[Part]
+    parts: list[FilePart]
     days: int = 365  # the usual size
 
     def write(self, folder: Path, days: int, ends_ago: int = 2) -> Path:
@@ -53,15 +53,15 @@ class Layout(NamedTuple):
             yield tail.encode()
 
 
-def table(name: str, *rows: Mapping[str, object], separator: str = ",") -> Part:
+def table(name: str, *rows: Mapping[str, object], separator: str = ",") -> FilePart:
     lines = [separator.join(map(str, cells)) + "\n" for cells in (rows[0], *(row.values() for row in rows))]
-    return Part(name, lines[0], "".join(lines[1:]))
+    return FilePart(name, lines[0], "".join(lines[1:]))
 
 
-def listed(name: str, entries: Iterable[object], head: str = "[", tail: str = "]") -> Part:
+def listed(name: str, entries: Iterable[object], head: str = "[", tail: str = "]") -> FilePart:
     """A list in JSON. A mark with a # before it gives a number, not a text."""
     text = json.dumps(list(entries))[1:-1].replace('"#@steps"', "@steps").replace('"#@ms"', "@ms")
-    return Part(name, head, text, tail, ",")
+    return FilePart(name, head, text, tail, ",")
 
 
 def clocks(first_hour: int, last_hour: int, every_minutes: int) -> list[str]:

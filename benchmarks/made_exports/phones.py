@@ -8,7 +8,7 @@ from random import Random
 
 from PIL import ExifTags, Image
 
-from benchmarks.made_exports.layout import Layout, Part, clocks, listed
+from benchmarks.made_exports.layout import FilePart, MadeExport, clocks, listed
 
 WALKS = clocks(8, 20, 3)
 _EDGES = ["@day 23:00", *(f"@next {clock}" for clock in clocks(0, 7, 15))]
@@ -92,7 +92,7 @@ _OWN_LINES: list[dict[str, object]] = [
     | {"values": {"sleep_minutes": 450, "deep_minutes": 80}},
     {"type": "daily", "date": "@day", "values": {"resting_hr": 55}},
 ]
-_DOWNLOAD = Part(
+_DOWNLOAD = FilePart(
     "events.jsonl",
     '{"cairn_download": 1, "source_order": {}, "excluded": []}\n',
     "".join(json.dumps({"source": "fitbit", "device": "", **line}) + "\n" for line in _OWN_LINES),
@@ -107,17 +107,17 @@ def _photo(day: date) -> bytes:
 
 
 LAYOUTS = {
-    "Apple Health": Layout(
+    "Apple Health": MadeExport(
         "sleep_minutes",
-        [Part("apple_health_export/export.xml", "<HealthData>\n", "".join(_APPLE), "</HealthData>\n")],
+        [FilePart("apple_health_export/export.xml", "<HealthData>\n", "".join(_APPLE), "</HealthData>\n")],
     ),
-    "Health Auto Export": Layout("sleep_minutes", _AUTO_EXPORT, days=90),
-    "HC Webhook": Layout("sleep_minutes", _WEBHOOK, days=90),
-    "Cairn download": Layout("steps", [_DOWNLOAD], days=180),
+    "Health Auto Export": MadeExport("sleep_minutes", _AUTO_EXPORT, days=90),
+    "HC Webhook": MadeExport("sleep_minutes", _WEBHOOK, days=90),
+    "Cairn download": MadeExport("steps", [_DOWNLOAD], days=180),
     # A meal shows in a day only beside a bedtime.
-    "Meal photos": Layout(
+    "Meal photos": MadeExport(
         "meal_to_bed_minutes",
-        [Part("@day.jpg", "", _photo), Part("bedtimes.csv", "date,bedtime\n", "@day,23:00\n")],
+        [FilePart("@day.jpg", "", _photo), FilePart("bedtimes.csv", "date,bedtime\n", "@day,23:00\n")],
         days=14,
     ),
 }

@@ -1,6 +1,6 @@
 """The sources that give only tables."""
 
-from benchmarks.made_exports.layout import Layout, clocks, table
+from benchmarks.made_exports.layout import MadeExport, clocks, table
 
 _CYCLE = {"Cycle start time": "@day 23:00:00", "Cycle end time": "@next 23:00:00"} | {
     "Cycle timezone": "UTC+01:00"
@@ -65,13 +65,13 @@ _DIARY = {"date": "@day", "steps": "@steps", "bedtime": "23:@n", "sleep_minutes"
 _MINUTE_STEPS = ({"time": f"@day {at}", "steps": "@n"} for at in clocks(8, 20, 3))
 
 LAYOUTS = {
-    "WHOOP": Layout("sleep_minutes", _WHOOP),
-    "Withings": Layout("sleep_minutes", _WITHINGS),
-    "Strava": Layout("exercise_minutes", [table("activities.csv", _STRAVA)]),
-    "Sleep Cycle": Layout("sleep_minutes", [table("sleepdata.csv", _SLEEP_CYCLE, separator=";")]),
-    "Google Fit": Layout("steps", _FIT, days=180),
-    "Govee": Layout("bedroom_temp_c", [table("govee.csv", *_GOVEE)], days=90),
-    "SensorPush": Layout("bedroom_temp_c", [table("sensorpush.csv", *_SENSORPUSH)], days=14),
-    "Spreadsheet of days": Layout("sleep_minutes", [table("diary.csv", _DIARY)]),
-    "Spreadsheet of minutes": Layout("steps", [table("steps.csv", *_MINUTE_STEPS)], days=90),
+    "WHOOP": MadeExport("sleep_minutes", _WHOOP),
+    "Withings": MadeExport("sleep_minutes", _WITHINGS),
+    "Strava": MadeExport("exercise_minutes", [table("activities.csv", _STRAVA)]),
+    "Sleep Cycle": MadeExport("sleep_minutes", [table("sleepdata.csv", _SLEEP_CYCLE, separator=";")]),
+    "Google Fit": MadeExport("steps", _FIT, days=180),
+    "Govee": MadeExport("bedroom_temp_c", [table("govee.csv", *_GOVEE)], days=90),
+    "SensorPush": MadeExport("bedroom_temp_c", [table("sensorpush.csv", *_SENSORPUSH)], days=14),
+    "Spreadsheet of days": MadeExport("sleep_minutes", [table("diary.csv", _DIARY)]),
+    "Spreadsheet of minutes": MadeExport("steps", [table("steps.csv", *_MINUTE_STEPS)], days=90),
 }

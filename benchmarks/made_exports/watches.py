@@ -5,7 +5,7 @@ from datetime import date
 
 from fitdecode.utils import compute_crc
 
-from benchmarks.made_exports.layout import Layout, Part, clocks, listed, table
+from benchmarks.made_exports.layout import FilePart, MadeExport, clocks, listed, table
 
 _TAKEOUT = "Takeout/Fitbit/Global Export Data/"
 _MINUTES = [
@@ -31,8 +31,10 @@ _FITBIT = [
     ),
 ]
 _DASHBOARD = [
-    Part("fitbit.csv", "Activities\nDate,Steps,Floors,Minutes Sedentary\n", '"@day","@steps","8","700"\n'),
-    Part(
+    FilePart(
+        "fitbit.csv", "Activities\nDate,Steps,Floors,Minutes Sedentary\n", '"@day","@steps","8","700"\n'
+    ),
+    FilePart(
         "fitbit.csv",
         "\nSleep\nStart Time,End Time,Minutes Asleep,Minutes Awake,Time in Bed\n",
         '"@day 11:00PM","@next 7:00AM","430","50","480"\n',
@@ -90,15 +92,15 @@ _OURA_JSON = [
 _TRENDS = {"date": "@next", "Total Sleep Duration": "26@n0", "Average HRV": "@n", "Steps": "@steps", **_BED}
 
 LAYOUTS = {
-    "Fitbit Takeout": Layout("hrv_ms", _FITBIT),
-    "Fitbit dashboard": Layout("sleep_minutes", _DASHBOARD),
-    "Garmin account": Layout("sleep_minutes", _GARMIN),
-    "Garmin Activities.csv": Layout(
+    "Fitbit Takeout": MadeExport("hrv_ms", _FITBIT),
+    "Fitbit dashboard": MadeExport("sleep_minutes", _DASHBOARD),
+    "Garmin account": MadeExport("sleep_minutes", _GARMIN),
+    "Garmin Activities.csv": MadeExport(
         "exercise_minutes",
         [table("Activities.csv", {"Activity Type": "Running", "Date": "@day 17:00:00", "Time": "00:@n:00"})],
     ),
-    "Garmin FIT": Layout("exercise_minutes", [Part("@day.fit", "", _fit)], days=7),
-    "Oura trends": Layout("sleep_minutes", [table("trends.csv", _TRENDS)]),
-    "Oura account": Layout("sleep_minutes", _OURA_ACCOUNT),
-    "Oura JSON": Layout("sleep_minutes", _OURA_JSON),
+    "Garmin FIT": MadeExport("exercise_minutes", [FilePart("@day.fit", "", _fit)], days=7),
+    "Oura trends": MadeExport("sleep_minutes", [table("trends.csv", _TRENDS)]),
+    "Oura account": MadeExport("sleep_minutes", _OURA_ACCOUNT),
+    "Oura JSON": MadeExport("sleep_minutes", _OURA_JSON),
 }

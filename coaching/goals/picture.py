@@ -10,15 +10,15 @@ SIDE, TOP = 2, 12  # margins
 LEAST_SPAN = 3  # in smallest differences worth telling, so that a wobble does not look like a fall
 
 
-class Point(NamedTuple):
+class ChartPoint(NamedTuple):
     x: float
     y: float
 
 
 class Track(NamedTuple):
-    start: Point
-    now: Point
-    segments: list[tuple[Point, Point]]
+    start: ChartPoint
+    now: ChartPoint
+    segments: list[tuple[ChartPoint, ChartPoint]]
     target: float  # its y
 
 
@@ -35,7 +35,7 @@ def track_of(progress: Progress) -> Track | None:
         return round(50 - (100 - 2 * TOP) * (value - middle) / span, 1)
 
     points = [
-        Point(round(SIDE + (100 - 2 * SIDE) * week / (len(values) - 1), 1), height(value))
+        ChartPoint(round(SIDE + (100 - 2 * SIDE) * week / (len(values) - 1), 1), height(value))
         for week, value in enumerate(values)
         if value is not None
     ]

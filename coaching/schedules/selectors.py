@@ -24,7 +24,7 @@ ASLEEP, IN_BED = "sleep_minutes", "in_bed_minutes"
 
 
 @dataclass(frozen=True)
-class Night:
+class ScheduleNight:
     date: date
     schedule: SleepSchedule | None
     asked: bool  # the schedule applied, and no shift or pause set it aside
@@ -46,7 +46,7 @@ class Night:
 
 
 @dataclass(frozen=True)
-class Week:
+class ScheduleWeek:
     """Up to seven nights under the same times. Its means are all of the same nights."""
 
     first: date
@@ -64,7 +64,7 @@ class Week:
         return 100 * self.asleep / self.in_bed if self.in_bed and self.asleep is not None else None
 
 
-def nights_of(member: Member) -> list[Night]:
+def nights_of(member: Member) -> list[ScheduleNight]:
     """Oldest first, from two weeks before their first schedule to two after their last, within a year."""
     schedule = Schedule(member)
     if not (rows := schedule.all_schedules):
@@ -85,7 +85,7 @@ def nights_of(member: Member) -> list[Night]:
             clocks = {"bedtime": minutes_of(times.bed.time()), "wake_time": minutes_of(times.up.time())}
             known[each.date] = times.values(each.diary) | clocks, True
     return [
-        Night(
+        ScheduleNight(
             day,
             next((row for row in rows if row.covers(day)), None),
             bool(schedule.set_by_coach(day) and not schedule.rostered(day)),
@@ -95,7 +95,7 @@ def nights_of(member: Member) -> list[Night]:
     ]
 
 
-def weeks_of(nights: list[Night], *, diary_first: bool) -> Iterator[Week]:
+def weeks_of(nights: list[ScheduleNight], *, diary_first: bool) -> Iterator[ScheduleWeek]:
     """A change of times starts a new week, so that no row mixes two schedules."""
     for _, same in groupby(nights, key=lambda night: night.schedule):
         run = list(same)
@@ -105,12 +105,12 @@ def weeks_of(nights: list[Night], *, diary_first: bool) -> Iterator[Week]:
                 yield week
 
 
-def _week(nights: list[Night], diary_first: bool) -> Week:
+def _week(nights: list[ScheduleNight], diary_first: bool) -> ScheduleWeek:
     """A diary and a wearable differ too much to be averaged, so the other stands in only for a whole week."""
     whole = [night for night in nights if night.is_whole]
     used = [night for night in whole if night.from_diary == diary_first] or whole
     judged = [night.kept for night in nights if night.kept is not None]
-    return Week(
+    return ScheduleWeek(
         first=nights[0].date,
         last=nights[-1].date,
         schedule=nights[0].schedule,

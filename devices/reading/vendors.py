@@ -52,7 +52,7 @@ class Forbidden(Withheld):
     """It was refused to this member, rather than as a request."""
 
 
-class Call(Protocol):
+class VendorCall(Protocol):
     def __call__(self, method: str, address: Endpoint, fields: Mapping[str, Any], /) -> JsonObject: ...
 
 
@@ -70,7 +70,7 @@ class Stream:
     """One kind of data. `fetch` gives the events of at least these dates, both ends included."""
 
     name: str  # stored with its events
-    fetch: Callable[[Call, date, date, Context], Iterator[Event]]
+    fetch: Callable[[VendorCall, date, date, Context], Iterator[Event]]
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Vendor:
     token_addresses: tuple[Endpoint, ...]  # tried in turn
     scope: str
     streams: tuple[Stream, ...]
-    revoke: Callable[[Call, Grant], object]
+    revoke: Callable[[VendorCall, Grant], object]
     all_forbidden: Callable[[], VendorError]  # what it means when every stream is Forbidden
     window_days: int  # fetched at a time
     calls_a_minute: int

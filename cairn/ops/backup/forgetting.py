@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts import forgotten
-from accounts.forgotten import BEGAN, FILE, Line, What
+from accounts.forgotten import BEGAN, FILE, ForgottenLine, What
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent, Forgotten, Hold, Invitation, Member, PasswordReset
 from accounts.refusal import Refused
@@ -21,11 +21,11 @@ from coaching.routines.models import ScreeningOptIn
 MAYBE_SENT = "It was waiting when the backup was made, so it may have gone already."
 
 
-def find_record(*, backup: Path, given: Path | None, secret: str) -> set[Line]:
+def find_record(*, backup: Path, given: Path | None, secret: str) -> set[ForgottenLine]:
     """This practice's lines, from every copy within reach."""
     practice, beside = forgotten.practice_id(secret), backup.with_name(FILE)
 
-    def ours(content: bytes, where: object) -> set[Line]:
+    def ours(content: bytes, where: object) -> set[ForgottenLine]:
         try:
             return {line for line in forgotten.lines_in(content) if line.practice == practice}
         except ValueError:
@@ -42,7 +42,7 @@ def find_record(*, backup: Path, given: Path | None, secret: str) -> set[Line]:
 
 
 @transaction.atomic
-def forget_again(lines: set[Line], made_at: datetime) -> tuple[int, int]:
+def forget_again(lines: set[ForgottenLine], made_at: datetime) -> tuple[int, int]:
     """Returns how many members were erased, and how many had consent withdrawn."""
     transaction.on_commit(lambda: forgotten.write_record(also=lines), robust=True)
     new = {line for line in lines - forgotten.stored_lines() if line.what != BEGAN}
@@ -72,10 +72,10 @@ def forget_again(lines: set[Line], made_at: datetime) -> tuple[int, int]:
     return erased, withdrawn
 
 
-def _withdraw(member: Member, lines: list[Line]) -> bool:
+def _withdraw(member: Member, lines: list[ForgottenLine]) -> bool:
     """Only what was agreed before the withdrawal. A time in the future is a wrong clock's, so is no guide."""
 
-    def since(agreed_at: datetime | None) -> list[Line]:
+    def since(agreed_at: datetime | None) -> list[ForgottenLine]:
         return [line for line in lines if not (agreed_at and line.at < agreed_at <= timezone.now())]
 
     opted_in = ScreeningOptIn.objects.filter(member=member).first()

@@ -17,7 +17,7 @@ from insights.models import Finding, Mined
 from insights.telling.bounds import bounded_effect
 
 
-class Link(StrEnum):
+class HabitLink(StrEnum):
     REAL = "real"
     NONE = "none"
     UNSURE = "unsure"
@@ -27,7 +27,7 @@ class Link(StrEnum):
 @dataclass(frozen=True)
 class HabitMap:
     outcomes: list[str]
-    rows: list[tuple[Lever, list[Link]]]
+    rows: list[tuple[Lever, list[HabitLink]]]
     bounded: list[str]  # a sentence for each harmless habit that surely matters little
 
 
@@ -38,14 +38,20 @@ def habit_map(member: Member, kinds: Kind) -> HabitMap | None:
         return None
     rules = within_consent(member.findings.filter(type=Finding.Type.RULE, standing=True))
     real = set(rules.values_list("key", flat=True))
-    cells: dict[Lever, dict[str, Link]] = {}
+    cells: dict[Lever, dict[str, HabitLink]] = {}
     bounded: dict[Lever, dict[str, str]] = {}
     units = units_of(member)
     for key, evidence in mined.summary.items():
         name, outcome = split_key(key)
         lever = lever_of(name, evidence["healthy"])
         if kinds_of([lever.habit, outcome]) in kinds:
-            verdict = Link.REAL if key in real else Link.NONE if shows_no_effect(evidence) else Link.UNSURE
+            verdict = (
+                HabitLink.REAL
+                if key in real
+                else HabitLink.NONE
+                if shows_no_effect(evidence)
+                else HabitLink.UNSURE
+            )
             cells.setdefault(lever, {})[outcome] = verdict
             if sentence := bounded_effect(name, outcome, evidence, units):
                 bounded.setdefault(lever, {})[outcome] = sentence
@@ -53,15 +59,15 @@ def habit_map(member: Member, kinds: Kind) -> HabitMap | None:
     rows = [
         (lever, [row.get(name, _missing(lever, name)) for name in outcomes]) for lever, row in cells.items()
     ]
-    rows.sort(key=lambda row: (-row[1].count(Link.REAL), row[0].title))
+    rows.sort(key=lambda row: (-row[1].count(HabitLink.REAL), row[0].title))
     # A habit with a rule, in any of its forms, does this member some harm.
-    harmful = {topic_of(lever.habit).key for lever, links in rows if Link.REAL in links}
+    harmful = {topic_of(lever.habit).key for lever, links in rows if HabitLink.REAL in links}
     sentences = [
         told[in_order(told)[0]] for lever, told in bounded.items() if topic_of(lever.habit).key not in harmful
     ]
     return HabitMap(outcomes, rows, sentences)
 
 
-def _missing(lever: Lever, outcome: str) -> Link:
+def _missing(lever: Lever, outcome: str) -> HabitLink:
     """A pair is left out of the summary if it has too few nights on one side, or is never tested."""
-    return Link.UNSURE if outcome in outcomes_of(lever, [outcome, ASLEEP]) else Link.UNTESTED
+    return HabitLink.UNSURE if outcome in outcomes_of(lever, [outcome, ASLEEP]) else HabitLink.UNTESTED

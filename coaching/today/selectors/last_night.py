@@ -16,13 +16,13 @@ FEWEST_FOR_USUAL = 7  # nights
 
 
 @dataclass(frozen=True)
-class Figure:
+class NightFigure:
     label: str
     value: str
     usual: str  # or nothing, while there are too few nights
 
 
-def last_night(member: Member, day: date) -> list[Figure]:
+def last_night(member: Member, day: date) -> list[NightFigure]:
     rows = rows_of(counted_days(member).filter(date__range=(day - USUAL_OVER, day)))
     if not rows or rows[-1].date != day or scores_hidden(member):
         return []
@@ -32,5 +32,5 @@ def last_night(member: Member, day: date) -> list[Figure]:
             # Devices disagree, so a new one is not compared with the old.
             known = [row.values[name] for row in earlier if row.sources.get(name) == night.sources[name]]
             usual = units.figure(name, median(known)) if len(known) >= FEWEST_FOR_USUAL else ""
-            figures.append(Figure(metric(name).label, units.figure(name, night.values[name]), usual))
+            figures.append(NightFigure(metric(name).label, units.figure(name, night.values[name]), usual))
     return figures

@@ -13,7 +13,7 @@ _JUDGED = (Verdict.HELPED, Verdict.WORSE, Verdict.MIXED, Verdict.NO_SIGN)
 
 
 @dataclass
-class Tally:
+class VerdictTally:
     members: set[int] = field(default_factory=set)
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -43,7 +43,7 @@ def experiment_counts() -> dict[str, dict[str, int]]:
 def _by_lever(rows: list[tuple[str, int, str, bool | None]]) -> dict[str, dict[str, int]]:
     """A lever with few members is pooled with the rest, as is anyone's own tag. No total gives them away."""
     members = Counter(lever for lever, _ in {row[:2] for row in rows})
-    tallies: dict[str, Tally] = defaultdict(Tally)
+    tallies: dict[str, VerdictTally] = defaultdict(VerdictTally)
     for lever, member, verdict, changed in rows:
         named = lever in LEVERS_BY_KEY and members[lever] >= FEWEST_MEMBERS
         tallies[LEVERS_BY_KEY[lever].title if named else OTHERS].add(member, verdict, changed)

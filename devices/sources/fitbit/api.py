@@ -7,7 +7,7 @@ from devices.events import Daily, Event, Reading, Sleep, Workout
 from devices.reading.entries import JsonObject, each
 from devices.reading.source import Context
 from devices.reading.stamps import stamp
-from devices.reading.vendors import Call, Grant, GrantLost, Stream, Vendor, VendorError, pages
+from devices.reading.vendors import Grant, GrantLost, Stream, Vendor, VendorCall, VendorError, pages
 from devices.reading.workout_facts import number
 
 SCOPES = ("sleep", "activity_and_fitness", "health_metrics_and_measurements")
@@ -29,7 +29,7 @@ def _stream(name: str, data_type: str, dated_by: str, read: ReadPoint, page_size
     # Reconciled, the points of the tracker and the phone no longer overlap.
     address = ("google_api", f"/v4/users/me/dataTypes/{data_type}/dataPoints:reconcile")
 
-    def fetch(call: Call, first: date, last: date, context: Context) -> Iterator[Event]:
+    def fetch(call: VendorCall, first: date, last: date, context: Context) -> Iterator[Event]:
         between = f'{field} >= "{first - timedelta(1)}" AND {field} < "{last + timedelta(2)}"'
         found = pages(
             lambda cursor: call(
@@ -114,7 +114,7 @@ def _seconds(duration: str) -> float:
     return float(duration.removesuffix("s"))
 
 
-def _revoke(call: Call, grant: Grant) -> None:
+def _revoke(call: VendorCall, grant: Grant) -> None:
     call("POST", ("google_tokens", "/revoke"), {"token": grant.token["refresh_token"]})
 
 

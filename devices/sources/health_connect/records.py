@@ -21,7 +21,7 @@ _MOMENT = ("time", "zone_offset") * 2
 _OPTIONAL = ("app_info_id", "start_zone_offset", "end_zone_offset", "zone_offset", "energy")
 
 
-class Entry(NamedTuple):
+class SpanRecord(NamedTuple):
     start: datetime
     end: datetime
     seconds: int
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
 def entries(
     database: Database, context: Context, table: str, category: int, column: str = "", *, span: bool = True
-) -> Iterator[Entry]:
+) -> Iterator[SpanRecord]:
     apps, zone = _apps(database, category), context.timezone
     columns = (*(_SPAN if span else _MOMENT), "app_info_id", column or "app_info_id")
     for number, row in enumerate(database.rows(table, *columns, optional=_OPTIONAL), 1):
@@ -49,7 +49,7 @@ def entries(
                 "A record has a time or a number that cannot be read", f"{table}, row {number}"
             )
             continue
-        yield Entry(start, end, last - first, apps.get(str(row[4])) or f"unknown {row[4]}", value)
+        yield SpanRecord(start, end, last - first, apps.get(str(row[4])) or f"unknown {row[4]}", value)
 
 
 @lru_cache(maxsize=256)

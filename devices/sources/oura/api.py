@@ -6,13 +6,13 @@ from datetime import date, timedelta
 from devices.events import Event
 from devices.reading.source import Context
 from devices.reading.table import Table
-from devices.reading.vendors import Call, Forbidden, Grant, Stream, Vendor, VendorError, pages
+from devices.reading.vendors import Forbidden, Grant, Stream, Vendor, VendorCall, VendorError, pages
 from devices.sources.oura.json_export import table_of
 from devices.sources.oura.tables import read_sleeps, read_steps, read_workouts
 
 
 def _stream(name: str, collection: str, read: Callable[[Table, Context], Iterator[Event]]) -> Stream:
-    def fetch(call: Call, first: date, last: date, context: Context) -> Iterator[Event]:
+    def fetch(call: VendorCall, first: date, last: date, context: Context) -> Iterator[Event]:
         # Oura may leave out either edge of a range, and files a night under its morning.
         days = {"start_date": first - timedelta(1), "end_date": last + timedelta(2)}
         address = ("oura_api", f"/v2/usercollection/{collection}")
@@ -26,7 +26,7 @@ def _stream(name: str, collection: str, read: Callable[[Table, Context], Iterato
     return Stream(name, fetch)
 
 
-def _revoke(call: Call, grant: Grant) -> None:
+def _revoke(call: VendorCall, grant: Grant) -> None:
     call("GET", ("oura_api", "/oauth/revoke"), {"access_token": grant.token["access_token"]})
 
 

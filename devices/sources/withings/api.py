@@ -10,7 +10,6 @@ from devices.events import Daily, Event, Reading, Sleep, Workout
 from devices.reading.entries import JsonObject, each
 from devices.reading.source import Context
 from devices.reading.vendors import (
-    Call,
     Forbidden,
     Grant,
     GrantLost,
@@ -18,6 +17,7 @@ from devices.reading.vendors import (
     Stream,
     Unauthorised,
     Vendor,
+    VendorCall,
     VendorError,
     Withheld,
     pages,
@@ -55,7 +55,7 @@ def unwrap(reply: JsonObject) -> JsonObject:
 def _stream(
     name: str, path: str, fields: JsonObject, rows: str, read: Callable[[JsonObject, tzinfo], Iterator[Event]]
 ) -> Stream:
-    def fetch(call: Call, first: date, last: date, context: Context) -> Iterator[Event]:
+    def fetch(call: VendorCall, first: date, last: date, context: Context) -> Iterator[Event]:
         first, last = first - timedelta(1), last + timedelta(2)
         dates: JsonObject = {"startdateymd": first, "enddateymd": last}
         if fields["action"] == "getmeas":
@@ -112,7 +112,7 @@ def _time(row: JsonObject, field: str, home: tzinfo) -> datetime:
     return datetime.fromtimestamp(row[field], ZoneInfo(row["timezone"]) if row.get("timezone") else home)
 
 
-def _revoke(call: Call, grant: Grant) -> None:
+def _revoke(call: VendorCall, grant: Grant) -> None:
     def signed(action: str, **last: object) -> JsonObject:
         fields = {"action": action, "client_id": grant.client_id, **last}
         text = ",".join(map(str, fields.values()))

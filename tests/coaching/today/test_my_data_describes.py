@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from accounts.kinds import Kind
 from coaching.good_nights.services import hide_scores
-from coaching.today.selectors.last_night import Figure, last_night
+from coaching.today.selectors.last_night import NightFigure, last_night
 from coaching.today.selectors.my_week import WeekAverage, sleep_timing, week_until
 from tests.coaching.diary.conftest import DAY, at
 from tests.practice import give_days, share, signed_in
@@ -55,8 +55,8 @@ def test_last_night_stands_beside_the_median_of_the_same_devices_earlier_nights(
     assert not last_night(mia, DAY)
     give_days(mia, {DAY: {"sleep_minutes": 455, "in_bed_minutes": 500, "resting_hr": 52}}, "oura")
     assert last_night(mia, DAY) == [
-        Figure("Time asleep", "7 h 35 min", "7 h 10 min"),
-        Figure("Resting heart rate", "52 bpm", ""),
+        NightFigure("Time asleep", "7 h 35 min", "7 h 10 min"),
+        NightFigure("Resting heart rate", "52 bpm", ""),
     ]
     assert "Usually 7 h 10 min" in signed_in(mia).get("/me/").text
     hide_scores(member=mia, by=mia.user, hidden=True)
