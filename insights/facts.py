@@ -77,6 +77,8 @@ class InsightFacts(TypedDict):
     lies_awake: NotRequired[bool]
     exercises: NotRequired[bool]  # plenty, in ways that steps may miss
     works_shifts: NotRequired[bool]
+    by_intake: NotRequired[bool]  # only their intake rules out more time in bed
+    sleeps_long: NotRequired[bool]  # an earlier bedtime could take them past 9 hours
     jet_lag: NotRequired[float]  # minutes
 
 

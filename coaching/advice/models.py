@@ -8,7 +8,9 @@ from django.utils.text import get_text_list
 from accounts.models import Member, User
 from devices.metrics import is_tag
 from devices.selectors import units_of
-from insights.catalogue.levers import LEVERS_BY_KEY, lever_of
+from insights.catalogue.families import FAMILIES
+from insights.catalogue.guidelines import SEVEN_HOURS
+from insights.catalogue.levers import ADDING_TIME_IN_BED, LEVERS_BY_KEY, lever_of
 from insights.catalogue.topics import topic_of
 from insights.facts import Facts, is_insight
 from insights.telling.targets import aim
@@ -16,6 +18,18 @@ from insights.telling.targets import aim
 TEXT_LENGTH = 2000
 TICK = "tick"  # in place of a lever's key: a daily "did it"
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)  # from Monday
+_WITH_A_STEP = tuple(key for key, family in FAMILIES.items() if family.has_step)
+# As `Recommendation.adds_time_in_bed`. Only an insight whose step may lengthen the night has `lies_awake`.
+ADDS_TIME_IN_BED = (
+    models.Q(lever__in=ADDING_TIME_IN_BED)
+    | models.Q(guideline=SEVEN_HOURS)
+    | models.Q(
+        ~models.Q(basis__facts__has_key="works_shifts"),
+        family__in=_WITH_A_STEP,
+        basis__facts__has_key="lies_awake",
+        basis__facts__lies_awake=False,
+    )
+)
 
 
 def every_day() -> list[int]:
@@ -118,6 +132,13 @@ class Recommendation(models.Model):
         """Advice from an insight is, only if it can be acted on today."""
         facts = self.facts
         return not is_insight(facts) or (self.target is not None and facts["kind"] != "context")
+
+    @property
+    def adds_time_in_bed(self) -> bool:
+        """It asks for more sleep or an earlier bedtime, from a rule, a guideline or an insight."""
+        if self.family in _WITH_A_STEP and is_insight(facts := self.facts):
+            return facts.get("lies_awake") is False and "works_shifts" not in facts
+        return self.lever in ADDING_TIME_IN_BED or self.guideline == SEVEN_HOURS
 
     @property
     def is_ticked(self) -> bool:

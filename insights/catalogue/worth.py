@@ -44,7 +44,12 @@ def _rule(facts: RuleFacts, evidence: Json) -> float:
 
 def _insight(facts: InsightFacts, gap: Gap) -> float:
     entry, lately = gap.entry, facts["kind"] == "period"
-    if not FAMILIES[facts["family"]].action or not entry.step or facts.get("exercises"):
+    if (
+        not FAMILIES[facts["family"]].action
+        or not entry.step
+        or facts.get("exercises")
+        or facts.get("sleeps_long")
+    ):
         return NO_CARD
     if entry.plenty is not None and entry.better * (gap.usual - entry.plenty) >= 0:
         return NO_CARD

@@ -12,6 +12,7 @@ LATELY = 28  # days
 MOVED = 180  # a bedtime this far from the usual one is taken for a shift's
 SCATTERED = 240  # between the earliest and the latest tenth of bedtimes on weekdays
 EVENING = (18 * 60, 28 * 60)  # 18:00 to 04:00: whoever usually goes to bed outside these sleeps by day
+DAWN = 6 * 60
 WAKEFULNESS = (
     "sleep_efficiency_pct",
     "sleep_latency_minutes",
@@ -72,11 +73,25 @@ def shift_nights(table: DayTable) -> Flags:
     return moved
 
 
-def works_shifts(table: DayTable) -> bool:
+def works_shifts(table: DayTable, among: Flags | bool = True) -> bool:
     """By the clock times alone. Late nights on Fridays and Saturdays do not count."""
-    minutes = off_usual_bedtime(table)[~np.isin(table.weekdays, WEEKEND_NIGHTS)]
+    minutes = off_usual_bedtime(table)[among & ~np.isin(table.weekdays, WEEKEND_NIGHTS)]
     minutes = minutes[~np.isnan(minutes)]
     return bool(len(minutes) and np.ptp(np.quantile(minutes, [0.1, 0.9])) > SCATTERED)
+
+
+def sleeps_by_day(table: DayTable, among: Flags) -> bool:
+    """Most of these bedtimes are between 06:00 and 18:00, as on steady night shifts."""
+    bedtimes = table.columns.get("bedtime", np.full(len(table), np.nan))[among]
+    return bool(2 * ((bedtimes >= DAWN) & (bedtimes < EVENING[0])).sum() > np.isfinite(bedtimes).sum())
+
+
+def room_to_sleep(table: DayTable, among: Flags | bool = True) -> float:
+    """The minutes that these nights could gain, on average, before they passed 9 hours."""
+    for name in ("sleep_minutes", "in_bed_minutes"):
+        if name in table.columns and (known := among & np.isfinite(table.columns[name])).any():
+            return LONGEST_SLEEP - float(table.columns[name][known].mean())
+    return LONGEST_SLEEP
 
 
 def suits(table: DayTable, habit: str) -> bool:

@@ -26,7 +26,7 @@ from insights.catalogue.priorities import weights
 from insights.catalogue.topics import topic_of
 from insights.facts import is_rule
 from insights.methods.plan import Advice, Plan, Situation, Step, make_plan
-from insights.methods.plan.moves import Do, move_for
+from insights.methods.plan.moves import Do, may_add_time_in_bed, move_for
 from insights.telling.night_work import night_work_words
 from insights.telling.plan import clock, gain_words, step_words
 
@@ -96,6 +96,7 @@ def tonight(member: Member, now: datetime) -> Tonight:
         as_tested(_advice(each), results)
         for pk, each in approved.items()
         if pk not in skipped and each.is_for_the_plan and day.weekday() in each.weekdays
+        if not each.adds_time_in_bed or may_add_time_in_bed(today)
     )
     plan = make_plan(
         (advice for advice in usable if advice.topic not in closed),

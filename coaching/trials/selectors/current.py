@@ -16,6 +16,7 @@ from coaching.trials.selectors.proposals import permitted
 from coaching.trials.selectors.stretch import Stretch
 from devices.selectors import units_of
 from insights.catalogue.levers import lever_of
+from insights.methods.trials.adherence import applies
 from insights.methods.trials.follow_up import FORTNIGHT
 from insights.telling.trials import asked
 
@@ -86,4 +87,5 @@ def questions(member: Member, today: date) -> list[Question]:
         Question(lever.key, day, asked(lever, target, units))
         for lever, target in targets.items()
         if not stretch.paused[-1] and np.isnan(stretch.on_target(lever, target)[-1])
+        if applies(stretch.table, lever, target)[-1]
     ]

@@ -16,6 +16,7 @@ from devices.selectors import units_of
 from devices.selectors.charts import Chart
 from devices.units import Units
 from insights.catalogue.levers import Lever, lever_of
+from insights.catalogue.outcomes import OUTCOMES
 from insights.catalogue.phrases import lever_amount
 from insights.drafts import Json
 from insights.methods.trials.adherence import RISE, Adherence
@@ -56,7 +57,8 @@ class Kept:
 def moved(outcome: str, found: Json, groups: Mapping[str, str], units: Units) -> Moved:
     effect, plain = found["effect"], found.get("plain")
     nights = {label: found[key] for key, label in groups.items()}
-    chart = chart_of(nights_picture(outcome, nights, "Each dot is a night, as it was recorded."), units)
+    unit = "day" if OUTCOMES[outcome].next_day else "night"
+    chart = chart_of(nights_picture(outcome, nights, f"Each dot is a {unit}, as it was recorded."), units)
     return Moved(
         metric(outcome).label,
         change_words(outcome, effect["size"], units) if effect else "",
@@ -102,7 +104,7 @@ def _slipped(before: Adherence, after: Adherence, lever: Lever) -> bool:
     """Fewer days on target, or an average that is clearly further from it."""
     if before.share is not None and after.share is not None and before.share - after.share >= RISE:
         return True
-    if before.mean is None or after.mean is None:
+    if before.mean is None or after.mean is None or lever.spaces_out:  # more training is no slip
         return False
     return lever.healthy * (before.mean - after.mean) > SLIP * abs(before.mean)
 

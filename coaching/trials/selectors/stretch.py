@@ -85,4 +85,5 @@ class Stretch:
         """The known nights among `days`, to keep for a picture."""
         days = days & np.isfinite(nights)
         values = BETTER[outcome] * nights[days]
-        return {"dates": self.table.dates[days].astype(str).tolist(), "values": values.tolist()}
+        felt_on = self.table.dates[days] + np.timedelta64(int(OUTCOMES[outcome].next_day), "D")
+        return {"dates": felt_on.astype(str).tolist(), "values": values.tolist()}

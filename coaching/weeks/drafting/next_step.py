@@ -16,7 +16,7 @@ from insights.catalogue.families import FAMILIES
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE
 from insights.catalogue.topics import topic_of
-from insights.methods.time_in_bed import LONGEST_SLEEP, lies_awake, shift_nights, suits
+from insights.methods.time_in_bed import LONGEST_SLEEP, lies_awake, room_to_sleep, shift_nights, suits
 
 # Chosen by judgement.
 ENOUGH_DAYS = 4
@@ -140,7 +140,10 @@ def _safe(name: str, week: Week) -> str:
             return STEP_WHEN_LYING_AWAKE
         on_shifts = week.member.no_more_time_in_bed or shift_nights(week.lately)[-7:].sum() > 1
         # Time in bed alone cannot show whether they lie awake there.
-        if on_shifts or "sleep_minutes" not in week.recorded or not suits(week.lately, "sleep_minutes"):
+        if on_shifts or "sleep_minutes" not in week.recorded:
+            return ""
+        # Its step is an earlier bedtime, whichever measurement it is for.
+        if not suits(week.lately, "bedtime") or room_to_sleep(week.lately) < 20:
             return ""
     return step.replace("your coach", "me")  # the review is in the coach's name
 

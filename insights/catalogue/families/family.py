@@ -55,6 +55,11 @@ class Family:
         return self.forms[0].kind
 
     @property
+    def has_step(self) -> bool:
+        """Its action is the measurement's own step."""
+        return "{step}" in self.action
+
+    @property
     def citations(self) -> list[str]:
         return citations(topic_of(name).key for name in self.measurements)
 

@@ -14,7 +14,7 @@ from devices.metrics import is_yes_no
 from devices.own_measures import is_own
 from insights.catalogue.levers import Lever
 from insights.methods.plan.situation import Situation
-from insights.methods.time_in_bed import MOVED, lies_awake
+from insights.methods.time_in_bed import MOVED, lies_awake, room_to_sleep
 
 # Unless a comment says otherwise, these values were chosen by judgement.
 # Minutes before bed. The first two are where the levers' own metrics begin to count.
@@ -52,8 +52,13 @@ class Move:
     after: datetime | None = None  # where it has to wait for the end of a shift
 
 
+def may_add_time_in_bed(today: Situation) -> bool:
+    """Tonight, going by the roster and this week's nights."""
+    return not today.rostered and not lies_awake(today.days) and room_to_sleep(today.days) > 0
+
+
 def move_for(lever: Lever, target: float, today: Situation) -> Move | None:
-    if lever.adds_time_in_bed and (today.rostered or lies_awake(today.days)):
+    if lever.adds_time_in_bed and not may_add_time_in_bed(today):
         return None
     if lever.limit is not None:
         target = min(target, lever.limit) if lever.healthy > 0 else max(target, lever.limit)
@@ -168,7 +173,11 @@ def _earlier_bed(target: float, today: Situation) -> Move | None:
     """No step where the usual time has moved so far that the target no longer fits it. Never later."""
     bed = today.bed.astimezone(today.zone)
     ahead = (60 * bed.hour + bed.minute - target + 720) % 1440 - 720
-    return Move(Do.IN_BED, today.before_bed(max(ahead, 0)), target, target) if abs(ahead) <= MOVED else None
+    if abs(ahead) > MOVED:
+        return None
+    past_nine_hours = max(ahead - room_to_sleep(today.days) // 5 * 5, 0)
+    target += past_nine_hours
+    return Move(Do.IN_BED, today.before_bed(max(ahead - past_nine_hours, 0)), target, target)
 
 
 def _easy_day(target: float, today: Situation) -> Move | None:

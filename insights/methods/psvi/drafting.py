@@ -9,7 +9,9 @@ from insights.drafts import Draft
 from insights.facts import InsightFacts
 from insights.methods.psvi.insight import Insight
 from insights.methods.psvi.series import column_of, days_left_out
-from insights.methods.time_in_bed import WAKEFULNESS, lies_awake, works_shifts
+from insights.methods.time_in_bed import WAKEFULNESS, lies_awake, room_to_sleep, sleeps_by_day, works_shifts
+
+LEAST_ROOM = 30  # minutes under 9 hours, for an earlier bedtime
 
 
 def draft(insight: Insight, table: DayTable) -> Draft:
@@ -37,9 +39,14 @@ def draft(insight: Insight, table: DayTable) -> Draft:
     if entry.lengthens_night:
         facts["lies_awake"] = lies_awake(table, a, b)
         used |= table.columns.keys() & set(WAKEFULNESS)
-        if facts["kind"] in ("benchmark", "weekday") and works_shifts(table):
+        # A lasting move of bedtime scatters the whole table, and is no sign of shifts.
+        days = a if facts["kind"] == "period" else np.full(len(table), True)
+        if insight.family.has_step and (works_shifts(table, days) or sleeps_by_day(table, days)):
             facts["works_shifts"] = True
             used.add("bedtime")
+        later = a if insight.difference > 0 else b
+        if entry.name == "bedtime" and room_to_sleep(table, later) < LEAST_ROOM:
+            facts["sleeps_long"] = True
     if insight.family.key == "social_jet_lag" and (shift := _mid_sleep_shift(table, a, b)) is not None:
         facts["jet_lag"] = round(shift, 1)
         used |= {"bedtime", "wake_time"}

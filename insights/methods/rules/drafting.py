@@ -11,7 +11,7 @@ from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order, is_tag, metric
 from devices.units import Units
 from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable, outcomes_of
-from insights.catalogue.outcomes import OUTCOMES
+from insights.catalogue.outcomes import ASLEEP, AWAKE, AWAKENINGS, EFFICIENCY, LATENCY, OUTCOMES
 from insights.catalogue.phrases import contrast
 from insights.drafts import Draft
 from insights.facts import Particulars, RuleFacts, is_rule
@@ -27,6 +27,7 @@ from insights.methods.rules.streams import within_limit
 # Stricter than the paper's level, by judgement.
 CONTEXT_LEVEL = 0.01  # with up to nine contexts, 0.05 would split a third of rules by chance
 LATEST, FURTHEST = 21, 60  # a bedtime's target is at most this many minutes before that of the latest nights
+IN_A_DIARY = (ASLEEP, AWAKE, AWAKENINGS, EFFICIENCY, LATENCY)
 
 
 class OutcomeContexts(NamedTuple):
@@ -119,13 +120,21 @@ def _draft(
 
 def _from_one_morning(table: DayTable, pair: Hypothesis) -> bool:
     """Whether one form may have given both sides, so that a good morning could colour both answers."""
-    lever = pair.lever
-    if not OUTCOMES[pair.outcome].felt:
+    habit, recalled = pair.lever.habit, _in_round_numbers(table, "bedtime")
+    if not OUTCOMES[pair.outcome].felt and not (recalled and pair.outcome in IN_A_DIARY):
         return False
-    if lever.adds_time_in_bed:  # people recall round numbers, and devices do not
-        values = table.columns[lever.habit]
-        return bool(np.mean(values[~np.isnan(values)] % 5 == 0) > 0.5)
-    return metric(lever.habit).kind is Kind.HABITS
+    if pair.lever.adds_time_in_bed:
+        return recalled or _in_round_numbers(table, habit)
+    if habit == "exercise_minutes":
+        return _in_round_numbers(table, habit)
+    return metric(habit).kind is Kind.HABITS or pair.lever.spaces_out  # effort may be rated the next morning
+
+
+def _in_round_numbers(table: DayTable, name: str) -> bool:
+    """People recall them, and devices do not."""
+    values = table.columns.get(name, np.array([]))
+    values = values[values > 0]
+    return bool(2 * (values % 5 == 0).sum() > len(values))
 
 
 def _facts(estimate: EffectEstimate, extra: Particulars) -> RuleFacts:

@@ -44,21 +44,24 @@ def levels(table: DayTable, lever: Lever) -> Floats:
     return lever_stream(table, lever) if lever.habit in table.columns else np.full(len(table), np.nan)
 
 
+def applies(table: DayTable, lever: Lever, target: float) -> Flags:
+    """The days on which the target asks for anything. No other is counted, or asked about."""
+    if lever.spaces_out:
+        return delayed(levels(table, lever), 1, 1) > target
+    return ~shift_nights(table) if lever.adds_time_in_bed else np.full(len(table), True)
+
+
 def on_target(table: DayTable, lever: Lever, target: float, answers: Mapping[date, bool]) -> Floats:
     """For each day 1 or 0, or NaN where nobody knows."""
     level = levels(table, lever)
     kept = np.where(np.isnan(level), np.nan, lever.healthy * (level - target) >= -1e-6)
-    if lever.spaces_out:
-        kept[~(delayed(level, 1, 1) > target)] = np.nan
-    if lever.adds_time_in_bed:
-        kept[shift_nights(table)] = np.nan
     if lever.key in WINDING_DOWN:
         kept[:] = np.nan
     if not target and (twin := _TWINS.get(lever.habit)) in table.columns:
         kept[np.isnan(kept) & (table.columns[twin] > 0)] = 0
     kept[np.isnan(kept) & (_related(table, lever) == 0).any(axis=0)] = 1
     said = np.array([answers.get(day, np.nan) for day in table.dates.tolist()], float)
-    return np.where(np.isnan(kept), said, kept)
+    return np.where(applies(table, lever, target), np.where(np.isnan(kept), said, kept), np.nan)
 
 
 def adherence(table: DayTable, lever: Lever, kept: Floats, days: Flags) -> Adherence:

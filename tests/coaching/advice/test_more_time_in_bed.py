@@ -2,15 +2,21 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
+from django.utils import timezone
 
 from coaching.advice.gate import open_advice
+from coaching.advice.services.sending import Sending, write_own
 from coaching.intake.services import save_intake
+from coaching.plan.selectors.tonight import tonight
 from coaching.trials.selectors.proposals import design, offered
 from coaching.trials.selectors.stretch import Stretch
+from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.levers import LEVERS_BY_KEY
+from insights.methods.trials.adherence import on_target
 from insights.services.catalogue import accept_catalogue
 from insights.services.mining import mine_practice
 from tests.coaching.review.desk import decide, rule
+from tests.insights.psvi.members import FRIDAY, SATURDAY, found, noise, on, table, told
 from tests.practice import LAST_DAY, give_days
 
 
@@ -79,3 +85,67 @@ def test_a_coach_sets_a_bedtime_as_a_time_of_day(athlete):
     decide(athlete, finding, when="at_once", target="00:05")
     (advice,) = open_advice(athlete.member)
     assert advice.target == 24 * 60 + 5 and "in bed by 00:05" in advice.action
+
+
+def test_a_trial_shows_a_feeling_on_the_day_that_it_was_felt(practice):
+    give_days(practice.member, {LAST_DAY: {"soreness": 4}})
+    stretch = Stretch(practice.member, LAST_DAY - timedelta(3), LAST_DAY - timedelta(1))
+    dots = stretch.dots("soreness", stretch.nights("soreness"), stretch.between())
+    assert dots == {"dates": [str(LAST_DAY)], "values": [4]}
+
+
+def test_an_easy_day_counts_only_after_a_hard_one_whatever_the_member_says():
+    days = table({"training_load": np.resize([800.0, 100, 100, 800, np.nan], 182)})
+    said = dict.fromkeys(days.dates.tolist(), True)
+    kept = on_target(days, LEVERS_BY_KEY["training_load"], 400, said)
+    assert np.flatnonzero(kept[:5] == 1).tolist() == [1, 4]
+
+
+@pytest.mark.parametrize(
+    "night, advised",
+    [
+        ({"sleep_minutes": 380}, True),
+        ({"sleep_minutes": 380, "sleep_latency_minutes": 60}, False),
+        ({"sleep_minutes": 560}, False),
+    ],
+)
+def test_the_plan_drops_room_for_seven_hours_once_the_nights_rule_it_out(practice, night, advised):
+    words = {"title": "Room", "text": "Adults need it.", "action": "Wind down early."}
+    write_own(
+        member=practice.member,
+        coach=practice.coach,
+        guideline=GUIDELINES["seven_hours"],
+        sending=Sending(when="at_once"),
+        **words,
+    )
+    now = timezone.now()
+    give_days(practice.member, {now.date() - timedelta(back): night for back in range(2, 8)})
+    assert bool(tonight(practice.member, now).steps) == advised
+
+
+def earlier_nights(columns):
+    return {each.family for each in found(columns).values() if "earlier" in told(each).action}
+
+
+def test_no_insight_asks_for_an_earlier_night_past_nine_hours_or_against_shifts():
+    late, lately = 1380 + 90 * on(FRIDAY, SATURDAY) + noise(15), np.arange(182) >= 154
+    assert earlier_nights({"bedtime": late % 1440, "sleep_minutes": 450 + noise(20, seed=1)})
+    assert not earlier_nights({"bedtime": late % 1440, "sleep_minutes": 570 + noise(20, seed=1)})
+    shorter = {"sleep_minutes": 450 - 70 * lately + noise(20)}
+    assert "shorter_nights" in earlier_nights(shorter | {"bedtime": 1380 + noise(15, seed=1)})
+    rotating = (1380 + 540 * (np.arange(182) % 8 < 3) + noise(15, seed=1)) % 1440
+    for bedtime in (rotating, 480 + noise(15, seed=1)):
+        assert not earlier_nights(shorter | {"bedtime": bedtime})
+
+
+def test_a_rule_from_a_diary_says_that_both_sides_are_one_mornings_answers(athlete):
+    def one_morning():
+        rules = athlete.member.findings.filter(standing=True)
+        return rules.get(key="bedtime:sleep_minutes").evidence["one_morning"]
+
+    assert not one_morning()
+    late = np.random.default_rng(1).integers(-6, 7, 91).tolist()
+    nights = [{"bedtime": 1340 + 15 * n, "sleep_minutes": 420 - 10 * n + at % 9} for at, n in enumerate(late)]
+    give_days(athlete.member, {LAST_DAY - timedelta(back): each for back, each in enumerate(nights)})
+    mine_practice()
+    assert one_morning()
