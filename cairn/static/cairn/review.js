@@ -6,6 +6,7 @@
   const decided = []; // ids of cards, latest last, for undo
   const nextKeys = new Map(); // by card id: the keys that wait for that card's answer
   let typedAt = -Infinity;
+  let clickDecided = false; // the first half of this double click sent a decision
 
   const cards = () => [...document.querySelectorAll(".review")];
   const focusedCard = () => document.activeElement.closest(".review");
@@ -80,6 +81,11 @@
   document.addEventListener("click", (event) => {
     if (event.detail > 1 && event.target.closest(".review :is(button, label, a)")) event.preventDefault();
   }, true);
+  // Nor may that half take the focus, wherever it lands.
+  document.addEventListener("mousedown", (event) => {
+    if (event.detail === 1) clickDecided = false;
+    else if (clickDecided) event.preventDefault();
+  }, true);
 
   document.addEventListener("htmx:beforeSend", ({ target, detail }) => {
     const card = target.closest(".review");
@@ -87,6 +93,7 @@
     if (!card || !decision || !target.matches("form")) return;
     const here = focusedCard() === card;
     card.dataset.sending = decision;
+    clickDecided = true;
     for (const part of card.querySelectorAll("form")) part.inert = true;
     if (decision !== "undo") decided.push(card.id);
     if (here) show(isOpen(card) ? card : nextOpen(card));
