@@ -15,7 +15,7 @@ from coaching.caseload.attention import standings
 from coaching.caseload.forms import CaseForm, NoteForm
 from coaching.caseload.models import Case
 from coaching.caseload.selectors.members import groups_of
-from coaching.caseload.selectors.report import advice_that_fits
+from coaching.caseload.selectors.report import what_fits
 from coaching.caseload.selectors.trends import trends
 from coaching.goals.selectors import goals_seen, progress_seen
 from devices.forms import SPANS, PeriodForm
@@ -72,14 +72,15 @@ def report(request: HttpRequest, member_id: int) -> HttpResponse:
     pictured = [each.goal for each in progress]
     goals = [goal for goal in goals_seen(member, coach) if not goal.reached and goal not in pictured]
     advice = with_state(sent_by_coaches(coach).filter(pk__in=open_advice(member).values("pk")))
-    shown = advice_that_fits(advice, len(goals))
+    shown, shown_goals = what_fits(advice, goals)
     charted = HEADLINES // 2 if progress else HEADLINES  # the goals take the place of one row of charts
     context = {
         "member": member,
         "standing": standings(coach, [member])[0],
         "trends": trends(member, kinds_shown(member=member, to=coach), 60)[:charted],
         "progress": progress,
-        "goals": goals,
+        "goals": shown_goals,
+        "more_goals": len(goals) - len(shown_goals),
         "advice": shown,
         "more_advice": len(advice) - len(shown),
     }

@@ -61,6 +61,7 @@ def test_the_fullest_report_prints_on_one_sheet(practice, live_server, new_page)
     page.goto(f"{live_server.url}/members/{member.pk}/report/")
     expect(page.locator("canvas")).to_have_count(4)
     expect(page.get_by_text("And 3 more.")).to_be_visible()
+    expect(page.locator("section", has_text="Goals").get_by_text(f"0{long}")).to_be_visible()
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, paper
 
