@@ -3,6 +3,7 @@ from typing import Any
 from uuid import uuid4
 
 from django import template
+from django.forms import BoundField
 from django.utils import timezone
 
 from accounts.kinds import Kind
@@ -55,6 +56,13 @@ def tag_spellings(member: Member) -> dict[str, str]:
 @register.filter
 def spelled(name: str, spellings: dict[str, str]) -> str:
     return spellings.get(name) or metric(name).label
+
+
+@register.filter
+def spelled_field(field: BoundField, spellings: dict[str, str]) -> str:
+    """The field of a metric, with its label."""
+    field.label = spellings.get(field.name) or field.label
+    return field.as_field_group()
 
 
 @register.filter
