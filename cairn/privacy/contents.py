@@ -12,6 +12,7 @@ from django.db.models import Model, QuerySet
 from accounts.models import Access, Claim, Consent, Invitation, Member
 from coaching.advice import gate
 from coaching.advice.models import Receipt, Recommendation, Restriction
+from coaching.advice.selectors.state import state_column
 from coaching.bedroom import models as home
 from coaching.calls.models import Call
 from coaching.caseload import models as caseload
@@ -87,8 +88,9 @@ TABLES = (
     DownloadTable(
         "recommendations",
         Recommendation,
-        "released_at coach__name title text action habit target response receipt__read_at",
-        gate.released_to,
+        "released_at coach__name title text action habit target response receipt__read_at topic weekdays "
+        "state",
+        lambda member: gate.released_to(member).annotate(state=state_column([member.pk])),
     ),
     DownloadTable(
         "skipped_steps",

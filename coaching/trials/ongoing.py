@@ -5,8 +5,10 @@ from django.utils import timezone
 
 from accounts.endings import LISTERS, Ongoing
 from accounts.models import Member, User
+from coaching.advice.models import Recommendation
+from coaching.advice.selectors.state import still_open
 from coaching.trials.models import LIVE, Experiment
-from coaching.trials.selectors.current import experiments_for, is_permitted
+from coaching.trials.selectors.current import experiments_for, follow_ups_for, is_permitted
 
 
 def _experiments(members: QuerySet[Member], reader: User | None) -> Iterator[Ongoing]:
@@ -25,4 +27,12 @@ def _words(experiment: Experiment) -> str:
     return f"{name}, on day {day} of {experiment.days}. It cannot be started again, and gives no verdict."
 
 
-LISTERS.append(_experiments)
+def _follow_ups(members: QuerySet[Member], reader: User | None) -> Iterator[Ongoing]:
+    waiting = Recommendation.objects.filter(member__in=members, followed__follow_up__verdict="")
+    readable = waiting.filter(followed__follow_up__in=follow_ups_for(reader)) if reader else ()
+    words = {each.pk: f"The follow-up of “{each.title}”, which has no verdict yet." for each in readable}
+    for pk in still_open(waiting).values_list("pk", flat=True):
+        yield Ongoing("follow-up", pk, words.get(pk, ""))
+
+
+LISTERS.extend([_experiments, _follow_ups])

@@ -21,3 +21,10 @@ def in_force(coach: User) -> QuerySet[Recommendation]:
 def faded(coach: User) -> QuerySet[Recommendation]:
     """Advice whose evidence has gone, until the coach withdraws it or stands by it."""
     return in_force(coach).filter(review__finding__standing=False, kept_at=None)
+
+
+def clashes(advice: Recommendation) -> bool:
+    """Whether the member would read two targets for one habit on one day."""
+    others = in_force(advice.coach).filter(member=advice.member, lever=advice.lever)
+    days = others.exclude(target=advice.target).values_list("weekdays", flat=True)
+    return advice.target is not None and any(set(each) & set(advice.weekdays) for each in days)

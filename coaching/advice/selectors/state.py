@@ -1,6 +1,6 @@
 """The one state of a recommendation. It is worked out from what happened, so it is never behind."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date
 from functools import reduce
 from operator import or_
@@ -46,19 +46,23 @@ def resting_on(member: Member, day: date) -> Q:
 
 def with_state(advice: Iterable[Recommendation]) -> list[Recommendation]:
     """The same objects, each with its `state`."""
-    advice, now = list(advice), timezone.now()
-    if not advice:
+    if not (advice := list(advice)):
         return []
-    tests = _closed() | {State.SCHEDULED: Q(released_at__gt=now), State.RESTING: _resting_now(advice)}
-    first_that_holds = Case(
-        *(When(test, then=Value(state.value)) for state, test in tests.items()),
-        default=Value(State.ACTIVE.value),
-    )
     rows = Recommendation.objects.filter(pk__in=[each.pk for each in advice])
-    states = dict(rows.values_list("pk", first_that_holds))
+    states = dict(rows.values_list("pk", state_column({each.member_id for each in advice})))
     for each in advice:
         each.state = State(states.get(each.pk, State.WITHDRAWN))
     return advice
+
+
+def state_column(member_ids: Collection[int]) -> Case:
+    """For a query of these members' advice: the first state that holds."""
+    scheduled = Q(released_at__gt=timezone.now())
+    tests = _closed() | {State.SCHEDULED: scheduled, State.RESTING: _resting_now(member_ids)}
+    return Case(
+        *(When(test, then=Value(state.value)) for state, test in tests.items()),
+        default=Value(State.ACTIVE.value),
+    )
 
 
 def state_of(recommendation: Recommendation) -> State:
@@ -91,11 +95,11 @@ def _closed() -> dict[State, Q]:
     }
 
 
-def _resting_now(advice: list[Recommendation]) -> Q:
+def _resting_now(member_ids: Collection[int]) -> Q:
     """Only the few members who may be resting are asked what day it is for them."""
     lately = timezone.localdate() - 2 * ONE_DAY
     paused = Q(pauses__isnull=False, pauses__last=None) | Q(pauses__last__gte=lately)
-    members = Member.objects.filter(pk__in={each.member_id for each in advice})
+    members = Member.objects.filter(pk__in=member_ids)
     few = members.filter(
         paused | Q(experiments__state="running") | Q(sleep_schedules__state__in=OPEN)
     ).distinct()

@@ -16,7 +16,7 @@ from accounts.selectors import coached_by
 from accounts.services.members import lock_member
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import closed_topics, why_closed
-from coaching.advice.selectors.sent import in_force
+from coaching.advice.selectors.sent import clashes, in_force
 from coaching.advice.selectors.wording import doubts_about
 from coaching.notices.quiet_hours import next_good_hour
 from coaching.notices.services.notify import notify
@@ -103,6 +103,11 @@ def send(recommendation: Recommendation, draft: Target | None, sending: Sending)
         raise Refused(f"“{topic.label}” is {why_closed(topic.key, recommendation.member)}.")
     if recommendation.lever in ADDING_TIME_IN_BED or recommendation.guideline == SEVEN_HOURS:
         _refuse_if_more_time_in_bed_is_wrong(recommendation.member)
+    if clashes(recommendation):
+        raise Refused(
+            f"{recommendation.member.name} already has another target for this habit. Withdraw that "
+            "on their Advice tab first, or choose the same target or other days."
+        )
     if not sending.words_checked and (doubts := doubts_about(recommendation, closed)):
         raise WordsInDoubt(f"{' '.join(doubts)} Change what is wrong, or confirm that you mean it.")
     recommendation.released_at = release_time(recommendation.member, sending.when)

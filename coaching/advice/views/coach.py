@@ -67,19 +67,18 @@ def reconsider(request: HttpRequest, pk: int) -> HttpResponse:
     """Withdraw a recommendation, or keep one whose evidence has faded."""
     coach = as_coach(request)
     recommendation = open_row(request, sent_by_coaches(coach), pk, "advice")
+    member = recommendation.member
+    back = reverse("queue") if "from_queue" in request.POST else reverse("member_advice", args=[member.pk])
     match request.POST.get("decision"):
         case "withdraw":
-            withdraw(recommendation=recommendation, coach=coach)
-            messages.success(request, f"Withdrawn. {recommendation.member.name} no longer sees it.")
+            with asking_before_ending(request, member, back=back):
+                withdraw(recommendation=recommendation, coach=coach)
+            messages.success(request, f"Withdrawn. {member.name} no longer sees it.")
         case "keep":
             keep(recommendation=recommendation, coach=coach)
         case _:
             raise Refused("Choose whether to withdraw it or keep it.")
-    return (
-        redirect("queue")
-        if "from_queue" in request.POST
-        else redirect("member_advice", recommendation.member_id)
-    )
+    return redirect(back)
 
 
 @require_POST

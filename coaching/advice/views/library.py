@@ -28,7 +28,7 @@ def library(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 def save_to_library(request: HttpRequest, pk: int) -> HttpResponse:
     """It opens as a form, so that the coach can take out whatever was for one member only."""
     coach = as_coach(request)
-    sent = open_row(request, sent_by_coaches(coach).filter(review=None, guideline=""), pk, "advice")
+    sent = open_row(request, sent_by_coaches(coach).filter(entry="", guideline=""), pk, "advice")
     saved = SavedAdvice(coach=coach, title=sent.title, text=sent.text, action=sent.action)
     saved.topic, saved.weekdays = sent.topic, sent.weekdays
     if lever := next((each for each in habits_for_anyone() if each.key == sent.lever), None):

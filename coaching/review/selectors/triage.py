@@ -84,8 +84,10 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
             TriagedFinding(pk, owner, type, family, topic, priority, worth, gist_of(family, about), for_goal)
         )
     lapsed = Q(decision=Review.Decision.REJECTED, at__lt=now - OLD_NEWS, finding__standing=False)
-    reviews = Review.objects.filter(~lapsed, member__in=member_ids).annotate(
-        this_week=Q(at__gt=now - WEEK), old=Q(at__lt=now - OLD_NEWS), asleep=Q(until__gt=now)
+    reviews = (
+        reviews_in_effect()
+        .filter(~lapsed, member__in=member_ids)
+        .annotate(this_week=Q(at__gt=now - WEEK), old=Q(at__lt=now - OLD_NEWS), asleep=Q(until__gt=now))
     )
     for owner, topic, good_news, *review in reviews.values_list(
         "member", "topic", "good_news", *Decided._fields
@@ -99,6 +101,11 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
     for owner, theirs in entries.items():
         _sort_out(theirs, decided[owner], covered_by(restricted[owner]), useful)
     return entries
+
+
+def reviews_in_effect() -> QuerySet[Review]:
+    """An approval stops holding its topic a week after its advice was withdrawn."""
+    return Review.objects.exclude(recommendation__withdrawn_at__lte=timezone.now() - WEEK)
 
 
 def rejections(coach: User) -> QuerySet[Review]:

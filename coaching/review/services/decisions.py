@@ -10,7 +10,7 @@ from coaching.advice.services.sending import AS_DRAFTED, Sending, lock_and_requi
 from coaching.review.models import Review
 from coaching.review.selectors.cards import Card, cards
 from coaching.review.selectors.drafts import drafted_advice
-from coaching.review.selectors.triage import WEEK
+from coaching.review.selectors.triage import WEEK, reviews_in_effect
 from insights.models import Finding
 from insights.selectors import findings_for
 
@@ -67,7 +67,7 @@ def _open(finding: Finding, coach: User) -> None:
 
 def _undecided(finding: Finding, coach: User) -> Card:
     _open(finding, coach)
-    if Review.objects.filter(finding=finding).exclude(decision=Review.Decision.SNOOZED).exists():
+    if reviews_in_effect().filter(finding=finding).exclude(decision=Review.Decision.SNOOZED).exists():
         raise Refused("This finding has already been reviewed.")
     return cards([finding.pk])[0]
 
@@ -76,6 +76,9 @@ def _decide(card: Card, coach: User, **decision: object) -> Review:
     finding, message = card.finding, card.gist._asdict()
     reviews = finding.member.reviews
     reviews.filter(decision=Review.Decision.SNOOZED, **message).delete()
+    # An approval that is no longer in effect gives way. Its withdrawn advice stays in the record.
+    Recommendation.objects.filter(review__finding=finding).update(review=None)
+    reviews.filter(finding=finding).delete()
     return reviews.create(
         finding=finding, entry=finding.entry, kinds=finding.kinds, coach=coach, **message, **decision
     )

@@ -18,7 +18,13 @@ from coaching.review.forms import ReviewForm, draft_of
 from coaching.review.models import Review
 from coaching.review.selectors.cards import Card, cards
 from coaching.review.selectors.queue import caseload_findings, in_review_order
-from coaching.review.selectors.triage import PER_WEEK, QueueState, TriagedFinding, triage_one
+from coaching.review.selectors.triage import (
+    PER_WEEK,
+    QueueState,
+    TriagedFinding,
+    reviews_in_effect,
+    triage_one,
+)
 from devices.selectors import units_of
 from insights.selectors import acceptance, findings_for
 
@@ -64,7 +70,7 @@ def finding(request: HttpRequest, pk: int) -> HttpResponse:
     sent = next(iter(with_state(sent_by_coaches(coach).filter(review__finding=pk))), None)
     row |= {
         **form.objections(),
-        "review": Review.objects.filter(finding=pk).exclude(until__lte=timezone.now()).first(),
+        "review": reviews_in_effect().filter(finding=pk).exclude(until__lte=timezone.now()).first(),
         "sent": sent,
         "sent_soon": sent and sent.pending and sent.released_at <= timezone.now() + UNDO_WINDOW,
         "undo_seconds": UNDO_WINDOW.seconds,

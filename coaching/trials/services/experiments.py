@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Member, User
@@ -114,7 +115,7 @@ def share_experiment(*, experiment: Experiment, coach: User) -> None:
         raise Refused(f"{NOT_PERMITTED} Its result cannot be shared.")
     share(experiment, "experiment")
     member, lever, target = experiment.member, experiment.lever, experiment.target
-    advised = open_advice(member).filter(lever=lever.key, outcome=experiment.outcome)
+    advised = open_advice(member).filter(Q(outcome=experiment.outcome) | ~Q(target=target), lever=lever.key)
     if experiment.verdict == Verdict.HELPED and not advised.exists():
         words = asked(lever, target, units_of(member))
         recommendation = Recommendation(

@@ -1,10 +1,12 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from accounts.access import as_coach, as_member, as_user, log_access, open_row
+from accounts.endings import asking_before_ending
 from coaching.advice.forms.sending import AdviceDraft, SendingForm
 from coaching.advice.gate import shared_follow_ups
 from coaching.advice.services.sending import When
@@ -46,7 +48,8 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     for part in follow_up.parts.all():
         for decision in (Followed.Decision.CONTINUED, Followed.Decision.RETIRED):
             if request.POST.get(decision) == str(part.pk):
-                decide(part=part, coach=coach, decision=decision)
+                with asking_before_ending(request, follow_up.member, back=reverse("follow_up", args=[pk])):
+                    decide(part=part, coach=coach, decision=decision)
     return redirect("follow_up", pk)
 
 

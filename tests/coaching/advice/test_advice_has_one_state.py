@@ -1,16 +1,25 @@
+import csv
+import io
 from datetime import timedelta
+from importlib import import_module
+from zipfile import ZipFile
 
 import pytest
 import time_machine
+from django.apps import apps
+from django.db import connection
 from django.urls import reverse
 
+from accounts.refusal import Refused
 from coaching.advice.selectors.sent import faded
-from coaching.advice.services.sending import withdraw
-from coaching.review.services.decisions import reject
+from coaching.advice.services.sending import Sending, withdraw, write_own
+from coaching.review.services.decisions import reject, snooze
 from coaching.trials.models import FollowUp
+from insights.catalogue.levers import LEVERS_BY_KEY
+from insights.catalogue.targets import Target
 from insights.models import Finding, Validation
-from tests.coaching.review.desk import later, rule, topics
-from tests.coaching.trials.story import START, advise, go_to, live, noon, plan, read
+from tests.coaching.review.desk import insight, later, rule, topics
+from tests.coaching.trials.story import START, advise, confirm, go_to, live, noon, plan, read
 from tests.practice import LAST_DAY, give_days, signed_in
 
 
@@ -108,3 +117,73 @@ def test_the_rejection_of_a_faded_finding_lapses_after_twelve_weeks(desk, reject
         assert "alcohol" not in topics(desk)
     with later(weeks=13):
         assert "alcohol" in topics(desk)
+
+
+def test_withdrawing_lists_the_follow_up_that_it_ends_and_asks(mined, clock):
+    advice, coach, form = advise(mined), signed_in(mined.coach), {"decision": "withdraw"}
+    go_to(clock, 3)
+    asked = coach.post(path := reverse("reconsider", args=[advice.pk]), form).text
+    assert advice.action in asked and "The follow-up of" in asked and plan(mined.member).steps
+    confirm(coach, path, form, asked)
+    assert not plan(mined.member).steps
+
+
+def test_a_topic_returns_to_the_queue_a_week_after_its_advice_was_withdrawn(desk):
+    sent = desk.approve(finding := rule(desk, "alcohol"))
+    withdraw(recommendation=sent, coach=desk.coach)
+    with later(days=6):
+        assert "alcohol" not in topics(desk)
+    with later(days=8):
+        assert "alcohol" in topics(desk)
+        assert 'data-state="open"' in read(desk.coach, reverse("finding", args=[finding.pk]))
+        snooze(finding=finding, coach=desk.coach)
+        again = desk.approve(finding)
+        assert "alcohol" not in topics(desk) and set(desk.member.recommendations.all()) == {sent, again}
+        # Its words hold the member's own figures, so they are for nobody else.
+        assert signed_in(desk.coach).get(reverse("save_to_library", args=[sent.pk])).status_code == 404
+
+
+def limit_drinks(practice, most, *weekdays):
+    return write_own(
+        member=practice.member,
+        coach=practice.coach,
+        title=f"Limit {most}",
+        text="",
+        action="Go easy.",
+        target=Target(LEVERS_BY_KEY["alcohol"], most, most, most),
+        sending=Sending(weekdays=weekdays),
+    )
+
+
+def test_a_member_never_has_two_targets_for_one_habit_on_one_day(practice):
+    first = limit_drinks(practice, 1, 4, 5)
+    limit_drinks(practice, 0, 0, 1)
+    with pytest.raises(Refused, match="already has another target"):
+        limit_drinks(practice, 2, 5, 6)
+    withdraw(recommendation=first, coach=practice.coach)
+    limit_drinks(practice, 2, 5, 6)
+
+
+def test_a_download_gives_the_days_and_state_of_advice(practice):
+    limit_drinks(practice, 1, 4, 5)
+    practice.member.recommendations.update(response="declined")
+    archive = ZipFile(io.BytesIO(signed_in(practice.member).get(reverse("download")).getvalue()))
+    (name,) = (name for name in archive.namelist() if name.endswith("recommendations.csv"))
+    (row,) = csv.DictReader(io.StringIO(archive.read(name).decode("utf-8-sig")))
+    assert (row["topic"], row["weekdays"], row["state"]) == ("alcohol", "[4,5]", "declined")
+
+
+def test_an_upgrade_gives_earlier_advice_its_days_and_its_place_in_the_catalogue(desk):
+    desk.approve(rule(desk, "alcohol"))
+    desk.approve(mondays := insight(desk, "steps"), action="Take a walk.")
+    advise(desk, "last_coffee")
+    advice, every_day = desk.member.recommendations.order_by("pk"), list(range(7))
+    advice.update(entry="", family="", weekdays=every_day)
+    import_module("coaching.migrations.0005_fill_in_the_days_of_advice").fill_in(
+        apps, connection.schema_editor()
+    )
+    assert list(advice.values_list("entry", "family", "weekdays")) == [
+        ("alcohol", rule(desk, "alcohol").family, every_day),
+        (mondays.entry, mondays.family, [0]),
+        ("", "", every_day),
+    ]

@@ -22,6 +22,7 @@ from coaching.review.services.decisions import approve, undo
 from insights.models import Acceptance, Validation
 from insights.services.mining import mine_practice
 from tests.coaching.review.desk import as_drafted, decide, eventful_days, insight, later, queued, rule, topics
+from tests.coaching.trials.story import confirm
 from tests.practice import give_days, signed_in
 
 NOON = datetime(2026, 7, 1, 10, tzinfo=UTC)  # in Berlin
@@ -59,7 +60,8 @@ def test_what_has_been_sent_cannot_be_undone_but_can_be_withdrawn(desk):
     sent = desk.approve(finding := rule(desk, "alcohol"))
     with pytest.raises(Refused, match="withdraw"):
         undo(finding=finding, coach=desk.coach)
-    signed_in(desk.coach).post(reverse("reconsider", args=[sent.pk]), {"decision": "withdraw"})
+    coach, path, form = signed_in(desk.coach), reverse("reconsider", args=[sent.pk]), {"decision": "withdraw"}
+    confirm(coach, path, form, coach.post(path, form).text)
     send_deliveries()
     assert not mail.outbox and not open_advice(desk.member)
     assert signed_in(desk.member).get(reverse("recommendation", args=[sent.pk])).status_code == 404

@@ -13,7 +13,7 @@ from coaching.trials.selectors.current import questions
 from coaching.trials.selectors.what_works import follow_up_counts
 from insights.catalogue.guidelines import GUIDELINES
 from tests.coaching.lists import needs_me
-from tests.coaching.trials.story import START, advise, go_to, live, plan, read
+from tests.coaching.trials.story import START, advise, confirm, go_to, live, plan, read
 from tests.practice import give_days, join, share, signed_in
 
 
@@ -75,7 +75,10 @@ def test_a_coach_loses_a_result_with_either_kind_of_data_behind_it(mined, finish
 def test_the_coach_continues_or_retires_the_advice_once(mined, finished, decision, still_open):
     body = {decision: finished.parts.get().pk}
     mined.member.recommendations.update(response="trying")
-    act(mined, finished, **body)
+    asked = act(mined, finished, **body).text
+    if not still_open:
+        assert "this will end" in asked and plan(mined.member).steps
+        confirm(signed_in(mined.coach), reverse("act_on_follow_up", args=[finished.pk]), body, asked)
     assert len(plan(mined.member).steps) == still_open and not due(mined.coach)
     assert read(mined.member, reverse("today")).count("What you are trying") == still_open
     assert act(mined, finished, **body).status_code == 409
@@ -187,7 +190,11 @@ def test_continuing_one_of_two_recommendations_still_gets_four_more_weeks(mined,
     follow_up = FollowUp.objects.get()
     dry, walk = follow_up.parts.all()
     act(mined, follow_up, continued=dry.pk)
-    act(mined, follow_up, retired=walk.pk)
+    asked, path = (
+        act(mined, follow_up, retired=walk.pk).text,
+        reverse("act_on_follow_up", args=[follow_up.pk]),
+    )
+    confirm(signed_in(mined.coach), path, {"retired": walk.pk}, asked)
     live(mined.member, [0] * 20, START + timedelta(36))
     go_to(clock, 64)
     assert FollowUp.objects.get().verdict == "helped"
