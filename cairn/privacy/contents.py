@@ -90,7 +90,7 @@ TABLES = (
         Recommendation,
         "released_at coach__name title text action habit target response receipt__read_at topic weekdays "
         "state",
-        lambda member: gate.released_to(member).annotate(state=state_column([member.pk])),
+        lambda member: gate.released_to(member).annotate(state=state_column([member.pk])),  # type: ignore[no-redef]
     ),
     DownloadTable(
         "skipped_steps",
