@@ -14,10 +14,10 @@ def test_the_log_leaves_out_weighings_until_they_are_shown_again(practice, phone
         assert [entry["metric"] for entry in phone.all("~/entries/")] == listed
 
 
-def test_advice_about_it_quotes_it_only_to_the_coach(practice, phone, script, clock, monkeypatch):
+def test_advice_about_it_quotes_it_only_to_the_coach(practice, phone, script, clock):
     sent = advise(practice)
-    Recommendation.objects.filter(pk=sent.pk).update(text="It was 83 kg.")
-    monkeypatch.setattr(Recommendation, "facts", {"kind": "period", "measurement": "weight_kg"})
+    basis = {"facts": {"kind": "period", "measurement": "weight_kg"}}
+    Recommendation.objects.filter(pk=sent.pk).update(text="It was 83 kg.", basis=basis)
     clock.shift(timedelta(minutes=1))
     for hidden in (True, False):
         hide_weight(member=practice.member, hidden=hidden)
