@@ -5,8 +5,10 @@ from accounts.selectors import coached_by, of_coach
 from coaching.advice.selectors.library import target_of
 from coaching.advice.selectors.restrictions import covered_by, named_by
 from coaching.groups.models import Copy, GroupPost
+from devices.selectors import recent_table
 from devices.selectors.schedule import open_schedule
 from insights.catalogue.topics import SET_BY_A_SCHEDULE, topic_of
+from insights.methods.time_in_bed import lies_awake
 
 
 def members_of(coach: User, group: str) -> QuerySet[Member]:
@@ -33,7 +35,9 @@ def objection(post: GroupPost, member: Member) -> str:
     about_bed = topics & SET_BY_A_SCHEDULE or named_by(f"{post.text}\n{post.action}", SET_BY_A_SCHEDULE)
     if about_bed and open_schedule(member):
         return "It is about bed or rising times, and they have a sleep schedule."
-    if "sleep_length" in topics and member.no_more_time_in_bed:
+    if "sleep_length" in topics and (
+        member.no_more_time_in_bed or lies_awake(recent_table(member, kinds=member.analysed_kinds))
+    ):
         return "They lie awake or work shifts, so more time in bed may not suit them."
     if post.is_message and not member.user_id:
         return "They have no login yet."

@@ -46,8 +46,8 @@ def study_member(pk: int, prior: Prior | None) -> None:
     summary = summarise(table, tested)
     insights = draft_insights(with_kinds_of_day(member, table), choices, standing_keys(member, INSIGHT))
     for facts in (draft.facts for draft in insights if member.no_more_time_in_bed):
-        if is_insight(facts) and "lies_awake" in facts:
-            facts["lies_awake"] = True  # which gives the step that adds no time in bed
+        if is_insight(facts) and facts.get("lies_awake") is False:
+            facts["lies_awake"] = facts["by_intake"] = True  # which gives the step that adds no time in bed
     findings = [as_finding(member, INSIGHT, draft, table.dates[-1].item()) for draft in insights]
     if prior:
         findings += _rules(member, summary, prior, lambda: table, {})

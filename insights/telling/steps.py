@@ -50,11 +50,16 @@ def cautious_action(facts: InsightFacts, gap: Gap) -> str:
         return WITH_A_DOCTOR
     if facts.get("works_shifts"):
         return (
-            "Your nights move a lot, as they do with shifts. Go through the coming week with your coach, and "
+            "The times of your sleep suggest shifts. Go through the coming week with your coach, and "
             "set aside a block for sleep in each day, somewhere dark and quiet."
         )
     if not facts.get("lies_awake"):
         return ""
+    if facts.get("by_intake"):  # which may mean lying awake or shifts, so it claims neither
+        return (
+            "From what you have told us, more time in bed may not suit you. Go through the coming week with "
+            "your coach, and keep the last half hour before sleep quiet and dim."
+        )
     if gap.entry.topic == "timing":
         return (
             "Get up within an hour of the same time each day, and get some daylight soon after. "

@@ -9,15 +9,13 @@ from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from accounts.models import Member
-from coaching.advice.models import Recommendation, State
+from coaching.advice.models import ADDS_TIME_IN_BED, Recommendation, State
 from devices.clocks import ONE_DAY
 from devices.models.sleep_schedules import OPEN
 from devices.own_measures import OWN_PREFIX
 from devices.selectors.schedule import open_schedule, waking_date
 from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.experiments import same_habit
-from insights.catalogue.guidelines import SEVEN_HOURS
-from insights.catalogue.levers import ADDING_TIME_IN_BED
 from insights.catalogue.topics import SET_BY_A_SCHEDULE, TOPICS
 from insights.methods.trials.effect import Verdict
 from insights.selectors import switched_off
@@ -89,8 +87,8 @@ def _closed() -> dict[State, Q]:
         | Q(family__in=off)
         | Q(lever__startswith=OWN_PREFIX, lever__in=off)
         | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Q(pk__in=tag_is_advised)),
-        State.UNSUITED: Q(member__no_more_time_in_bed=True)
-        & (Q(lever__in=ADDING_TIME_IN_BED) | Q(guideline=SEVEN_HOURS)),
+        State.UNSUITED: Q(member__no_more_time_in_bed=True)  # first, so that few queries need the rest
+        & Q(pk__in=every.filter(ADDS_TIME_IN_BED, member__no_more_time_in_bed=True)),
         State.DECLINED: Q(response=Recommendation.Response.DECLINED),
     }
 

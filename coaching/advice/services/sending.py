@@ -21,8 +21,7 @@ from coaching.advice.selectors.wording import doubts_about
 from coaching.notices.quiet_hours import next_good_hour
 from coaching.notices.services.notify import notify
 from devices.selectors import recent_table, units_of
-from insights.catalogue.guidelines import SEVEN_HOURS, Guideline
-from insights.catalogue.levers import ADDING_TIME_IN_BED
+from insights.catalogue.guidelines import Guideline
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import TOPICS, topic_of
@@ -101,7 +100,7 @@ def send(recommendation: Recommendation, draft: Target | None, sending: Sending)
     if ruled_out := topics & closed:
         topic = topic_of(min(ruled_out))
         raise Refused(f"“{topic.label}” is {why_closed(topic.key, recommendation.member)}.")
-    if recommendation.lever in ADDING_TIME_IN_BED or recommendation.guideline == SEVEN_HOURS:
+    if recommendation.adds_time_in_bed:
         _refuse_if_more_time_in_bed_is_wrong(recommendation.member)
     if clashes(recommendation):
         raise Refused(

@@ -15,7 +15,7 @@ from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.methods.trials.adherence import on_target
 from insights.services.catalogue import accept_catalogue
 from insights.services.mining import mine_practice
-from tests.coaching.review.desk import decide, rule
+from tests.coaching.review.desk import as_drafted, decide, rule
 from tests.insights.psvi.members import FRIDAY, SATURDAY, found, noise, on, table, told
 from tests.practice import LAST_DAY, give_days
 
@@ -149,3 +149,40 @@ def test_a_rule_from_a_diary_says_that_both_sides_are_one_mornings_answers(athle
     give_days(athlete.member, {LAST_DAY - timedelta(back): each for back, each in enumerate(nights)})
     mine_practice()
     assert one_morning()
+
+
+@pytest.fixture
+def short_sleeper(practice):
+    random = np.random.default_rng(0)
+    nights = [{"sleep_minutes": round(random.normal(370, 15))} for _ in range(60)]
+    give_days(practice.member, {LAST_DAY - timedelta(back): each for back, each in enumerate(nights)})
+    accept_catalogue(lead=practice.lead)
+    mine_practice()
+    return practice
+
+
+def short_sleep(practice):
+    return practice.member.findings.get(family="short_sleep", standing=True)
+
+
+def test_a_shift_worker_is_not_told_that_they_lie_awake(short_sleeper):
+    save_intake(member=short_sleeper.member, answers={"work": "shifts"})
+    mine_practice()
+    action = as_drafted(short_sleep(short_sleeper))["action"]
+    assert action and "awake" not in action and "earlier" not in action
+    approve(short_sleeper, short_sleep(short_sleeper))
+    assert open_advice(short_sleeper.member).count() == 1
+
+
+@pytest.mark.parametrize("sent_first", [True, False])
+def test_an_intake_ends_an_insights_earlier_bedtime_too(short_sleeper, sent_first):
+    finding = short_sleep(short_sleeper)
+    assert "earlier" in as_drafted(finding)["action"]
+    if sent_first:
+        approve(short_sleeper, finding)
+        assert open_advice(short_sleeper.member).count() == 1
+    save_intake(member=short_sleeper.member, answers={"lies_awake": True})
+    if not sent_first:
+        approve(short_sleeper, finding)
+    assert short_sleeper.member.recommendations.count() == sent_first
+    assert not open_advice(short_sleeper.member)
