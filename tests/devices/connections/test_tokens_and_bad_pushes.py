@@ -60,7 +60,7 @@ def test_a_push_token_opens_no_route_and_a_read_token_only_its_members_own(mined
     advice = bearing(issue_token(member=mined.member, scope="read")).get(
         reverse("api_recommendations", args=[mined.member.pk])
     )
-    assert [item["action"] for item in advice.json()["results"]] == ["Skip the wine."]
+    assert [item["action"] for item in advice.json()["results"]] == ["Read a page.", "Skip the wine."]
 
 
 def test_the_token_of_a_member_who_coaches_does_not_open_their_members(practice):
