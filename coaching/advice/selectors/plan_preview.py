@@ -10,7 +10,7 @@ from devices.selectors.schedule import Schedule
 from insights.catalogue.guidelines import BACK_TO_DAYS, NIGHT_WORK
 from insights.catalogue.levers import lever_of
 from insights.methods.plan import Situation
-from insights.methods.plan.moves import move_for
+from insights.methods.plan.moves import Do, move_for
 from insights.methods.plan.night_work import night_work_move
 from insights.telling.night_work import night_work_words
 from insights.telling.plan import clock, step_words
@@ -49,7 +49,7 @@ def _step(advice: Recommendation, bed: datetime) -> str:
     if not (move := move_for(lever, advice.target, morning)):
         return ""
     words = step_words(lever, move, morning.now, zone, units)
-    timed = clock(move.at, zone, units) in words
+    timed = move.do not in (Do.IN_BED, Do.GO_TO_BED) and clock(move.at, zone, units) in words
     return f"“{words}”, for bed at {clock(bed, zone, units)}." if timed else f"“{words}”."
 
 
