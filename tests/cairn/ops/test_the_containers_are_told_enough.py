@@ -18,7 +18,11 @@ def test_every_queue_has_a_worker_and_there_is_one_beat():
 
 
 def test_cairn_starts_with_the_containers_environment_and_passes_the_deployment_checks(installation):
-    given = SERVICES["web"]["environment"]
+    # What has a default takes it, and what is required gets a long value.
+    given = {
+        name: re.sub(r"\$\{\w+:-(.*?)\}", r"\1", value)
+        for name, value in SERVICES["web"]["environment"].items()
+    }
     installation.env |= {name: re.sub(r"\$\{.*?\}", "abcdefghij" * 6, value) for name, value in given.items()}
     installation.env |= {
         "CAIRN_PUBLIC_URL": "https://cairn.example.org",
