@@ -35,7 +35,7 @@ def test_a_page_that_fails_logs_neither_its_address_nor_the_message(link, log, m
     assert "ValueError" in log() and PRIVATE not in log() and link.split("/")[-2] not in log()
 
 
-def test_a_task_that_fails_logs_where_and_not_the_message(db, log, monkeypatch):
+def test_a_task_that_fails_logs_where_and_not_the_message(transactional_db, log, monkeypatch):
     monkeypatch.setattr("coaching.caseload.services.digests.send_digests", fail)
     send_digests.apply()
     assert "send_digests" in log() and "ValueError" in log() and PRIVATE not in log()

@@ -77,7 +77,7 @@ def test_work_that_waits_half_an_hour_beside_a_live_worker_is_named(practice, cl
         assert unwell(client) == {}
 
 
-def test_a_sweep_that_fails_is_named_until_it_works(db, client, monkeypatch):
+def test_a_sweep_that_fails_is_named_until_it_works(transactional_db, client, monkeypatch):
     from cairn.ops import pulse  # noqa: F401  (it listens to the tasks)
 
     alive_but()

@@ -16,7 +16,7 @@ from tests.practice import give_days, patterned_days, share
 def learnt():
     """All that any version of the pooled models holds."""
     weights = RoutineModel.objects.exclude(weights=None).values_list("weights", flat=True)
-    return [prior.data for prior in Prior.objects.all() if prior.data], list(map(bytes, weights))
+    return [prior.data for prior in Prior.objects.order_by("pk") if prior.data], list(map(bytes, weights))
 
 
 def join_the_pool(member, seed):
