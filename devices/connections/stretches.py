@@ -11,7 +11,7 @@ from django.db import transaction
 from accounts.services.members import lock_member
 from devices import bulk
 from devices.models.connections import Connection, PushedStretch
-from devices.sources.apple_health.sleep import LONGEST_SECONDS, Stage, StageRecord
+from devices.reading.stages import LONGEST_SECONDS, Stage, StageRecord
 from devices.sources.health_auto_export.sleep import Stretches
 
 _START = attrgetter("start")

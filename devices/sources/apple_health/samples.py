@@ -9,11 +9,11 @@ from devices.events import BY_HAND, MEAL, TOTAL_SECONDS, WATCH, Daily, Event, Re
 from devices.metrics import COUNTED, METRICS
 from devices.reading.entries import BadEntry
 from devices.reading.source import Context, File
+from devices.reading.stages import Stage, StageRecord, sessions
 from devices.reading.workout_facts import metres, number
 from devices.sources.apple_health.cycle import CYCLE_TYPES, CycleTracking
 from devices.sources.apple_health.fields import MINUTES, UNITS, amount, device_of, own_zone, times_of
 from devices.sources.apple_health.scan import WORKOUT, Element, elements
-from devices.sources.apple_health.sleep import STAGES, StageRecord, sessions
 
 SLEEP = "SleepAnalysis"
 METRIC_OF = {
@@ -27,6 +27,15 @@ METRIC_OF = {
     "DietaryEnergyConsumed": MEAL,
 }
 CONSUMED = ("caffeine_mg", "alcohol_drinks", MEAL)
+STAGES = {
+    "InBed": Stage.IN_BED,
+    "Awake": Stage.AWAKE,
+    "Asleep": Stage.ASLEEP,
+    "AsleepUnspecified": Stage.ASLEEP,
+    "AsleepCore": Stage.CORE,
+    "AsleepDeep": Stage.DEEP,
+    "AsleepREM": Stage.REM,
+}
 MEAL_KCAL = 50  # less than this at one time is a drink or a mint
 
 

@@ -5,16 +5,16 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import partial
 
 from devices.clocks import after
-from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Sleep, Workout
+from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Workout
 from devices.reading.entries import BadEntry, JsonObject, each
 from devices.reading.periods import period_between, period_days
 from devices.reading.pushes import list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
+from devices.reading.stages import Stage, StageRecord, sleep_session
 from devices.reading.stamps import stamp
 from devices.reading.workout_facts import number
 from devices.sources.apple_health.samples import MEAL_KCAL
-from devices.sources.apple_health.sleep import Stage, StageRecord, sessions
 from devices.sources.hc_webhook.window import whole_days
 
 LONGEST_SECONDS = 25 * 3600  # the day on which the clocks go back
@@ -54,21 +54,6 @@ def _sleep(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
         first, last = (int(_time(part[edge], zone).timestamp()) for edge in ("start_time", "end_time"))
         stretches.append(StageRecord(first, last, stage, None))
     yield from sleep_session(end - int(record["duration_seconds"]), end, stretches, _device(record), zone)
-
-
-def sleep_session(
-    start: int, end: int, stretches: list[StageRecord], app: str, zone: tzinfo
-) -> Iterator[Sleep]:
-    """One of Health Connect's sessions. Times are in seconds since 1970."""
-    if stretches and all(stretch.stage is Stage.AWAKE for stretch in stretches):
-        # An app that writes each stage as a session: a waking, which holds no sleep.
-        values = dict.fromkeys(("sleep_minutes", "deep_minutes", "rem_minutes"), 0.0) | {"awakenings": 1.0}
-        values |= dict.fromkeys(("awake_minutes", "in_bed_minutes"), (end - start) / 60)
-        yield Sleep(datetime.fromtimestamp(start, zone), datetime.fromtimestamp(end, zone), values, app)
-        return
-    # With no stages, nothing says that the member was awake, and Health Connect counts it all as sleep.
-    whole = StageRecord(start, end, Stage.IN_BED if stretches else Stage.ASLEEP, None)
-    yield from sessions({app: [*stretches, whole]}, zone)
 
 
 def _exercise(record: JsonObject, zone: tzinfo) -> Iterator[Event]:

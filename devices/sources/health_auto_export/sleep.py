@@ -9,8 +9,8 @@ from devices.clocks import minutes_between
 from devices.events import Sleep
 from devices.reading.entries import BadEntry, JsonObject, each
 from devices.reading.source import Context
+from devices.reading.stages import BREAK_SECONDS, Stage, StageRecord, sessions
 from devices.sources.apple_health.fields import MINUTES
-from devices.sources.apple_health.sleep import BREAK_SECONDS, Stage, StageRecord, sessions
 from devices.sources.health_auto_export.points import device_of, factor, local_time
 from devices.sources.health_auto_export.stages import stage_named
 

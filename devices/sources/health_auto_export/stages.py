@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from devices.sources.apple_health.sleep import Stage
+from devices.reading.stages import Stage
 
 # Patterns for the start of a word. The first stage that fits wins, so "sono profundo" is deep sleep.
 _STARTS = {

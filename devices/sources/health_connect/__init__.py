@@ -17,9 +17,9 @@ from devices.reading.database import Database, is_database, open_database
 from devices.reading.entries import MISSHAPEN
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, Source
+from devices.reading.stages import Stage, StageRecord, sleep_session
 from devices.sources import hc_webhook
-from devices.sources.apple_health.sleep import Stage, StageRecord
-from devices.sources.hc_webhook.lists import STAGES, is_meal, sleep_session
+from devices.sources.hc_webhook.lists import STAGES, is_meal
 from devices.sources.health_connect.periods import period_days
 from devices.sources.health_connect.records import ACTIVITY, BODY, NUTRITION, SLEEP, VITALS, entries
 

@@ -8,8 +8,8 @@ from datetime import UTC
 from devices.clocks import minutes_between
 from devices.events import PHONE, WATCH, Sleep
 from devices.reading.row_events import spans
+from devices.reading.stages import Stage, StageRecord, stage_measures
 from devices.reading.table import Table, by_row
-from devices.sources.apple_health.sleep import Stage, StageRecord, stage_measures
 from devices.sources.samsung_health.files import across_a_clock_change, column, local_times
 
 STAGES = {40001: Stage.AWAKE, 40002: Stage.CORE, 40003: Stage.DEEP, 40004: Stage.REM}

@@ -23,15 +23,6 @@ class Stage(Enum):
     REM = auto()
 
 
-STAGES = {
-    "InBed": Stage.IN_BED,
-    "Awake": Stage.AWAKE,
-    "Asleep": Stage.ASLEEP,
-    "AsleepUnspecified": Stage.ASLEEP,
-    "AsleepCore": Stage.CORE,
-    "AsleepDeep": Stage.DEEP,
-    "AsleepREM": Stage.REM,
-}
 Seconds = tuple[int, int]
 
 
@@ -57,6 +48,21 @@ def sessions(by_device: dict[str, list[StageRecord]], zone: tzinfo) -> Iterator[
                 yield _session(run, device, zone)
         for index, run in borrowing.items():
             yield _session(run + beds[index], device, zone)
+
+
+def sleep_session(
+    start: int, end: int, stretches: list[StageRecord], app: str, zone: tzinfo
+) -> Iterator[Sleep]:
+    """A session whose app states its start and end. Times are in seconds since 1970."""
+    if stretches and all(stretch.stage is Stage.AWAKE for stretch in stretches):
+        # An app that writes each stage as a session: a waking, which holds no sleep.
+        values = dict.fromkeys(("sleep_minutes", "deep_minutes", "rem_minutes"), 0.0) | {"awakenings": 1.0}
+        values |= dict.fromkeys(("awake_minutes", "in_bed_minutes"), (end - start) / 60)
+        yield Sleep(datetime.fromtimestamp(start, zone), datetime.fromtimestamp(end, zone), values, app)
+        return
+    # With no stages, nothing says that the member was awake, and Health Connect counts it all as sleep.
+    whole = StageRecord(start, end, Stage.IN_BED if stretches else Stage.ASLEEP, None)
+    yield from sessions({app: [*stretches, whole]}, zone)
 
 
 def _runs(stretches: list[StageRecord]) -> Iterator[list[StageRecord]]:
