@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import ClassVar, Self
@@ -37,9 +37,9 @@ class Leased(models.Model):
         return None
 
     @classmethod
-    def claim_each(cls, owed: models.QuerySet[Self]) -> Iterator[Self]:
-        """For a sweep. Each row is taken only once the one before is done with."""
-        while row := cls.claim(owed):
+    def claim_each(cls, owed: models.QuerySet[Self] | Callable[[], models.QuerySet[Self]]) -> Iterator[Self]:
+        """For a sweep, each row once the one before is done with. Give a function if time makes rows due."""
+        while row := cls.claim(owed() if callable(owed) else owed):
             yield row
 
     def take(self) -> bool:

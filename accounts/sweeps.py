@@ -21,13 +21,20 @@ def sweep(owed: Iterable[Owed], work: Callable[[Owed], object], *, seconds: floa
     """Work on each row. One that fails stops no other. After `seconds`, the rest waits for the next sweep."""
     ends = time.monotonic() + seconds
     for row in owed:
-        try:
-            work(row)
-        except (LeaseLost, Erased):
-            pass
-        except (OperationalError, InterfaceError):
-            raise  # the database is away, so every other row would fail too
-        except Exception:
-            logger.exception("The sweep failed for %s %s.", row._meta.verbose_name, row.pk)
+        attempt(work, row)
         if time.monotonic() > ends:
             return
+
+
+def attempt(work: Callable[[Owed], object], row: Owed) -> bool:
+    """False if it failed, which is logged. Work that was taken over or erased meanwhile has not."""
+    try:
+        work(row)
+    except (LeaseLost, Erased):
+        pass
+    except (OperationalError, InterfaceError):
+        raise  # the database is away, so every other row would fail too
+    except Exception:
+        logger.exception("The sweep failed for %s %s.", row._meta.verbose_name, row.pk)
+        return False
+    return True

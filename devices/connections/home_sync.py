@@ -32,7 +32,7 @@ DEVICE = SYNCED + "room"
 def sync_homes() -> None:
     live = still_served(Connection.objects.filter(state=Connection.State.ON, home__isnull=False))
     live = live.select_related("home", "member")
-    owed = iter(lambda: Connection.claim(live.filter(due_at__lte=timezone.now())), None)
+    owed = Connection.claim_each(live.filter(due_at__lte=timezone.now()))
     sweep(owed, lambda each: each.write(**_attempt(each), free_at=timezone.now()), seconds=TURN_SECONDS)
 
 

@@ -33,7 +33,7 @@ TURN_SECONDS = 10  # then other work gets the worker, and the sweep carries on
 
 
 def sync_connections() -> None:
-    owed = iter(lambda: Connection.claim(_owed()), None)  # a part of history makes the next one due
+    owed = Connection.claim_each(_owed)  # a part of history makes the next one due
     sweep(owed, lambda connection: _attempt(connection, VENDORS[connection.source]), seconds=TURN_SECONDS)
 
 

@@ -10,13 +10,13 @@ from datetime import timedelta
 from functools import partial
 from itertools import islice
 
-from django.db import InterfaceError, OperationalError
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from accounts.leases import LeaseLost, enqueue_on_commit
 from accounts.models import Member
 from accounts.selectors import active_members
+from accounts.sweeps import attempt
 from insights.models import Mined, Prior
 from insights.services.priors import last_prior, latest_version, refit
 from insights.services.processes import spread
@@ -41,7 +41,9 @@ class Run:
     def each(self, owed: QuerySet[Mined], step: Callable[[int], None], processes: int) -> int:
         """One member's bad data stops nobody else. Returns how many succeeded."""
         handles = dict(owed.order_by("pk").values_list("pk", "member__handle"))
-        results = spread(partial(_attempt, step), list(handles), processes)
+        results = spread(
+            partial(attempt, partial(_on_member, step)), [Mined(pk=pk) for pk in handles], processes
+        )
         self.failed += [handle for handle, done in zip(handles.values(), results, strict=True) if not done]
         return sum(results)
 
@@ -83,16 +85,8 @@ def owed_mining() -> QuerySet[Mined]:
     return _behind() | _unjudged()
 
 
-def _attempt(step: Callable[[int], None], member: int) -> bool:
-    try:
-        step(member)
-    except (OperationalError, InterfaceError):
-        raise  # the database is away, which is not this member's fault
-    except Exception:
-        if Member.objects.filter(pk=member).exists():  # or else they were erased meanwhile
-            logger.exception("Mining failed for member %s.", member)
-            return False
-    return True
+def _on_member(step: Callable[[int], None], row: Mined) -> None:
+    step(row.pk)
 
 
 def _study_batch() -> bool:
@@ -118,7 +112,7 @@ def _mine_batch(free: list[Mined], step: Callable[[int, Prior], None]) -> bool:
     for row in islice(filter(Mined.take, free), BATCH):
         if cut_short := row.attempts > ATTEMPTS:
             logger.error("Mining was cut short %s times for member %s.", ATTEMPTS, row.pk)
-        done = not cut_short and _attempt(lambda member: step(member, prior), row.pk)
+        done = not cut_short and attempt(lambda taken: step(taken.pk, prior), row)
         with suppress(LeaseLost):
             row.write(free_at=timezone.now() + (timedelta(0) if done else RETRY_AFTER), attempts=0)
     return True

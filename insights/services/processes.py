@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context, parent_process
 from threading import Thread
+from typing import TypeVar
 
 import django
 
+T = TypeVar("T")
 AT_A_TIME = 20  # members
 WORTH_A_PROCESS = 100  # members; fewer are mined in the time that one takes to start
 
 
-def spread(attempt: Callable[[int], bool], members: Sequence[int], processes: int) -> list[bool]:
+def spread(attempt: Callable[[T], bool], members: Sequence[T], processes: int) -> list[bool]:
     """Raises BrokenExecutor if one of the processes dies."""
     if (processes := min(processes, len(members) // WORTH_A_PROCESS)) < 2:
         return list(map(attempt, members))

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef
 from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.selectors import active_members, in_the_pool
-from accounts.services.members import mark_changed
+from accounts.services.members import lock_member, mark_changed
 from accounts.sweeps import sweep
 from devices.daytable import DayTable
 from devices.models import Minutes
@@ -69,7 +69,9 @@ def refresh_routine(member: Member) -> Routine | None:
         fields = {"changed_since": since, "change_noticed": change.noticed, "differences": change.differences}
     fields["day_kinds"] = {str(day): kind for day, kind in zip(days.dates, kinds, strict=True) if kind}
     fields |= {"revision": member.revision, "model": model}
-    return Routine.objects.update_or_create(member=member, defaults=fields)[0]
+    with transaction.atomic():
+        lock_member(member.pk)
+        return Routine.objects.update_or_create(member=member, defaults=fields)[0]
 
 
 def with_kinds_of_day(member: Member, table: DayTable) -> DayTable:

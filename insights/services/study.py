@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import Member
+from accounts.refusal import Erased
 from accounts.services.members import lock_member
 from devices.daytable import DayTable
 from devices.own_measures import forget_measures
@@ -33,7 +34,7 @@ INSIGHT, RULE = Finding.Type.INSIGHT, Finding.Type.RULE
 
 def study_member(pk: int, prior: Prior | None) -> None:
     """Score the member's insights and store their summary. Given a prior, judge their rules too."""
-    member = Member.objects.select_related("consent").get(pk=pk)
+    member = _member(pk, "consent")
     forget_measures()  # a change to one after this raises the member's revision
     refresh_bedtime_estimates(member)
     choices = current_choices()
@@ -62,7 +63,7 @@ def study_member(pk: int, prior: Prior | None) -> None:
 
 def judge_member(pk: int, prior: Prior) -> None:
     """Judge the stored summary against a new prior."""
-    member = Member.objects.select_related("consent", "mined").get(pk=pk)
+    member = _member(pk, "consent", "mined")
     mined = member.mined
     if mined.revision != member.revision:  # new days came in since the summary
         return study_member(pk, prior)
@@ -72,6 +73,13 @@ def judge_member(pk: int, prior: Prior) -> None:
     drafted = standing_drafts(member, RULE) if mined.prior_id else {}
     days = cache(partial(recent_table, member, kinds=member.analysed_kinds))
     return _save(member, [RULE], _rules(member, mined.summary, prior, days, drafted), {"prior": prior})
+
+
+def _member(pk: int, *related: str) -> Member:
+    try:
+        return Member.objects.select_related(*related).get(pk=pk)
+    except Member.DoesNotExist:
+        raise Erased("This member's data has been deleted.") from None
 
 
 def _rules(
