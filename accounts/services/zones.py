@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import Member
 from accounts.refusal import Refused
-from accounts.services.members import check_timezone, lock_member
+from accounts.services.members import check_timezone, lock_member, mark_changed
 from accounts.zones import FormerZones
 
 ALWAYS = date.min
@@ -35,6 +35,7 @@ def move_to_zone(*, member: Member, zone: str, since: date | None = None) -> Non
         raise Refused(f"Cairn keeps at most {MOST_MOVES:,} changes of time zone.")
     member.timezone, member.former_zones = zone, former
     member.save(update_fields=["timezone", "former_zones"])
+    mark_changed(Member.objects.filter(pk=member.pk, revision__gt=0))  # another day may now be the last
 
 
 @transaction.atomic

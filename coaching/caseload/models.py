@@ -30,7 +30,7 @@ class Case(models.Model):
 
 
 class Summary(models.Model):
-    """What lists need of a member's days. It is owed while `revision` differs from the member's own."""
+    """What lists need of a member's days. It is owed while `revision` is not `summaries.CHANGES`."""
 
     member = models.OneToOneField(Member, primary_key=True, on_delete=models.CASCADE, related_name="summary")
     revision = models.PositiveBigIntegerField()

@@ -12,6 +12,7 @@ class Ledger(models.Model):
     days_version = models.PositiveBigIntegerField(default=0)
     merge_version = models.PositiveSmallIntegerField(default=0)  # the `MERGE_VERSION` that they follow
     finished_until = models.DateField(null=True)  # the last date whose end has been passed on to mining
+    settles_at = models.DateTimeField(null=True)  # last night has changed, and is passed on then
     source_order = models.JSONField(default=dict)  # the name of a Kind -> source names, best first
     tag_measures = models.JSONField(default=dict)  # a tag -> the practice's measure that it has become
 

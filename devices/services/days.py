@@ -7,6 +7,8 @@ from datetime import date, timedelta
 import orjson
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from accounts.kinds import Kind
 from accounts.models import Member
@@ -19,6 +21,7 @@ from devices.models import Day, Exclusion, Ledger, Minutes
 from devices.reading.source import CarriedChoices
 from devices.selectors import Span, rows_of, stored_records
 from devices.selectors.finished import last_finished
+from devices.selectors.news import Days, news_at
 
 MERGE_VERSION = 2  # raise it when the same events give other days, and every member's are rebuilt
 TURN_SECONDS = 10  # then other work gets the worker, and the next sweep carries on
@@ -75,20 +78,32 @@ def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | No
     ]
     new_minutes = [(member, day, item.minutes) for day, item in new.items() if item.minutes]
     with transaction.atomic():
-        lock_member(member)
+        current = lock_member(member)
         as_read = Ledger.objects.filter(
             pk=ledger.pk, events_version=ledger.events_version, days_version=ledger.days_version
         )
-        finished = (
-            last_finished(ledger.member) if gone or new or not ledger.finished_until else F("finished_until")
-        )
+        finished = Coalesce("finished_until", last_finished(current))
         if as_read.update(days_version=ledger.events_version, finished_until=finished) and (gone or new):
             for dates in bulk.batches(gone):
                 days.filter(date__in=dates).delete()
                 minutes.filter(date__in=dates).delete()
             bulk.insert(Day, ("member_id", "date", "values", "sources", "notes"), new_days)
             bulk.insert(Minutes, ("member_id", "date", "steps"), new_minutes)
-            mark_changed(Member.objects.filter(pk=member))
+            _tell_mining(current, ledger, stored, wanted)
+
+
+def _tell_mining(member: Member, ledger: Ledger, before: Days, after: Days) -> None:
+    finished = last_finished(member)
+    at = news_at(member, finished, before, after)
+    if not member.revision or ledger.finished_until != finished or (at and at <= timezone.now()):
+        _pass_on(member, finished)
+    elif at:
+        Ledger.objects.filter(member=member).update(settles_at=at)
+
+
+def _pass_on(member: Member, finished: date) -> None:
+    Ledger.objects.filter(member=member).update(finished_until=finished, settles_at=None)
+    mark_changed(Member.objects.filter(pk=member.pk))
 
 
 def _tags_as_measures(day: MergedDay, measures: Mapping[str, str]) -> MergedDay:
@@ -121,17 +136,22 @@ def _catch_up(member: Member) -> None:
 
 
 def finish_days() -> None:
-    """A day counts from midnight, so its member is owed mining then even if nothing more arrives."""
+    """A day counts from midnight, and a night once it has settled, even if nothing more arrives."""
     later = Day.objects.filter(member=OuterRef("pk"), date__gt=OuterRef("ledger__finished_until"))
-    sweep(Member.objects.filter(Exists(later)).select_related("ledger"), _finish)
+    waiting = Member.objects.filter(Exists(later) | Q(ledger__settles_at__isnull=False))
+    sweep(waiting.select_related("ledger"), _finish)
 
 
 def _finish(member: Member) -> None:
-    if member.ledger.finished_until != (last := last_finished(member)):
+    ledger, last = member.ledger, last_finished(member)
+    if ledger.finished_until != last or (ledger.settles_at and ledger.settles_at <= timezone.now()):
         with transaction.atomic():
-            lock_member(member.pk)
-            Ledger.objects.filter(member=member).update(finished_until=last)
-            mark_changed(Member.objects.filter(pk=member.pk))
+            _pass_on(lock_member(member.pk), last)
+
+
+def note_mined_until(member: Member, finished: date) -> None:
+    """After a move westwards a finished day may be under way again, so its end is owed once more."""
+    Ledger.objects.filter(member=member, finished_until__gt=finished).update(finished_until=finished)
 
 
 def reorder_sources(*, member: Member, kind: Kind, sources: Sequence[str]) -> None:

@@ -13,6 +13,8 @@ from accounts.services.members import lock_member
 from devices.daytable import DayTable
 from devices.own_measures import forget_measures
 from devices.selectors import recent_table
+from devices.selectors.finished import last_finished
+from devices.services.days import note_mined_until
 from insights.catalogue.choices import SHIPPED
 from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.hypotheses import hypotheses
@@ -36,6 +38,7 @@ def study_member(pk: int, prior: Prior | None) -> None:
     """Score the member's insights and store their summary. Given a prior, judge their rules too."""
     member = _member(pk, "consent")
     forget_measures()  # a change to one after this raises the member's revision
+    finished = last_finished(member)
     refresh_bedtime_estimates(member)
     choices = current_choices()
     table = recent_table(member, kinds=member.analysed_kinds)
@@ -58,7 +61,9 @@ def study_member(pk: int, prior: Prior | None) -> None:
         "summary": summary,
         "prior": prior,
     }
-    _save(member, [INSIGHT, RULE] if prior else [INSIGHT], findings, mined)
+    with transaction.atomic():
+        _save(member, [INSIGHT, RULE] if prior else [INSIGHT], findings, mined)
+        note_mined_until(member, finished)
 
 
 def judge_member(pk: int, prior: Prior) -> None:
@@ -104,7 +109,7 @@ def _earned(member: Member, days: Callable[[], DayTable]) -> set[str]:
     return {key for key, evidence in standing if evidence.get("by_phase", False) == has_phases(days())}
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def _save(member: Member, types: Sequence[str], findings: list[Finding], mined: dict[str, Any]) -> None:
     # If the member changed while this was worked out, it is stale and they are still owed a run.
     if lock_member(member.pk).revision == member.revision:

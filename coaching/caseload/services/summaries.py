@@ -5,7 +5,8 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from django.db.models import F, Q
+from django.db.models import F, PositiveBigIntegerField, Q
+from django.db.models.functions import Coalesce
 
 from accounts.models import Member
 from accounts.selectors import active_members
@@ -29,18 +30,22 @@ Episodes = dict[str, tuple[str, str]]
 
 DAYS = 120
 TYPED = (OWN, RECALLED)
+# Both only rise. The second also does for a change to today alone, which lists show and mining waits out.
+CHANGES = F("revision") + Coalesce("ledger__days_version", 0, output_field=PositiveBigIntegerField())
 
 
 def refresh_summaries(seconds: float = inf) -> None:
     """This needs no lease: the work is brief, and a summary of an older revision is simply owed again."""
-    behind = Q(summary=None) | ~Q(summary__revision=F("revision"), summary__version=VERSION)
+    behind = Q(summary=None) | ~Q(summary__revision=CHANGES, summary__version=VERSION)
     owed = list(active_members().filter(behind).order_by("pk").values_list("pk", flat=True))
-    loaded = Member.objects.select_related("consent", "summary").defer("summary__data")
+    loaded = (
+        Member.objects.select_related("consent", "summary").defer("summary__data").annotate(changes=CHANGES)
+    )
     members = (member for some in bulk.batches(owed) for member in loaded.filter(pk__in=some))
-    sweep(members, _refresh, seconds=seconds)
+    sweep(members, lambda member: _refresh(member, member.changes), seconds=seconds)
 
 
-def _refresh(member: Member) -> None:
+def _refresh(member: Member, revision: int) -> None:
     call_for_look(member)
     days = counted_days(member)
     recent = days.filter(date__in=days.order_by("-date").values("date")[:DAYS])
@@ -63,7 +68,7 @@ def _refresh(member: Member) -> None:
     if (phased := with_phases(table, member, member.analysed_kinds)).phases:
         runs = departures(phased)
         data[BY_PHASE] = {run.metric: _signal(f"{run.metric}_by_phase", run, table, episodes) for run in runs}
-    fields = {"revision": member.revision, "version": VERSION, "data": data, "episodes": episodes}
+    fields = {"revision": revision, "version": VERSION, "data": data, "episodes": episodes}
     Summary.objects.bulk_create(
         [Summary(member=member, **fields)],
         update_conflicts=True,
