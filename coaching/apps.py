@@ -4,11 +4,14 @@ from django.apps import AppConfig
 
 from coaching import feature_modules
 
+# What a feature notifies people of, what of it a change could end, and how it answers a lower app's signals.
+REGISTERING = ("purposes", "ongoing", "receivers")
+
 
 class CoachingConfig(AppConfig):
     name = "coaching"
 
     def ready(self) -> None:
-        """A feature's `purposes` say what it notifies people of, and `ongoing` what a change could end."""
-        for module in (*feature_modules("purposes").values(), *feature_modules("ongoing").values()):
-            import_module(module)
+        for name in REGISTERING:
+            for module in feature_modules(name).values():
+                import_module(module)
