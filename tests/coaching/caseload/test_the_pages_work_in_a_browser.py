@@ -1,5 +1,7 @@
 import re
+from datetime import timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from accounts.models import Member
@@ -10,7 +12,7 @@ from coaching.intake.services import save_intake
 from coaching.messages.selectors.conversations import Side
 from coaching.messages.services import send_message
 from tests.coaching.lists import needs_me
-from tests.practice import give_days, join, patterned_days
+from tests.practice import LAST_DAY, give_days, join, patterned_days
 from tests.real_parts import sign_in
 
 
@@ -64,6 +66,34 @@ def test_the_fullest_report_prints_on_one_sheet(practice, live_server, new_page)
     expect(page.locator("section", has_text="Goals").get_by_text(f"0{long}")).to_be_visible()
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, paper
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_long_charted_goals_print_whole_on_one_sheet_from_dark_mode(practice, live_server, new_page, width):
+    member, long = practice.member, "Quite a few WORDS of mine, " * 7
+    give_days(member, patterned_days())
+    signs = dict.fromkeys(("snores", "dozes_driving", "pregnant"), True)
+    save_intake(
+        member=member, answers={"medication": long * 9} | signs, goals=[f"{n}{long}" for n in range(4)]
+    )
+    for name, target in (("steps", 12000), ("sleep_minutes", 480)):
+        numbers = {"metric": name, "target": target, "at_least": True, "set_on": LAST_DAY - timedelta(40)}
+        member.goals.create(text=f"{long}{name[:5]}.", due=LAST_DAY + timedelta(60), **numbers)
+    action = f"{long * 10}Stop if it hurts."
+    write_own(member=member, coach=practice.coach, title=long, text="", action=action)
+    refresh_summaries()
+    page = sign_in(new_page(width, color_scheme="dark"), live_server.url, practice.coach.email)
+    page.goto(f"{live_server.url}/members/{member.pk}/report/")
+    expect(page.locator(".track")).to_have_count(2)
+    for words in (f"{long}steps.", f"{long}sleep.", action):
+        expect(page.get_by_text(words)).to_be_visible()
+    assert "…" not in page.locator(".sheet").inner_text()
+    inks = "[...document.querySelectorAll('.sheet :is(p, h2, dt, dd)')].map(e => getComputedStyle(e).color)"
+    page.evaluate(f"() => addEventListener('beforeprint', () => (window.inks = {inks}))")
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, paper
+    for ink in page.evaluate("() => window.inks"):
+        assert sum(map(int, re.findall(r"\d+", ink)[:3])) < 3 * 110, ink
 
 
 def test_the_report_prints_advice_whole_and_in_dark_ink_from_dark_mode(practice, live_server, new_page):
