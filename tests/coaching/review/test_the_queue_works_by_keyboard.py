@@ -116,6 +116,13 @@ def test_a_laptop_shows_approve_and_every_column_of_the_evidence(live_server, de
     page, cards = open_queue(new_page, live_server)
     page.set_viewport_size({"width": 1280, "height": 800})
     expect(cards.first.get_by_role("button", name="Approve")).to_be_in_viewport(ratio=1)
+    cards.first.get_by_text("Topic and days").click()
+    page.evaluate("() => scrollTo(0, 0)")
+    expect(cards.first.get_by_role("button", name="Approve")).to_be_in_viewport(ratio=1)
+    buttons = cards.first.locator(".approval").bounding_box()
+    for part in cards.first.locator(".notice, label, textarea, select").all():
+        if box := part.bounding_box():
+            assert box["y"] >= buttons["y"] + buttons["height"], part.inner_text()
     page.goto(f"{live_server.url}/findings/{rule(desk, 'alcohol').pk}/")
     expect(page.get_by_role("button", name="Approve")).to_be_in_viewport(ratio=1)
     hidden = page.locator("#evidence .scroll").evaluate_all(
