@@ -99,6 +99,8 @@ class Recommendation(models.Model):
     kinds = models.PositiveIntegerField()  # a mask of Kind: what a coach needs consent for to read it
     released_at = models.DateTimeField(default=timezone.now)
     withdrawn_at = models.DateTimeField(null=True)
+    # Later advice with another target for its habit, sent while this was turned down or switched off.
+    replaced_by = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
     kept_at = models.DateTimeField(null=True)  # when the coach stood by it, though its evidence had faded
     # The action, where Cairn can measure it: move `habit` in `direction` as far as `target`, for `outcome`.
     lever = models.CharField(max_length=100, blank=True)  # its key in the catalogue

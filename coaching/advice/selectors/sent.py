@@ -1,11 +1,12 @@
 """What a coach's members have been sent."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.state import still_open
+from devices.metrics import YES_NO_OF
 
 
 def sent_by_coaches(coach: User) -> QuerySet[Recommendation]:
@@ -23,8 +24,16 @@ def faded(coach: User) -> QuerySet[Recommendation]:
     return in_force(coach).filter(review__finding__standing=False, kept_at=None)
 
 
-def clashes(advice: Recommendation) -> bool:
-    """Whether the member would read two targets for one habit on one day."""
-    others = in_force(advice.coach).filter(member=advice.member, lever=advice.lever)
-    days = others.exclude(target=advice.target).values_list("weekdays", flat=True)
-    return advice.target is not None and any(set(each) & set(advice.weekdays) for each in days)
+def on_the_same_habit(advice: Recommendation) -> QuerySet[Recommendation]:
+    """The member's other advice with a target for it, in any state and whoever may read it."""
+    same = Q(lever=advice.lever)
+    for pair in YES_NO_OF.items():
+        if advice.habit in pair and advice.direction < 0:  # "no alcohol" is also a number of drinks
+            same |= Q(habit__in=pair)
+    return advice.member.recommendations.filter(same, target__isnull=False).exclude(pk=advice.pk)
+
+
+def clashing(advice: Recommendation, others: QuerySet[Recommendation]) -> list[int]:
+    """The ids of those that set another target on one of its days."""
+    days = others.exclude(target=advice.target).values_list("pk", "weekdays")
+    return [pk for pk, weekdays in days if set(weekdays) & set(advice.weekdays)]

@@ -80,7 +80,7 @@ def _closed() -> dict[State, Q]:
     )
     return {
         State.WITHDRAWN: Q(withdrawn_at__isnull=False),
-        State.REPLACED: Q(pk__in=every.filter(followed__decision="changed")),
+        State.REPLACED: Q(replaced_by__isnull=False) | Q(pk__in=every.filter(followed__decision="changed")),
         State.RETIRED: Q(pk__in=every.filter(followed__decision="retired")),
         State.DISPROVED: Q(pk__in=made_things_worse),
         State.SWITCHED_OFF: Q(entry__in=off)

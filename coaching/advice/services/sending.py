@@ -16,7 +16,8 @@ from accounts.selectors import coached_by
 from accounts.services.members import lock_member
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import closed_topics, why_closed
-from coaching.advice.selectors.sent import clashes, in_force
+from coaching.advice.selectors.sent import clashing, in_force, on_the_same_habit
+from coaching.advice.selectors.state import still_open
 from coaching.advice.selectors.wording import doubts_about
 from coaching.notices.quiet_hours import next_good_hour
 from coaching.notices.services.notify import notify
@@ -39,6 +40,10 @@ class When(TextChoices):
 
 class WordsInDoubt(Refused):
     """The coach may overrule it: only they can tell "go for a run" from "do not run yet"."""
+
+
+class TargetInTheWay(Refused):
+    """The member has, or may have, another target for the habit."""
 
 
 @dataclass(frozen=True)
@@ -102,15 +107,12 @@ def send(recommendation: Recommendation, draft: Target | None, sending: Sending)
         raise Refused(f"“{topic.label}” is {why_closed(topic.key, recommendation.member)}.")
     if recommendation.adds_time_in_bed:
         _refuse_if_more_time_in_bed_is_wrong(recommendation.member)
-    if clashes(recommendation):
-        raise Refused(
-            f"{recommendation.member.name} already has another target for this habit. Withdraw that "
-            "on their Advice tab first, or choose the same target or other days."
-        )
+    replaced = _make_way_for(recommendation) if recommendation.target is not None else []
     if not sending.words_checked and (doubts := doubts_about(recommendation, closed)):
         raise WordsInDoubt(f"{' '.join(doubts)} Change what is wrong, or confirm that you mean it.")
     recommendation.released_at = release_time(recommendation.member, sending.when)
     recommendation.save()
+    Recommendation.objects.filter(pk__in=replaced, replaced_by=None).update(replaced_by=recommendation)
     announce(recommendation)
     return recommendation
 
@@ -150,6 +152,23 @@ def _mark(recommendation: Recommendation, coach: User, moment: str) -> None:
     unmarked: dict[str, Any] = {moment: None}
     Recommendation.objects.filter(pk=recommendation.pk, **unmarked).update(**{moment: timezone.now()})
     recommendation.refresh_from_db()
+
+
+def _make_way_for(advice: Recommendation) -> list[int]:
+    """A habit has one target a day. Open advice stands in the way, and closed advice must not come back."""
+    others, name = on_the_same_habit(advice), advice.member.name
+    # Whatever its target and days, or trying one after another would give them away.
+    if still_open(others).exclude(pk__in=in_force(advice.coach).values("pk")).exists():
+        raise TargetInTheWay(
+            f"{name} has advice that is hidden from you, and it may set another target. Send this without a "
+            "target, or ask them to turn that advice down or to share its data again."
+        )
+    if clashing(advice, still_open(others)):
+        raise TargetInTheWay(
+            f"{name} already has another target for this habit. Withdraw that on their Advice tab first, "
+            "or choose the same target or other days."
+        )
+    return clashing(advice, others.filter(withdrawn_at=None).exclude(followed__decision="retired"))
 
 
 def _set_target(recommendation: Recommendation, draft: Target, value: float) -> None:

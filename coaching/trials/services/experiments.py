@@ -1,11 +1,11 @@
 """An experiment, from the coach's proposal to its one verdict."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import date, timedelta
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Member, User
@@ -13,7 +13,7 @@ from accounts.refusal import Refused
 from accounts.services.members import lock_member
 from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
-from coaching.advice.services.sending import AS_DRAFTED, lock_and_require_coach, send
+from coaching.advice.services.sending import AS_DRAFTED, TargetInTheWay, lock_and_require_coach, send
 from coaching.trials.models import LIVE, Experiment
 from coaching.trials.selectors.current import experiments_for, is_permitted
 from coaching.trials.selectors.proposals import design
@@ -115,7 +115,7 @@ def share_experiment(*, experiment: Experiment, coach: User) -> None:
         raise Refused(f"{NOT_PERMITTED} Its result cannot be shared.")
     share(experiment, "experiment")
     member, lever, target = experiment.member, experiment.lever, experiment.target
-    advised = open_advice(member).filter(Q(outcome=experiment.outcome) | ~Q(target=target), lever=lever.key)
+    advised = open_advice(member).filter(lever=lever.key, outcome=experiment.outcome)
     if experiment.verdict == Verdict.HELPED and not advised.exists():
         words = asked(lever, target, units_of(member))
         recommendation = Recommendation(
@@ -129,7 +129,8 @@ def share_experiment(*, experiment: Experiment, coach: User) -> None:
             action=f"Aim for {words}.",
             kinds=experiment.kinds,
         )
-        send(recommendation, Target(lever, target, target, target, experiment.outcome), AS_DRAFTED)
+        with suppress(TargetInTheWay):  # the result is shared all the same
+            send(recommendation, Target(lever, target, target, target, experiment.outcome), AS_DRAFTED)
 
 
 @transaction.atomic

@@ -10,6 +10,8 @@ from django.apps import apps
 from django.db import connection
 from django.urls import reverse
 
+from accounts.kinds import Kind
+from accounts.models import Consent
 from accounts.refusal import Refused
 from coaching.advice.selectors.sent import faded
 from coaching.advice.services.sending import Sending, withdraw, write_own
@@ -162,6 +164,46 @@ def test_a_member_never_has_two_targets_for_one_habit_on_one_day(practice):
         limit_drinks(practice, 2, 5, 6)
     withdraw(recommendation=first, coach=practice.coach)
     limit_drinks(practice, 2, 5, 6)
+
+
+def test_no_alcohol_and_one_drink_are_two_targets_for_one_habit(practice):
+    dry = Target(LEVERS_BY_KEY["tag:alcohol"], 0, 0, 0)
+    write_own(
+        member=practice.member, coach=practice.coach, title="Dry", text="", action="Go dry.", target=dry
+    )
+    with pytest.raises(Refused, match="already has another target"):
+        limit_drinks(practice, 1, 4)
+    limit_drinks(practice, 0, 4)
+
+
+def test_advice_that_was_turned_down_cannot_come_back_beside_a_newer_target(practice):
+    first, other_days = limit_drinks(practice, 1, 4, 5), limit_drinks(practice, 0, 0)
+    practice.member.recommendations.update(response="declined")
+    limit_drinks(practice, 2, 5)
+    shown_everywhere(practice, first, "replaced", "Replaced")
+    for advice, status in ((first, 409), (other_days, 302)):
+        page = reverse("recommendation", args=[advice.pk])
+        assert signed_in(practice.member).post(page, {"response": "trying"}).status_code == status
+
+
+def test_advice_that_is_switched_on_again_gives_way_to_a_newer_target_unless_that_is_undone(mined, clock):
+    go_to(clock, 0)
+    advice = mined.approve(mined.finding("rule"))
+    Validation.objects.create(key="alcohol:resting_hr", by=mined.lead, enabled=False)
+    newer = limit_drinks(mined, 2, 4)
+    Validation.objects.create(key="alcohol:resting_hr", by=mined.lead, enabled=True)
+    shown_everywhere(mined, advice, "replaced", "Replaced")
+    newer.delete()  # as Undo does
+    shown_everywhere(mined, advice, "active", "Active")
+
+
+@pytest.mark.parametrize(("most", "day"), [(1, 4), (2, 4), (2, 0)])
+def test_a_hidden_target_allows_no_second_and_its_figure_cannot_be_found_by_trying(practice, most, day):
+    limit_drinks(practice, 1, 4)
+    practice.member.recommendations.update(kinds=Kind.RECOVERY)
+    Consent.objects.update(kinds=Kind.SLEEP | Kind.HABITS)
+    with pytest.raises(Refused, match="hidden from you"):
+        limit_drinks(practice, most, day)
 
 
 def test_a_download_gives_the_days_and_state_of_advice(practice):
