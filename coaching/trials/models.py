@@ -35,6 +35,15 @@ class FollowUp(Trial):
     class Meta:
         ordering = ["-start", "-pk"]
 
+    @property
+    def was_continued(self) -> bool:
+        """It was shared as too early to tell, and its parts went on in another follow-up."""
+        return "continued" in self.result
+
+    @property
+    def titles(self) -> list[str]:
+        return self.result.get("continued") or [part.recommendation.title for part in self.parts.all()]
+
 
 class Followed(models.Model):
     """A recommendation's part in a follow-up."""

@@ -79,9 +79,20 @@ def decide(*, part: Followed, coach: User, decision: Followed.Decision) -> None:
     going_on = follow_up.parts.filter(decision=Followed.Decision.CONTINUED)
     if follow_up.verdict == Verdict.TOO_EARLY and going_on.exists() and not undecided.exists():
         going_on.update(decision="")
-        follow_up.verdict, follow_up.result, follow_up.shared_at = "", {}, None
+        if follow_up.shared_at:
+            follow_up = _leave_the_result_behind(follow_up)
+        follow_up.verdict, follow_up.result = "", {}
         follow_up.weeks += WEEKS
         _fit(follow_up)
+
+
+def _leave_the_result_behind(shared: FollowUp) -> FollowUp:
+    """What the member was shown stays at its link. The next verdict needs the coach's word again."""
+    longer = shared.member.follow_ups.create(start=shared.start, end=shared.end, weeks=shared.weeks, kinds=0)
+    shared.result["continued"] = shared.titles
+    shared.save(update_fields=["result"])
+    shared.parts.update(follow_up=longer)
+    return longer
 
 
 def room_to_change(part: Followed) -> Target:

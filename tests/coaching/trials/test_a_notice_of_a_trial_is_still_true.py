@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import time_machine
 from django.core import mail
@@ -9,7 +11,7 @@ from coaching.trials.selectors.proposals import design
 from coaching.trials.services.experiments import agree, propose
 from coaching.trials.services.follow_ups import decide, share_follow_up
 from insights.catalogue.levers import LEVERS_BY_KEY
-from tests.coaching.trials.story import advise, go_to, live, noon
+from tests.coaching.trials.story import advise, go_to, live, noon, read
 from tests.practice import LAST_DAY
 
 
@@ -37,7 +39,7 @@ def test_an_offer_is_announced_only_while_it_is_open(mined, clock, meanwhile):
 
 
 @pytest.mark.parametrize("goes_on", [False, True])
-def test_a_result_is_announced_only_while_it_can_be_read(mined, clock, goes_on):
+def test_a_result_is_announced_and_can_be_read_whether_or_not_it_goes_on(mined, clock, goes_on):
     advise(mined)
     live(mined.member, [0] * 28)
     go_to(clock, 28)
@@ -45,4 +47,8 @@ def test_a_result_is_announced_only_while_it_can_be_read(mined, clock, goes_on):
     share_follow_up(follow_up=FollowUp.objects.get(), coach=mined.coach)
     if goes_on:
         decide(part=Followed.objects.get(), coach=mined.coach, decision=Followed.Decision.CONTINUED)
-    assert told() != goes_on
+    assert told()
+    (path,) = {
+        re.search(r"/follow-ups/\d+/", each.body)[0] for each in mail.outbox if "shared" in each.subject
+    }
+    assert "Too early to tell" in read(mined.member, path)

@@ -120,6 +120,30 @@ def test_too_few_nights_can_be_given_four_more_weeks(mined, clock):
     assert FollowUp.objects.get().verdict == "helped"
 
 
+@pytest.mark.parametrize("withdrawn", [False, True])
+def test_too_early_stays_shared_when_it_goes_on_and_the_next_verdict_waits_for_the_coach(
+    mined, clock, withdrawn
+):
+    advice = advise(mined)
+    live(mined.member, [0] * 8)
+    go_to(clock, 36)
+    early = FollowUp.objects.get()
+    act(mined, early, share="")
+    act(mined, early, continued=early.parts.get().pk)
+    if withdrawn:
+        withdraw(recommendation=advice, coach=mined.coach)
+    live(mined.member, [0] * 20, START + timedelta(36))
+    go_to(clock, 56)
+    for reader in (mined.member, mined.coach):
+        page = read(reader, reverse("follow_up", args=[early.pk]))
+        assert "Too early to tell" in page and f"“{advice.title}” was given four more weeks" in page
+    assert advice.title in read(mined.member, reverse("my_results"))
+    later = FollowUp.objects.exclude(pk=early.pk)
+    assert [each.verdict for each in later] == ([] if withdrawn else ["helped"])
+    for each in later:
+        assert signed_in(mined.member).get(reverse("follow_up", args=[each.pk])).status_code == 404
+
+
 def test_overlapping_advice_gets_one_verdict_and_declined_advice_none(mined, clock):
     advise(mined)
     go_to(clock, 9)
