@@ -7,14 +7,16 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from functools import cached_property
+from itertools import repeat
 from typing import TypeVar
 
+from devices.clocks import clock_of
 from devices.metrics import Metric, Unit, metric
 from devices.reading import dates, measures, numbers
-from devices.reading.coded import Coded, Indices
-from devices.reading.date_order import HALF_CONVERTED, half_converted, possible_orders
+from devices.reading.coded import Coded, Indices, coded
+from devices.reading.date_order import HALF_CONVERTED, Spellings, half_converted, possible_orders
 from devices.reading.report import Ambiguous, Unreadable
 from devices.reading.source import Context
 
@@ -42,6 +44,7 @@ class TableOrigin:
     rows: Indices  # each row's number in the file
     columns: Sequence[Coded[str]]
     context: Context
+    sample: Callable[[str], Spellings] | None = None  # for a part of a file: a column's dates from all of it
 
     def place(self, index: int) -> str:
         return f"{self.name}, row {self.rows[index]}"
@@ -109,6 +112,15 @@ class Cells:
         """Dates with times. Those that give no offset of their own are in `zone`."""
         return self._dated(lambda at: at if at.tzinfo else at.replace(tzinfo=zone), required)
 
+    def utc_moments(self, offsets: Sequence[str] = ()) -> Sequence[datetime | None]:
+        """Times in UTC that need not say so, on the clock of each row's offset or else the member's."""
+        home, moments = self.origin.context.timezone, self.moments(UTC)
+        zones = coded(offsets).map(lambda text: dates.utc_offset(plain(text))) or repeat(None)
+        return [at and at.astimezone(zone or home) for at, zone in zip(moments, zones, strict=False)]
+
+    def clocks(self) -> Coded[time | None]:
+        return self.values("bedtime").map(lambda at: None if at is None else clock_of(at))
+
     def _spread(self, found: Mapping[str, T], faults: Mapping[str, str]) -> Coded[T | None]:
         if faults:
             found = {text: value for text, value in found.items() if text not in faults}
@@ -126,9 +138,12 @@ class Cells:
 
     def _dated(self, finish: Callable[[datetime], T], required: bool) -> Coded[T | None]:
         spellings = {text: dates.readings(cleaned) for text, cleaned in self.filled.items()}
-        if half_converted(spellings):
+        evidence = spellings
+        if self.origin.sample and any(found and "" not in found for found in spellings.values()):
+            evidence = {**self.origin.sample(self.name), **spellings}
+        if half_converted(evidence):
             raise Unreadable(HALF_CONVERTED.format(place=self.origin.name, column=self.name))
-        orders = possible_orders(spellings, self.origin.context.answers.date_order)
+        orders = possible_orders(evidence, self.origin.context.answers.date_order)
         found = {}
         for text, readings in spellings.items():
             meanings = {order: readings[order] for order in ("", *orders) if order in readings}

@@ -6,16 +6,17 @@ See "Defense Against The Dark Arts" in SQLite's documentation.
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from devices.reading.archive import GB, MB, PastLimit
-from devices.reading.report import Unreadable
+from devices.reading.report import Report, Unreadable
 from devices.reading.scratch import scratch_folder
 from devices.reading.source import File
 
+T = TypeVar("T")
 MAX_BYTES = 8 * GB
 MAX_ROWS = 6_000_000  # in a table that is read: ten years of a count for every minute
 MAX_CELL_BYTES = 10 * MB
@@ -23,8 +24,10 @@ SMALLEST_ROW_BYTES = 5  # pages that point to one another could give more rows t
 DAMAGED = "it is damaged or cut off; export it again"
 
 
-def is_database(file: File) -> bool:
-    return file.head.startswith(b"SQLite format 3\0")
+def is_database(file: File, of: tuple[bytes, ...]) -> bool:
+    """Whether it is one, with any of these words near its start or in its name."""
+    known = file.head + file.name.encode(errors="replace")
+    return file.head.startswith(b"SQLite format 3\0") and any(word in known for word in of)
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,16 @@ class Database:
                 yield row
         except sqlite3.Error:
             raise Unreadable(f"its table {table} is damaged; export it again") from None
+
+    def whole_parts(self, parts: Iterable[Iterable[T]], report: Report) -> Iterator[T]:
+        """One whose table is damaged is reported, since the others may be whole."""
+        for part in parts:
+            try:
+                yield from part
+            except PastLimit:
+                raise
+            except Unreadable as fault:
+                report.skip("A part of a file could not be read", f"{self.file.name}: {fault}")
 
 
 @contextmanager

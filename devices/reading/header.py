@@ -13,8 +13,11 @@ LONGEST_NAME = 300
 
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
-    """A name without its case, accents, spacing, punctuation and HTML: 'Total Bedtime ' is 'totalbedtime'."""
-    text = re.sub(r"<[^<>]*>", "", name[:LONGEST_NAME])
+    """A name without its case, accents, spacing, punctuation and HTML: 'Total Bedtime ' is 'totalbedtime'.
+
+    An Android package before it goes too, as in 'com.samsung.health.sleep.start_time'.
+    """
+    text = re.sub(r"(?i)<[^<>]*>|^\W*com(\.\w+){2,}\.", "", name[:LONGEST_NAME])
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 

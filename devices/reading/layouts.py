@@ -15,6 +15,7 @@ class Layouts:
 
     readers: dict[HeaderTest, Callable[[Table, Context], Iterable[Event]]]
     mend: Mend | None = None
+    in_parts: bool = False  # for long tables, whose readers need see no row but the one at hand
 
     def claims(self, file: File) -> bool:
         return any(has_table(file, header) for header in self.readers)
@@ -23,5 +24,5 @@ class Layouts:
         for file in files:
             for header, read in self.readers.items():
                 if has_table(file, header):
-                    for table in read_tables(file, context, header, mend=self.mend):
+                    for table in read_tables(file, context, header, mend=self.mend, in_parts=self.in_parts):
                         yield from read(table, context)

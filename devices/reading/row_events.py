@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 
 from devices.clocks import minutes_between
-from devices.events import Daily, Reading, Sleep, Workout
+from devices.events import Daily, Event, Reading, Sleep, Workout, none_recorded
 from devices.reading.table import Table
 from devices.reading.workout_facts import by_workout
 
@@ -64,3 +64,15 @@ def readings(moments: Moments, **columns: Sequence[float | None]) -> Iterator[Re
         for at, value in zip(moments, values, strict=True):
             if at and value is not None:
                 yield Reading(name, at, value)
+
+
+def with_rest_days(events: Iterable[Event]) -> Iterator[Event]:
+    """The events, and then no exercise on the days that have a total of steps and no workout."""
+    worn, trained = set(), set()
+    for event in events:
+        yield event
+        if isinstance(event, Workout):
+            trained.add(event.start.date())
+        elif isinstance(event, Daily) and "steps" in event.values:
+            worn.add(event.date)
+    yield from none_recorded("exercise_minutes", sorted(worn), trained)

@@ -8,10 +8,13 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from devices.events import Sleep
+from devices.reading.archive import PastLimit
+from devices.reading.spool import Spool
 
 BREAK_SECONDS = 3600  # records further apart are separate sessions, which merging may still join
 SCRAP_GAP_SECONDS = 1800  # time in bed that is further than this from the rest is not of this sleep
 LONGEST_SECONDS = 24 * 3600
+MOST_SLEEPS = 300_000  # some apps write each stage as a sleep
 
 
 class Stage(Enum):
@@ -31,6 +34,28 @@ class StageRecord(NamedTuple):
     end: int
     stage: Stage
     zone: tzinfo | None
+
+
+class StagesBySleep:
+    """For an export that lists the stages of all its sleeps apart from them. Times are seconds since 1970."""
+
+    def __init__(self) -> None:
+        self._sleeps: set[object] = set()
+        self._stages: Spool[object, tuple[int, int, int]] = Spool()
+
+    def add(self, sleep: object, start: int, end: int, stage: Stage) -> None:
+        self._sleeps.add(sleep)
+        if len(self._sleeps) > MOST_SLEEPS:
+            raise PastLimit(f"The export has over {MOST_SLEEPS:,} sleeps, the limit.")
+        self._stages.add(sleep, (start, end, stage.value))
+
+    def within(self, sleep: object, start: int, end: int) -> list[StageRecord]:
+        """Each once. A session whose times were edited keeps the stages outside them."""
+        return [
+            StageRecord(max(first, start), min(last, end), Stage(code), None)
+            for first, last, code in sorted(set(self._stages[sleep]))
+            if max(first, start) < min(last, end)
+        ]
 
 
 def sessions(by_device: dict[str, list[StageRecord]], zone: tzinfo) -> Iterator[Sleep]:

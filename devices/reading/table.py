@@ -10,15 +10,17 @@ for table in read_tables(file, context, HEADER):
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice, repeat
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from devices.reading import delimited, workbook
+from devices.reading import dates, delimited, workbook
 from devices.reading.body import gather
-from devices.reading.cells import Cells, TableOrigin
+from devices.reading.cells import Cells, TableOrigin, plain
 from devices.reading.coded import Indices, coded
+from devices.reading.date_order import Spellings
 from devices.reading.delimited import Row
 from devices.reading.header import HeaderTest, column_key
 from devices.reading.ragged import misfits
@@ -26,7 +28,8 @@ from devices.reading.report import Unreadable
 from devices.reading.source import Context, File
 
 TOP_ROWS = 50  # how far down a header is looked for, when a file is being recognised
-ROWS_IN_A_PART = 5000
+ROWS_IN_A_PART = 2000
+SAMPLED_ROWS = 200
 
 # Given the header and a row of a file that is not quite a table, gives a row that fits, or an empty one.
 Mend = Callable[[Row, Row], Row]
@@ -48,6 +51,11 @@ class Table:
     def layout(self) -> str:
         """The same for tables with the same columns, so that one answer serves them all."""
         return f"{zlib.crc32(','.join(self.keys).encode()):x}"
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The member's."""
+        return self.origin.context.timezone
 
     def has(self, *names: str) -> bool:
         """Whether a column goes by one of these names."""
@@ -114,10 +122,10 @@ def read_tables(
     """The table under the first such header: one from a CSV file, and one from each sheet that has it.
 
     A `section` is one of several tables in a file, and ends at the next title. In a wide table, `only` saves
-    memory: it is given each `column_key`, and the columns that it turns down are left empty. A long one
-    can come `in_parts`.
+    memory: it is given each `column_key`, and the columns that it turns down are left empty. A long CSV
+    file can come `in_parts`.
     """
-    tables = partial(_tables, context=context, section=section, only=only, mend=mend, in_parts=in_parts)
+    tables = partial(_tables, context=context, section=section, only=only, mend=mend)
     if workbook.is_workbook(file):
         for sheet, rows in workbook.read_sheets(file):
             top = next((index for index, row in enumerate(rows) if header(_keys(row))), None)
@@ -129,8 +137,23 @@ def read_tables(
     for number, line in enumerate(lines, 1):
         for separator, names in delimited.splittings(line):
             if header(_keys(names)):
-                yield from tables(file.name, names, delimited.Rows(lines, number + 1, separator))
+                sample = cache(partial(_sample, file, number, separator, names)) if in_parts else None
+                yield from tables(file.name, names, delimited.Rows(lines, number + 1, separator), sample)
                 return
+
+
+def _sample(file: File, top: int, separator: str, header: Row, name: str) -> Spellings:
+    """A column's dates from all over the file. A few days alone may not show whether the month is first."""
+    index, step = header.index(name), 1
+    texts: list[str] = []
+    for count, (_, row) in enumerate(
+        delimited.Rows(islice(delimited.read_lines(file), top, None), 0, separator)
+    ):
+        if count % step == 0 and row and len(row) > index:
+            texts.append(row[index])
+            if len(texts) > SAMPLED_ROWS:
+                texts, step = texts[::2], 2 * step
+    return {text: dates.readings(plain(text)) for text in texts}
 
 
 def _keys(row: Row) -> list[str]:
@@ -146,11 +169,12 @@ def _tables(
     name: str,
     header: Row,
     below: Iterable[tuple[int, Row | None]],
+    sample: Callable[[str], Spellings] | None = None,
+    *,
     context: Context,
     section: bool,
     only: Callable[[str], object] | None,
     mend: Mend | None,
-    in_parts: bool,
 ) -> Iterator[Table]:
     report = context.report
 
@@ -163,9 +187,9 @@ def _tables(
                     return
                 yield number, row
 
-    for part in _parts(rows()) if in_parts else [rows()]:
+    for part in _parts(rows()) if sample else [rows()]:
         body = gather(name, [not only or bool(only(key)) for key in _keys(header)], part)
-        table = Table(header, TableOrigin(name, body.numbers, body.columns, context))
+        table = Table(header, TableOrigin(name, body.numbers, body.columns, context, sample))
         if not (len(table) or section):
             report.note(f"{name} has no rows under its header.")
         ends_mid_line = isinstance(below, delimited.Rows) and below.unended in body.numbers[-1:]
@@ -176,7 +200,7 @@ def _tables(
 
 
 def _parts(rows: Iterator[tuple[int, Row]]) -> Iterator[Iterator[tuple[int, Row]]]:
-    """The last takes the remainder too: a few rows alone may not show how their dates are written."""
+    """The last takes the remainder too: a few rows alone do not show what a whole row is like."""
     part = list(islice(rows, ROWS_IN_A_PART))
     while len(following := list(islice(rows, ROWS_IN_A_PART))) == ROWS_IN_A_PART:
         yield iter(part)

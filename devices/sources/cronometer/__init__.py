@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
 from statistics import fmean
 
 from devices.events import Daily, Event
@@ -22,14 +21,7 @@ def claims(file: File) -> bool:
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
-    days: dict[date, list[food.Serving]] = {}
-    # A day's servings add up to its summary, and downloads overlap, so one table gives each day.
-    for header, by_day in ((SUMMARY, food.from_summary), (SERVINGS, food.from_servings)):
-        for file in files:
-            if has_table(file, header):
-                days |= by_day(read_tables(file, context, header, only=food.is_read, in_parts=True))
-    for day in sorted(days):
-        yield from food.day_events(day, days.pop(day), context.timezone)
+    yield from food.read(files, context)
     for file in files:
         if has_table(file, EXERCISES):
             context.report.note(f"{file.name} was not read: it mixes workouts with whole days of movement.")

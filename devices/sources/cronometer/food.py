@@ -1,14 +1,15 @@
 """Caffeine, alcohol and meal times, from a row for each food or for each day."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, tzinfo
-from typing import NamedTuple
+from itertools import product
 
-from devices.clocks import clock_of
 from devices.events import MEAL, Daily, Event, Reading
 from devices.reading.header import any_of, having
-from devices.reading.table import Table, by_row
+from devices.reading.source import Context, File
+from devices.reading.spool import MONTH, Spool
+from devices.reading.table import Table, by_row, has_table, read_tables
 from devices.sources.apple_health.samples import MEAL_KCAL
 
 SERVINGS = having("Day", "Food Name", "Amount")
@@ -17,43 +18,46 @@ SUMMARY = any_of(
 )
 GRAMS_IN_A_DRINK = 14
 TRACE = 2 / GRAMS_IN_A_DRINK  # of alcohol in a day: bread, juice and sauces hold that much
+READ = {
+    "day",
+    "date",
+    "time",
+    "group",
+    "energykcal",
+    "alcoholg",
+    "caffeinemg",
+}  # the rest are other nutrients
+TOTAL = "total"
+Serving = tuple[time | None, dict[str, float]]  # its amounts by metric, with MEAL for its kilocalories
 
 
-class Serving(NamedTuple):
-    at: time | None
-    amounts: dict[str, float]  # by metric, with MEAL for its kilocalories
+def read(files: Sequence[File], context: Context) -> Iterator[Event]:
+    """A day's servings add up to its summary, and downloads overlap, so one table gives each day."""
+    months: Spool[int, tuple[date, tuple[int, str], str, Serving]] = Spool()
+    for number, (header, file) in enumerate(product((SUMMARY, SERVINGS), files)):
+        if has_table(file, header):
+            for table in read_tables(file, context, header, only=READ.__contains__, in_parts=True):
+                for day, group, serving in _summaries(table) if header is SUMMARY else _servings(table):
+                    months.add(day.toordinal() // MONTH, (day, (number, table.origin.name), group, serving))
+    for month in months:
+        days: defaultdict[date, dict[object, dict[object, Serving]]] = defaultdict(dict)
+        for place, (day, sheet, group, serving) in enumerate(months[month]):
+            days[day].setdefault(sheet, {})[group or place] = serving
+        for day, sheets in days.items():
+            *_, found = sheets.values()
+            yield from _events(day, [found[TOTAL]] if TOTAL in found else [*found.values()], context.timezone)
 
 
-def is_read(key: str) -> bool:
-    """Most of the columns are other nutrients."""
-    return key in ("day", "date", "time", "group", "energykcal", "alcoholg", "caffeinemg")
+def _servings(table: Table) -> Iterator[tuple[date, str, Serving]]:
+    rows = zip(table.column("Day").dates(), table.column("Time").clocks(), _amounts(table), strict=True)
+    return ((day, "", (at, amounts)) for day, at, amounts in rows if day)
 
 
-def from_servings(parts: Iterable[Table]) -> dict[date, list[Serving]]:
-    """The foods of one time are added up as they come, so that no row is kept."""
-    days: dict[date, list[Serving]] = {}
-    sheet, sums = "", defaultdict[date, dict[time | None, Serving]](dict)
-    for table in parts:
-        if table.origin.name != sheet:  # sheets overlap as downloads do
-            sheet, sums = table.origin.name, defaultdict(dict)
-        times = (None if at is None else clock_of(at) for at in table.column("Time").values("bedtime"))
-        for day, at, amounts in zip(table.column("Day").dates(), times, _amounts(table), strict=True):
-            if day:
-                total = sums[day].setdefault(at, Serving(at, {})).amounts
-                total |= {name: total.get(name, 0) + amount for name, amount in amounts.items()}
-                days[day] = [*sums[day].values()]
-    return days
-
-
-def from_summary(parts: Iterable[Table]) -> dict[date, list[Serving]]:
+def _summaries(table: Table) -> Iterator[tuple[date, str, Serving]]:
     """With a Group column, a date has a row for each meal and then a row of their total."""
-    days: defaultdict[date, dict[str, Serving]] = defaultdict(dict)
-    for table in parts:
-        rows = zip(table.column("Date").dates(), table.column("Group").texts, _amounts(table), strict=True)
-        for day, group, amounts in rows:
-            if day and any(amounts.values()):  # or nothing was logged
-                days[day][group.casefold()] = Serving(None, amounts)
-    return {day: [found["total"]] if "total" in found else [*found.values()] for day, found in days.items()}
+    rows = zip(table.column("Date").dates(), table.column("Group").texts, _amounts(table), strict=True)
+    logged = (row for row in rows if any(row[2].values()))
+    return ((day, group.casefold() or "day", (None, amounts)) for day, group, amounts in logged if day)
 
 
 def _amounts(table: Table) -> Iterator[dict[str, float]]:
@@ -65,7 +69,7 @@ def _amounts(table: Table) -> Iterator[dict[str, float]]:
     )
 
 
-def day_events(day: date, servings: list[Serving], zone: tzinfo) -> Iterator[Event]:
+def _events(day: date, servings: list[Serving], zone: tzinfo) -> Iterator[Event]:
     """Times count only if all that matters has one: an untimed dinner would make lunch the last meal."""
     totals = {}
     for name in ("caffeine_mg", "alcohol_drinks", MEAL):

@@ -52,7 +52,9 @@ def sleep_scores(files: Sequence[File], context: Context) -> dict[str, float]:
 
 def read(file: File, context: Context, takeout: Takeout) -> Iterator[Event]:
     header, zone = _header(file), context.timezone
-    for table in read_tables(file, context, header) if header and header is not SCORES else ():
+    if not header or header is SCORES:
+        return
+    for table in read_tables(file, context, header, in_parts=header is STEPS):
         if header is SLEEPS:
             yield from _sleeps(table, zone, takeout)
         elif header is EXERCISES:
@@ -60,7 +62,7 @@ def read(file: File, context: Context, takeout: Takeout) -> Iterator[Event]:
         elif header is STEPS:
             yield from _steps(table, zone, takeout.counted)
         elif header is WEIGHT:
-            yield from _weights(table, zone)
+            yield from _weights(table)
         elif header is HRV:
             yield from _mornings(table, "rmssd", "hrv_ms", TRACKER)
         elif header is HRV_COPY:
@@ -84,11 +86,11 @@ def _steps(table: Table, zone: tzinfo, counted: Collection[date]) -> Iterator[Ev
             yield Reading("steps", at.astimezone(zone), steps, PHONE + origin if on_phone else TRACKER)
 
 
-def _weights(table: Table, zone: tzinfo) -> Iterator[Event]:
+def _weights(table: Table) -> Iterator[Event]:
     grams = (number(text, ".") for text in table.column("weight grams").texts)
-    for at, weight in zip(table.column("timestamp").moments(UTC), grams, strict=True):
+    for at, weight in zip(table.column("timestamp").utc_moments(), grams, strict=True):
         if at and weight:
-            yield Reading("weight_kg", at.astimezone(zone), weight / 1000, COPY)
+            yield Reading("weight_kg", at, weight / 1000, COPY)
 
 
 def _sleeps(table: Table, zone: tzinfo, takeout: Takeout) -> Iterator[Event]:
@@ -122,11 +124,5 @@ def _exercises(table: Table, zone: tzinfo) -> Iterator[Event]:
     texts = (table.column(name).texts for name in ("utc_offset", "activity_name", "deletion_reason"))
     for start, end, offset, sport, deleted in zip(starts, ends, *texts, strict=True):
         if start and end and deleted in ("", "UNSPECIFIED"):
-            there = _own_zone(offset) or zone
-            yield Workout(
-                start.astimezone(there),
-                end.astimezone(there),
-                (end - start).total_seconds() / 60,
-                sport,
-                COPY,
-            )
+            there, minutes = _own_zone(offset) or zone, (end - start).total_seconds() / 60
+            yield Workout(start.astimezone(there), end.astimezone(there), minutes, sport, COPY)

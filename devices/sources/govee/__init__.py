@@ -35,7 +35,7 @@ def _read(table: Table, context: Context) -> Iterator[Event]:
     return readings(table.at(_find(TIME, table.keys)[0]).moments(context.timezone), **columns)
 
 
-_LAYOUTS = Layouts({_is_header: _read})
+_LAYOUTS = Layouts({_is_header: _read}, in_parts=True)
 
 SOURCE = Source(
     name="govee",

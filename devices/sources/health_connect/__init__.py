@@ -1,33 +1,33 @@
-"""Health Connect's own export: a zip that holds its SQLite database, with every app's records.
+"""Health Connect's export: a SQLite database of every app's records. Routes and notes are never read."""
 
-Its routes, notes and medical records are never read.
-"""
-
-from array import array
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC
+from math import isnan
 
 from devices.clocks import ONE_DAY
 from devices.events import MEAL, Daily, Event, Reading, Workout
 from devices.metrics import PERIOD
-from devices.reading.archive import PastLimit
 from devices.reading.database import Database, is_database, open_database
 from devices.reading.entries import MISSHAPEN
+from devices.reading.periods import period_between
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, Source
-from devices.reading.stages import Stage, StageRecord, sleep_session
+from devices.reading.stages import StagesBySleep, sleep_session
 from devices.sources import hc_webhook
 from devices.sources.hc_webhook.lists import STAGES, is_meal
-from devices.sources.health_connect.periods import period_days
-from devices.sources.health_connect.records import ACTIVITY, BODY, NUTRITION, SLEEP, VITALS, entries
+from devices.sources.health_connect.records import RowReader, SpanRow, events
 
-MOST_SLEEPS = 300_000  # their stages are held in memory; some apps write each stage as a sleep
-
-
-def claims(file: File) -> bool:
-    return is_database(file) and (b"_record_table" in file.head or "health_connect" in file.name)
+READERS: dict[str, RowReader] = {
+    "steps": lambda row: [Reading("steps", row.start, row.value, row.app, row.seconds)],
+    "exercise_session": lambda row: [Workout(row.start, row.end, row.seconds / 60, device=row.app)],
+    "resting_heart_rate": lambda row: [Daily(row.start.date() - ONE_DAY, {"resting_hr": row.value}, row.app)],
+    "heart_rate_variability_rmssd": lambda row: [Reading("hrv_ms", row.start, row.value, row.app)],
+    "weight": lambda row: [Reading("weight_kg", row.start, row.value / 1000, row.app)],  # from grams
+    "nutrition": lambda row: [Reading(MEAL, row.start, 1, row.app)] if _is_meal(row) else [],
+    "menstruation_period": lambda row: period_between(row.start, row.end),
+    "menstruation_flow": lambda row: [Daily(row.start.date(), {PERIOD: 1})],
+}
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
@@ -35,75 +35,32 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event]:
         with open_database(file) as database:
             if not any(name.endswith("_record_table") for name in database.tables):
                 raise Unreadable("it has none of Health Connect's tables")
-            for reader in (_steps, _sleeps, _workouts, _resting_hr, _hrv, _weights, _meals, period_days):
-                try:
-                    yield from reader(database, context)
-                except PastLimit:
-                    raise
-                except Unreadable as fault:  # the other tables may be whole
-                    context.report.skip("A part of a file could not be read", f"{file.name}: {fault}")
+            others = (events(database, context, kind, reader) for kind, reader in READERS.items())
+            yield from database.whole_parts([_sleeps(database, context), *others], context.report)
 
 
-def _steps(database: Database, context: Context) -> Iterator[Event]:
-    for start, _, seconds, app, count in entries(database, context, "steps_record_table", ACTIVITY, "count"):
-        yield Reading("steps", start, count or 0, app, seconds)
+def _is_meal(row: SpanRow) -> bool:
+    return is_meal(row.start, row.seconds, None if isnan(row.value) else row.value / 1000)  # small calories
 
 
 def _sleeps(database: Database, context: Context) -> Iterator[Event]:
-    stages: defaultdict[float, array[int]] = defaultdict(lambda: array("q"))  # flat, to keep them small
-    spoilt = set()
+    stages, spoilt = StagesBySleep(), set()
     columns = ("parent_key", "stage_start_time", "stage_end_time", "stage_type")
     for parent, first, last, code in database.rows("sleep_stages_table", *columns):
         try:
-            stage = array("q", (int(first) // 1000, int(last) // 1000, STAGES[str(code)].value))
-            stages[float(parent)] += stage
+            stages.add(float(parent), int(first) // 1000, int(last) // 1000, STAGES[str(code)])
         except MISSHAPEN:
             spoilt.add(str(parent))
-        if len(stages) + len(spoilt) > MOST_SLEEPS:
-            raise PastLimit(f"{database.file.name} has over {MOST_SLEEPS:,} sleeps, the limit.")
-    for start, end, _, app, row in entries(database, context, "sleep_session_record_table", SLEEP, "row_id"):
-        if f"{row:.0f}" in spoilt:
-            context.report.skip("A night has a stage that cannot be read", f"{start:%Y-%m-%d %H:%M}")
-            continue
-        begin, finish = int(start.timestamp()), int(end.timestamp())
-        run = [
-            StageRecord(max(first, begin), min(last, finish), Stage(code), None)
-            for first, last, code in zip(*[iter(stages.pop(row or 0, ()))] * 3, strict=True)
-        ]
-        for sleep in sleep_session(begin, finish, run, app, start.tzinfo or UTC):
-            yield replace(sleep, end=sleep.end.astimezone(end.tzinfo))
 
+    def session(row: SpanRow) -> Iterator[Event]:
+        if f"{row.value:.0f}" in spoilt:
+            context.report.skip("A night has a stage that cannot be read", f"{row.start:%Y-%m-%d %H:%M}")
+            return
+        span = int(row.start.timestamp()), int(row.end.timestamp())
+        for sleep in sleep_session(*span, stages.within(row.value, *span), row.app, row.start.tzinfo or UTC):
+            yield replace(sleep, end=sleep.end.astimezone(row.end.tzinfo))
 
-def _workouts(database: Database, context: Context) -> Iterator[Event]:
-    for start, end, seconds, app, _ in entries(database, context, "exercise_session_record_table", ACTIVITY):
-        yield Workout(start, end, seconds / 60, device=app)
-
-
-def _resting_hr(database: Database, context: Context) -> Iterator[Event]:
-    """The figure of a day comes from its morning."""
-    table = "resting_heart_rate_record_table"
-    for at, _, _, app, bpm in entries(database, context, table, VITALS, "beats_per_minute", span=False):
-        yield Daily(at.date() - ONE_DAY, {"resting_hr": bpm or 0}, app)
-
-
-def _hrv(database: Database, context: Context) -> Iterator[Event]:
-    table, column = "heart_rate_variability_rmssd_record_table", "heart_rate_variability_millis"
-    for at, _, _, app, rmssd in entries(database, context, table, VITALS, column, span=False):
-        yield Reading("hrv_ms", at, rmssd or 0, app)
-
-
-def _weights(database: Database, context: Context) -> Iterator[Event]:
-    for at, _, _, app, grams in entries(database, context, "weight_record_table", BODY, "weight", span=False):
-        yield Reading("weight_kg", at, (grams or 0) / 1000, app)
-
-
-def _meals(database: Database, context: Context) -> Iterator[Event]:
-    """Energy is in small calories."""
-    for at, _, seconds, app, energy in entries(
-        database, context, "nutrition_record_table", NUTRITION, "energy"
-    ):
-        if is_meal(at, seconds, None if energy is None else energy / 1000):
-            yield Reading(MEAL, at, 1, app)
+    yield from events(database, context, "sleep_session", session)
 
 
 SOURCE = Source(
@@ -113,6 +70,6 @@ SOURCE = Source(
     "When it has run, upload the zip from where you had it saved.",
     rank=hc_webhook.SOURCE.rank + 1,  # an export stops in the middle of its last day, and pushes go on
     metrics=hc_webhook.SOURCE.metrics | {PERIOD},
-    claims=claims,
+    claims=lambda file: is_database(file, of=(b"_record_table", b"health_connect")),
     read=read,
 )

@@ -21,7 +21,7 @@ def _read(table: Table, context: Context) -> Iterator[Event]:
     )
 
 
-_LAYOUTS = Layouts({having("Timestamp", TEMPERATURE, HUMIDITY): _read})
+_LAYOUTS = Layouts({having("Timestamp", TEMPERATURE, HUMIDITY): _read}, in_parts=True)
 
 SOURCE = Source(
     name="sensorpush",

@@ -25,7 +25,10 @@ _ADDED_BY_THE_APP = re.compile(r"home|fullmoon|newmoon|watch|geo\d*|cloud|sonar|
 def _fixed_cells(header: Row, row: Row) -> Row:
     if not any(row[:4]) or column_key(row[0]) == column_key(header[0]) == "id":
         return ()
-    return (row[:FIXED] + ("",) * len(header))[: len(header)] if len(row) >= FIXED - 1 else row
+    fixed = sum(
+        name[:1].isalpha() and name != "Event" for name in header[:FIXED]
+    )  # older versions have fewer
+    return (row[:fixed] + ("",) * len(header))[: len(header)] if len(row) >= fixed - 1 else row
 
 
 def _read(table: Table, context: Context) -> Iterator[Sleep]:

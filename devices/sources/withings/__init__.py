@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from devices.events import Daily, Event, Workout, none_recorded
+from devices.events import Event
+from devices.reading.layouts import Layouts
+from devices.reading.row_events import with_rest_days
 from devices.reading.source import Context, File, Source
-from devices.reading.table import has_table, read_tables
+from devices.reading.table import has_table
 from devices.sources.withings.tables import LAYOUTS, NIGHT, TOTALS, read_steps
 
 
@@ -18,14 +20,8 @@ def claims(file: File) -> bool:
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
-    events = list(LAYOUTS.read(files, context))
-    for file in filter(_holds_steps, files):
-        for table in read_tables(file, context, TOTALS):
-            events += read_steps(table)
-    yield from events
-    worn = [event.date for event in events if isinstance(event, Daily)]
-    trained = {event.start.date() for event in events if isinstance(event, Workout)}
-    yield from none_recorded("exercise_minutes", worn, trained)
+    yield from LAYOUTS.read(files, context)
+    yield from Layouts({TOTALS: read_steps}).read([*filter(_holds_steps, files)], context)
 
 
 SOURCE = Source(
@@ -41,5 +37,5 @@ SOURCE = Source(
         | {"nap_minutes", "weight_kg", "steps", "exercise_minutes"}
     ),
     claims=claims,
-    read=read,
+    read=lambda files, context: with_rest_days(read(files, context)),
 )

@@ -77,7 +77,7 @@ def _in_data(table: Table, key: str) -> list[float | None]:
     return [number(match[1]) if match else None for match in found]
 
 
-def read_steps(table: Table) -> Iterator[Event]:
+def read_steps(table: Table, context: Context) -> Iterator[Event]:
     steps = table.column("value").values("steps", zero_is_missing=True)
     return dailies(table.column(*DATE).dates(), by_row(steps=steps))
 

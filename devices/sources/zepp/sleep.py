@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, tzinfo
 
 from devices.clocks import minutes_between
 from devices.events import Event, Sleep, none_recorded
@@ -27,17 +27,15 @@ def with_naps_in_one_cell(header: Row, row: Row) -> Row:
 
 
 def read_sleep(table: Table, context: Context) -> Iterator[Event]:
-    zone, naps = context.timezone, []
+    naps = []
     for index, text in enumerate(table.column("naps").texts):
-        if (found := _naps(text, zone)) is None:
+        if (found := _naps(text, context.timezone)) is None:
             table.skip(index, "The naps cannot be read", text)
         naps += found or []
     # A night without the band starts and stops at one midnight.
     edges = zip(table.column("start").texts, table.column("stop").texts, strict=True)
     table = table.only(coded(start != stop for start, stop in edges).where(bool))
-    starts, ends = (
-        [at and at.astimezone(zone) for at in table.column(name).moments(UTC)] for name in ("start", "stop")
-    )
+    starts, ends = (table.column(name).utc_moments() for name in ("start", "stop"))
     rows = by_row(
         deep_minutes=table.column("deepSleepTime").values("deep_minutes", "min"),
         light=table.column("shallowSleepTime").values("sleep_minutes", "min"),
@@ -58,14 +56,9 @@ def _with_time_asleep(values: dict[str, float]) -> dict[str, float]:
 
 def _naps(text: str, zone: tzinfo) -> list[Sleep] | None:
     """Such as [{"start":"2023-05-01 12:10:00+0000", "end":"2023-05-01 12:40:00+0000"}]."""
-    edges: dict[bool, list[datetime]] = {True: [], False: []}
     with suppress(ValueError):
-        for name, written in _NAP_EDGE.findall(text):
-            edges[name == "start"].append(stamp(written, UTC).astimezone(zone))
-        spans = zip(edges[True], edges[False], strict=True)
-        naps = [
-            Sleep(start, end, {"sleep_minutes": minutes_between(start, end)}, "naps") for start, end in spans
-        ]
-        if naps or not re.search(r"\d", text):
-            return naps
-    return None
+        edges = [(name, stamp(at, UTC).astimezone(zone)) for name, at in _NAP_EDGE.findall(text)]
+        starts, ends = ([at for name, at in edges if (name == "start") is first] for first in (True, False))
+        if naps := [*zip(starts, ends, strict=True)]:
+            return [Sleep(*nap, {"sleep_minutes": minutes_between(*nap)}, "naps") for nap in naps]
+    return None if re.search(r"\d", text) else []

@@ -163,7 +163,7 @@ def test_the_copy_lies_where_a_killed_reader_is_swept_up_after(tmp_path, monkeyp
 
 
 def test_stages_of_endless_sleeps_are_refused_before_they_fill_the_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr("devices.sources.health_connect.MOST_SLEEPS", 2)
+    monkeypatch.setattr("devices.reading.stages.MOST_SLEEPS", 2)
     stages = [(parent, ms("04 23:00"), ms("04 23:20"), 4) for parent in range(3)]
     with pytest.raises(Unreadable, match="over 2 sleeps"):
         days_in(tmp_path, export(tmp_path, sleep_stages=stages))

@@ -70,3 +70,21 @@ def test_a_long_file_is_read_in_parts_and_loses_no_row(tmp_path, monkeypatch):
     rows = (f"{at:%d/%m/%Y %H:%M},70" for at in days)
     found = days_in(tmp_path, {"a.csv": file("health.weight", "start_time,weight", *rows)})
     assert found == {f"{at:%m-%d}": {"weight_kg": 70} for at in days}
+
+
+def test_a_broken_night_is_its_parts_with_the_score_of_the_whole(tmp_path):
+    first = "90.0,,2025-03-04 22:00:00.000,2025-03-05 01:00:00.000,UTC+0100,n1,whole"
+    second = "80.0,,2025-03-05 02:00:00.000,2025-03-05 06:00:00.000,UTC+0100,n2,whole"
+    whole = "2025-03-04 22:00:00.000,2025-03-05 06:00:00.000,71,whole"
+    files = {
+        "a.csv": file("shealth.sleep", f"{SLEEP},combined_id", first, second),
+        "b.csv": file("shealth.sleep_combined", "start_time,end_time,sleep_score,datauuid", whole),
+    }
+    night = days_in(tmp_path, files)["03-04"]
+    assert (night["sleep_minutes"], night["sleep_quality_pct"], night["wake_time"]) == (162 + 192, 71, 7 * 60)
+
+
+def test_steps_come_from_the_summary_of_activity_under_any_prefix(tmp_path):
+    header = "com.samsung.shealth.activity.step_count,com.samsung.shealth.activity.day_time"
+    text = file("shealth.activity.day_summary", header, "8000,2025-03-04 00:00:00.000")
+    assert days_in(tmp_path, {"a.csv": text}) == {"03-04": {"steps": 8000}}

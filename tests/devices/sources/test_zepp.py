@@ -44,6 +44,8 @@ def test_a_family_scale_is_not_taken_for_one_person(tmp_path):
         days_in(tmp_path, {"b.csv": body})
 
 
-def test_the_newer_app_is_named_with_another_way_in(tmp_path):
-    with pytest.raises(Unreadable, match=r"Mi Fitness.*Health Connect"):
-        days_in(tmp_path, {"f.csv": "Uid,Sid,Key,Time,Value,UpdateTime\n1,2,steps,1741000000,{},1\n"})
+def test_a_part_of_a_long_file_reads_its_dates_as_the_whole_file_does(tmp_path, monkeypatch):
+    monkeypatch.setattr("devices.reading.table.ROWS_IN_A_PART", 4)
+    rows = (f"{day:02}/03/2025,{hour}:00,100\n" for day in range(1, 16) for hour in (10, 11, 12))
+    days = days_in(tmp_path, {"ACTIVITY_MINUTE_1741000000000.csv": "date,time,steps\n" + "".join(rows)})
+    assert {day: values["steps"] for day, values in days.items()} == {f"03-{n:02}": 300 for n in range(1, 16)}
