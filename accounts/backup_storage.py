@@ -18,7 +18,8 @@ def backup_storage() -> Storage | None:
 def put(storage: Storage, name: str, content: IO[bytes]) -> None:
     """A file in a folder has its name only once it is whole. No folder is made: its disk may be away."""
     if not isinstance(storage, FileSystemStorage):
-        storage.delete(name)
+        if storage.get_available_name(name) != name:  # most overwrite, and so are never without the file
+            storage.delete(name)
         storage.save(name, File(content))
         return
     draft = Path(storage.path(f"{name}.{uuid.uuid4().hex[:8]}.part"))

@@ -1,4 +1,4 @@
-"""The record of erasures and withdrawals, which a restore applies so that none of them comes undone.
+"""The record of erasures, withdrawals and revocations, which a restore applies so that none comes undone.
 
 The table is written with the change itself. `forgotten.jsonl` is a copy that outlives the database. It has a
 line for each row, and one that says since when it is kept. Ids are keyed hashes, which name nobody.
@@ -10,11 +10,13 @@ import logging
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from enum import StrEnum, auto
 from typing import Self
 
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage, Storage
 from django.db import connection, transaction
+from django.db.models import Model
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -26,6 +28,20 @@ logger = logging.getLogger(__name__)
 FILE = "forgotten.jsonl"
 BEGAN = "record began"
 What = Forgotten.What
+
+
+class Revoked(StrEnum):
+    """What a row has lost. `cairn.ops.backup.revocations` says how each is done again."""
+
+    ROW = auto()
+    PASSWORD = auto()
+    EMAIL = auto()
+    LOGIN = auto()
+    LEAD = auto()
+    COACH = auto()  # a login's role, or a member's coach
+    PLACE = auto()  # in the practice: they were archived
+    GRANT = auto()
+    DATA = auto()
 
 
 @dataclass(frozen=True, order=True)
@@ -66,8 +82,24 @@ def opaque_id(member: Member) -> str:
 
 def note_forgotten(member: Member, what: What, kinds: int = 0) -> None:
     """Call it within the change, and before it."""
-    Forgotten.objects.create(at=timezone.now(), what=what, who=opaque_id(member), kinds=kinds)
-    transaction.on_commit(write_record, robust=True)  # or else the sweep does
+    _note(what, opaque_id(member), kinds)
+
+
+def revoked_id(row: Model, part: Revoked) -> str:
+    """Made from no secret of the row's. Its owner and its age tell it from a later row with its number."""
+    made = getattr(row, "created_at", None)
+    owner = getattr(row, "member_id", "")
+    return _keyed(f"{row._meta.label} {row.pk} {owner} {made.timestamp() if made else ''} {part}")
+
+
+def note_revoked(row: Model, part: Revoked) -> None:
+    _note(What.REVOKED, revoked_id(row, part))
+
+
+def _note(what: What, who: str, kinds: int = 0) -> None:
+    Forgotten.objects.create(at=timezone.now(), what=what, who=who, kinds=kinds)
+    if not any(write_record in owed for owed in connection.run_on_commit):
+        transaction.on_commit(write_record, robust=True)  # or else the sweep does
 
 
 def lines_in(content: bytes) -> set[ForgottenLine]:

@@ -148,7 +148,7 @@ class Policy(models.Model):
 
 
 class Forgotten(models.Model):
-    """An erasure or a withdrawal, which a restore must do again. See `accounts.forgotten`."""
+    """An erasure, a withdrawal or a revocation, which a restore must do again. See `accounts.forgotten`."""
 
     class What(models.TextChoices):
         ERASED = "erased"
@@ -157,6 +157,7 @@ class Forgotten(models.Model):
         POOLING = "pooling"
         KINDS = "kinds"
         SCREENING = "screening"
+        REVOKED = "revoked"
 
     at = models.DateTimeField()
     what = models.CharField(max_length=10, choices=What)

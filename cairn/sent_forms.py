@@ -14,20 +14,23 @@ from datetime import datetime, timedelta
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.db import IntegrityError, transaction
+from django.db import Error, IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.models import Forgotten
+from accounts.storage_faults import is_full, skipped_if_full
 from cairn.middleware import View
 from cairn.models import SentForm
 
 PATIENCE = 25  # seconds that a repeat waits for the first to finish
 PAGE_KEPT = timedelta(minutes=2)  # also an answer that signs someone in
 ANSWER_KEPT, FORM_KEPT = timedelta(days=1), timedelta(days=30)
+NEED_NO_ROOM = ("account_login", "mfa_authenticate", "account_logout")  # see `cairn.ops.full_disk`
 REACHED = "reached_its_view"
 ALREADY = "Cairn already has this form, so nothing was done twice. Open the page again to see how it stands."
 UNFINISHED = "Cairn has this form, but has not finished with it. Open the page again to see if it was saved."
@@ -45,18 +48,24 @@ def done_once(view: View) -> View:
         row, gives_up = SentForm.objects.filter(pk=digest), time.monotonic() + PATIENCE
         while True:
             if not (sent := row.first()):
-                if _claim(digest, slot):
-                    break
+                try:
+                    if _claim(digest, slot):
+                        break
+                except Error as error:
+                    if is_full(error) and request.path in map(reverse, NEED_NO_ROOM):
+                        return view(request)
+                    raise
             elif sent.answer is not None:
                 return _replay(request, sent, cipher) or _say(ALREADY)
             elif time.monotonic() > gives_up:
                 return _say(UNFINISHED)
             time.sleep(0.1)
         response = view(request)
-        if response.status_code >= 400 or response.streaming or REACHED not in request.META:
-            row.delete()  # it was not done, so it may be tried again
-        else:
-            row.update(answer=cipher.encrypt(_packed(request, response)))
+        with skipped_if_full("the answer to a form"):
+            if response.status_code >= 400 or response.streaming or REACHED not in request.META:
+                row.delete()  # it was not done, so it may be tried again
+            else:
+                row.update(answer=cipher.encrypt(_packed(request, response)))
         return response
 
     return respond

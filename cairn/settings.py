@@ -116,6 +116,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "cairn.forms.Renderer"
+SESSION_ENGINE = "cairn.ops.full_disk"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so there is no build step
@@ -218,6 +219,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_RATE_LIMITS = {"reset_password": "20/m/ip,5/h/key", "manage_email": "5/h/user"}
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 MFA_ADAPTER = "cairn.privacy.second_factor.SecondFactorAdapter"
+MFA_FORMS = {"authenticate": "cairn.ops.full_disk.CodeForm"}
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_TOTP_ISSUER = "Cairn"
 MFA_TOTP_TOLERANCE = 1  # a code still works for 30 seconds, for slow typing and a phone's clock

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.digests import digest_of
+from accounts.forgotten import Revoked, note_revoked
 from accounts.invitees import Invitee
 from accounts.leases import enqueue_on_commit
 from accounts.mail import try_email
@@ -160,6 +161,8 @@ def _prepare(
 
 
 def _issue(invitation: Invitation, by: User | None) -> str:
+    if invitation.pk:
+        note_revoked(invitation, Revoked.ROW)  # its earlier link
     token = secrets.token_urlsafe(32)
     invitation.token_hash, invitation.by = digest_of(token), by
     invitation.expires_at = timezone.now() + VALID_FOR

@@ -7,6 +7,7 @@ from django.core import signing
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
+from accounts.forgotten import Revoked, note_revoked
 from accounts.mail import try_email
 from accounts.models import Member, User
 from accounts.refusal import Refused
@@ -39,6 +40,8 @@ def change_email(*, user: User, email: str) -> None:
         with transaction.atomic():
             changed = User.objects.filter(pk=user.pk).exclude(email=email).update(email=email)
             EmailAddress.objects.filter(user=user).delete()  # allauth's copy would still sign them in
+            if changed:
+                note_revoked(user, Revoked.EMAIL)
     except IntegrityError:
         raise Refused("That address already has a login.") from None
     if changed:

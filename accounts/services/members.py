@@ -7,7 +7,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.text import slugify
 
-from accounts.forgotten import What, note_forgotten
+from accounts.forgotten import Revoked, What, note_forgotten, note_revoked
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent, Member, Refit, User
 from accounts.refusal import Erased, Refused
@@ -72,6 +72,8 @@ def assign_coach(*, member: Member, coach: User | None) -> None:
     if lock_member(member.pk).archived_at and coach:
         raise Refused(f"{member} is archived. Restore them first.")
     if member.coach != coach:
+        if member.coach:
+            note_revoked(member, Revoked.COACH)
         member.coach = coach
         member.save(update_fields=["coach"])
         if Consent.objects.filter(member=member).exclude(coach=None).exists():
@@ -85,6 +87,7 @@ def archive(*, member: Member) -> None:
     """The member loses their coach and any open invitation. They keep their login and their data."""
     member.archived_at = timezone.now()
     member.save(update_fields=["archived_at"])
+    note_revoked(member, Revoked.PLACE)
     member.refresh_from_db(fields=["coach"])
     assign_coach(member=member, coach=None)
     member.invitations.all().delete()

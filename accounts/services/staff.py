@@ -1,5 +1,6 @@
 from django.db import transaction
 
+from accounts.forgotten import Revoked, note_revoked
 from accounts.models import Invitation, User
 from accounts.refusal import Refused
 from accounts.selectors import leads
@@ -12,6 +13,10 @@ def set_roles(*, user: User, is_lead: bool, is_coach: bool) -> None:
         raise Refused("A practice needs at least one lead.")
     if not user.is_active and (is_lead or is_coach):
         raise Refused(f"{user}'s login is closed. Reopen it first.")
+    if user.is_lead and not is_lead:
+        note_revoked(user, Revoked.LEAD)
+    if user.is_coach and not is_coach:
+        note_revoked(user, Revoked.COACH)
     user.is_lead, user.is_coach = is_lead, is_coach
     user.save(update_fields=["is_lead", "is_coach"])
     if not is_coach:
@@ -29,6 +34,8 @@ def close_login(*, user: User) -> None:
     if user.coached.exists():
         raise Refused(f"Hand over {user}'s members first.")
     set_roles(user=user, is_lead=False, is_coach=False)
+    note_revoked(user, Revoked.LOGIN)
+    note_revoked(user, Revoked.PASSWORD)
     user.is_active = False
     user.set_unusable_password()  # which ends their sessions for good, even if the login is reopened
     user.save(update_fields=["is_active", "password"])

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import as_user
 from accounts.refusal import Refused
+from accounts.storage_faults import skipped_if_full
 from coaching.notices.channels import email, push
 from coaching.notices.forms import QuietHoursForm, SubscriptionForm
 from coaching.notices.models import PushSubscription
@@ -81,7 +82,8 @@ def push_subscription(request: HttpRequest) -> HttpResponse:
 def sign_out(request: HttpRequest) -> HttpResponse:
     """Whoever uses this browser next must not be shown the last person's notifications."""
     if request.method == "POST":
-        PushSubscription.objects.filter(pk=request.get_signed_cookie(BROWSER, default="0")).delete()
+        with skipped_if_full("the end of a browser's notifications"):
+            PushSubscription.objects.filter(pk=request.get_signed_cookie(BROWSER, default="0")).delete()
     response: HttpResponse = allauth.logout(request)
     return response
 

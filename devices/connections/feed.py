@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from accounts.forgotten import Revoked, note_revoked
 from accounts.models import Member
 from accounts.services.members import lock_member
 from devices import bulk
@@ -90,6 +91,7 @@ def replace_synced(
 
 
 def delete_data(connection: Connection) -> None:
+    note_revoked(connection, Revoked.DATA)
     connection.stretches.all().delete()
     _change(connection, Q(), lambda stored: ())
 

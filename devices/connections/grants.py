@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from accounts.forgotten import Revoked, note_revoked
 from accounts.leases import LeaseLost, enqueue_on_commit
 from accounts.models import Member
 from devices.connections import calls, oauth
@@ -91,6 +92,7 @@ def connect(*, member: Member, vendor: Vendor, code: str) -> None:
 
 def disconnect(*, connection: Connection, vendor: Vendor) -> bool:
     """Forget the grant in any case. Returns whether the vendor confirmed that it is revoked."""
+    note_revoked(connection, Revoked.GRANT)
     row = Connection.objects.filter(pk=connection.pk)
     connection.free_at = timezone.now() + Connection.LEASE  # taking the lease stops a sync that is running
     row.update(state=Connection.State.OFF, free_at=connection.free_at, due_at=None, error="", error_at=None)

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.forgotten import Revoked, note_revoked
 from accounts.models import Member
 from devices.connections.feed import connection_to
 from devices.connections.sealing import Unsealable, seal, unseal
@@ -42,6 +43,7 @@ def choose_sensors(*, home: Home, sensors: dict[str, str]) -> None:
 
 @transaction.atomic
 def disconnect_home(*, connection: Connection) -> None:
+    note_revoked(connection, Revoked.GRANT)
     _restart(connection, state=Connection.State.OFF, grant="", due_at=None)
     Home.objects.filter(connection=connection).delete()
 

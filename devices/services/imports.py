@@ -9,6 +9,7 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from accounts.forgotten import Revoked, note_revoked
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.services.members import lock_member
@@ -101,6 +102,7 @@ def undo(batch: Import) -> str:
         batch.refresh_from_db()
         if not batch.can_undo:
             raise Refused("This import has nothing to undo.")
+        note_revoked(batch, Revoked.DATA)
         held = stored_records(member)
         its_own = set(batch.events.values_list("pk", flat=True))
         ids_held = {*its_own, *batch.repeats}

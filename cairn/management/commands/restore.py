@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from accounts.refusal import Refused
+from accounts.selectors import leads
 from cairn.ops.backup.passphrase import ask_passphrase
 from cairn.ops.backup.restoring import restore
 
@@ -29,13 +30,19 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot restore {error.filename or file}: {error.strerror}.") from None
         self.stdout.write(f"Restored the practice as it was at {done.made_at.isoformat()}.")
-        if done.erased or done.withdrawn or not done.held:
+        if done.erased or done.withdrawn or done.revoked or not done.held:
             self.stdout.write(
-                f"Applied the record. Members erased: {done.erased}. Consent withdrawn: {done.withdrawn}."
+                f"Applied the record. Members erased: {done.erased}. Consent withdrawn: {done.withdrawn}. "
+                f"Tokens, passwords, roles and the like ended: {done.revoked}."
             )
+        for address in done.former_addresses:
+            self.stdout.write(f"{address} had changed their address since. Ask them to change it again.")
+        if not leads().exists():
+            self.stdout.write("The practice has no lead. `serve` prints a link that makes one.")
         if done.held:
             self.stdout.write(
-                "No forgotten.jsonl covers the time since: erasures and withdrawals may be undone. "
+                "No forgotten.jsonl covers the time since: "
+                "erasures, withdrawals and revocations may be undone. "
                 "Nothing is shared or sent until the lead confirms, under Practice. "
                 "If you have that file, restore afresh with --forgotten FILE."
             )

@@ -1,8 +1,9 @@
-"""What a restore must not bring back: erased members, withdrawn consent, and mail that has gone."""
+"""What a restore must not bring back: erased members, withdrawn consent, ended access, and old mail."""
 
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,11 +15,21 @@ from accounts.models import Consent, Forgotten, Hold, Invitation, Member, Passwo
 from accounts.refusal import Refused
 from accounts.services.members import set_consent
 from cairn.ops.backup import tables
+from cairn.ops.backup.revocations import at_former_addresses, revoke_again
 from cairn.privacy.erasure import erase_here
 from coaching.notices.models import Delivery
 from coaching.routines.models import ScreeningOptIn
 
 MAYBE_SENT = "It was waiting when the backup was made, so it may have gone already."
+
+
+class Restored(NamedTuple):
+    made_at: datetime
+    erased: int  # members
+    withdrawn: int
+    revoked: int  # tokens, passwords and the like
+    former_addresses: list[str]
+    held: bool
 
 
 def find_record(*, backup: Path, given: Path | None, secret: str) -> set[ForgottenLine]:
@@ -42,14 +53,16 @@ def find_record(*, backup: Path, given: Path | None, secret: str) -> set[Forgott
 
 
 @transaction.atomic
-def forget_again(lines: set[ForgottenLine], made_at: datetime) -> tuple[int, int]:
-    """Returns how many members were erased, and how many had consent withdrawn."""
+def forget_again(lines: set[ForgottenLine], made_at: datetime) -> Restored:
     transaction.on_commit(lambda: forgotten.write_record(also=lines), robust=True)
     new = {line for line in lines - forgotten.stored_lines() if line.what != BEGAN}
     earlier = list(Forgotten.objects.values_list("pk", flat=True))
-    by_member = defaultdict(list)
+    by_member, revoked_ids = defaultdict(list), set()
     for line in new:
-        by_member[line.who].append(line)
+        if line.what == What.REVOKED:
+            revoked_ids.add(line.who)
+        else:
+            by_member[line.who].append(line)
     erased = withdrawn = 0
     for member in Member.objects.select_related("consent"):
         theirs = by_member.get(forgotten.opaque_id(member), [])
@@ -58,6 +71,7 @@ def forget_again(lines: set[ForgottenLine], made_at: datetime) -> tuple[int, int
             erased += 1
         elif theirs:
             withdrawn += _withdraw(member, theirs)
+    revoked = revoke_again(revoked_ids)
     # Each keeps its own time, in place of the rows that doing it again has just made.
     Forgotten.objects.exclude(pk__in=earlier).delete()
     Forgotten.objects.bulk_create(
@@ -69,7 +83,9 @@ def forget_again(lines: set[ForgottenLine], made_at: datetime) -> tuple[int, int
     _stop_old_mail()
     if not any(line.what == BEGAN and line.at <= made_at for line in lines):
         Hold.objects.get_or_create(pk=1, defaults={"backup_made_at": made_at})
-    return erased, withdrawn
+    return Restored(
+        made_at, erased, withdrawn, revoked, at_former_addresses(revoked_ids), Hold.objects.exists()
+    )
 
 
 def _withdraw(member: Member, lines: list[ForgottenLine]) -> bool:

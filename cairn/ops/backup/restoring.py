@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
@@ -16,10 +16,9 @@ from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from accounts.models import Hold
 from accounts.refusal import Refused
 from cairn.ops.backup import FORMAT, MANIFEST, SECRETS_FILE, encryption, tables
-from cairn.ops.backup.forgetting import find_record, forget_again
+from cairn.ops.backup.forgetting import Restored, find_record, forget_again
 from cairn.ops.datafolder import UNFINISHED_RESTORE
 from cairn.ops.machines import SECRETS
 from devices.reading.scratch import unnamed_folder
@@ -27,13 +26,6 @@ from devices.uploads import waiting_files
 
 NEWER = "A newer version of Cairn made this backup. Upgrade Cairn, then restore it."
 DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, OSError)
-
-
-class Restored(NamedTuple):
-    made_at: datetime
-    erased: int  # members
-    withdrawn: int
-    held: bool
 
 
 def restore(path: Path, *, record: Path | None = None, passphrase: Callable[[], str] = str) -> Restored:
@@ -60,9 +52,9 @@ def restore(path: Path, *, record: Path | None = None, passphrase: Callable[[], 
     for name, secret in secrets.items():
         setattr(settings, name, secret)
     call_command("migrate", verbosity=0)
-    erased, withdrawn = forget_again(lines, made_at)
+    restored = forget_again(lines, made_at)
     unfinished.unlink()
-    return Restored(made_at, erased, withdrawn, Hold.objects.exists())
+    return restored
 
 
 @contextmanager

@@ -1,19 +1,28 @@
+import re
 import resource
 import sqlite3
 from contextlib import closing, contextmanager
+from datetime import timedelta
+from urllib.parse import urlencode
 
 import pytest
+import time_machine
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
+from cairn.ops import caches
+from cairn.privacy.second_factor import reset
 from devices.connections.tokens import issue_token
+from tests.cairn.privacy.test_a_second_factor_guards_sign_in import code, confirmed, enrol
 from tests.practice import PASSWORD, give_days, patterned_days
 
 
 @pytest.fixture(autouse=True)
 def own_transactions(transactional_db):
-    pass
+    yield
+    caches._memory.clear()
 
 
 @contextmanager
@@ -67,6 +76,41 @@ def test_a_locked_database_is_busy_and_not_too_many_tries(practice):
                 answer = visitor().post("/sign-in/", signing_in)
             cursor.execute("PRAGMA busy_timeout = 30000")
             assert answer.status_code == 503 and "Cairn is busy" in answer.text
-    with no_room():
-        assert visitor().post("/sign-in/", signing_in).status_code == 507
     assert visitor().post("/sign-in/", signing_in).status_code == 302
+
+
+def send(client, path, **fields):
+    """As a browser does, from the page."""
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)', client.get(path).text)[1]
+    form = urlencode(fields | {"csrfmiddlewaretoken": token})
+    return client.post(path, form, content_type="application/x-www-form-urlencoded")
+
+
+def is_in(client):
+    return client.get("/settings/").status_code == 200
+
+
+def test_people_sign_in_and_out_on_a_full_disk_and_are_guarded_as_ever(practice):
+    key, recovery = enrol(confirmed(practice.coach))
+    member, coach, guesser, earlier = visitor(), visitor(), visitor(), visitor(practice.lead)
+    with no_room():
+        send(member, "/sign-in/", login=practice.member.user.email, password=PASSWORD)
+        send(coach, "/sign-in/", login=practice.coach.email, password=PASSWORD)
+        assert is_in(member) and not is_in(coach)
+        assert send(coach, "/sign-in/code/", code=recovery[0]).status_code == 507
+        send(coach, "/sign-in/code/", code=(spent := code(key)))
+        assert coach.get(f"/members/{practice.member.pk}/").status_code == 200
+
+        send(guesser, "/sign-in/", login=practice.coach.email, password=PASSWORD)
+        send(guesser, "/sign-in/code/", code=spent)
+        assert not is_in(guesser)
+        guesser = visitor()
+        for guess in (*range(5), PASSWORD):
+            send(guesser, "/sign-in/", login=practice.lead.email, password=guess)
+        send(earlier, "/sign-out/")
+        assert not is_in(guesser) and not is_in(earlier)
+    assert is_in(member) and is_in(coach)
+    with time_machine.travel(timezone.now() + timedelta(minutes=61)):
+        assert not is_in(member)
+    reset(user=practice.coach)
+    assert not is_in(coach)

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -10,12 +11,17 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.core.management import CommandError, call_command
+from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
 from accounts.selectors import coached_by
+from accounts.services.invitations import cancel, invite
+from accounts.services.logins import change_email
+from accounts.services.members import assign_coach
+from accounts.services.staff import close_login, set_roles
 from cairn.ops.backup import automatic
 from cairn.ops.backup.encryption import public_key_for
 from cairn.ops.machines import storage_entry
@@ -26,9 +32,14 @@ from coaching.caseload.models import Note
 from coaching.notices.models import Delivery
 from coaching.notices.services.notify import notify
 from coaching.notices.tasks import send_deliveries
+from devices.connections.home import disconnect_home, keep_home
+from devices.connections.tokens import coach_token_in, issue_coach_token, issue_token, token_in
 from devices.reading.scratch import scratch_folder
+from devices.services.imports import undo
+from devices.sources.home_assistant.addresses import parse
 from devices.uploads.receiving import IntoFolder
-from tests.practice import join, share, signed_in
+from tests.cairn.privacy.test_a_second_factor_guards_sign_in import confirmed, enrol
+from tests.practice import LAST_DAY, PASSWORD, give_days, join, login, share, signed_in
 
 PASSPHRASE = "five unrelated words are good"
 
@@ -124,6 +135,48 @@ def test_with_no_record_nothing_is_shared_or_sent_until_the_lead_confirms(
 
     lose_the_server(settings)
     assert "lead confirms" not in run("restore", tmp_path / "practice.zip", "--forgotten", record)
+
+
+def test_a_restore_lets_nobody_back_in_who_was_shut_out_since(transactional_db, practice, settings, tmp_path):
+    mia, noa, ex_lead = practice.member, practice.other_member, login("Lars", is_lead=True)
+    set_roles(user=practice.lead, is_lead=True, is_coach=True)
+    set_roles(user=practice.lead, is_lead=True, is_coach=False)
+    set_roles(user=practice.lead, is_lead=True, is_coach=True)  # taken, but given again before the backup
+    kept, revoked = (issue_token(member=mia, scope="push") for _ in range(2))
+    of_coach = issue_coach_token(coach=practice.coach, scope="read")
+    keep_home(member=mia, address=parse("https://home.example"), token="a secret", entities={})
+    link = invite(by=practice.lead, role="coach", name="Ivy", email="ivy@example.org")
+    mistake, session = give_days(mia, {LAST_DAY: {"steps": 5}}), signed_in(mia)
+    run("backup", tmp_path / "practice.zip")
+
+    session.post(reverse("revoke_token", args=[token_in(f"Bearer {revoked}").pk]))
+    run("token", "--coach", practice.coach.email, "--scope", "read", "--revoke")
+    disconnect_home(connection=mia.connections.get())
+    undo(mistake)
+    cancel(invitation=link.invitation)
+    new = dict.fromkeys(("password1", "password2"), "a new and secret one")
+    signed_in(noa).post(reverse("account_change_password"), {"oldpassword": PASSWORD, **new})
+    change_email(user=mia.user, email="moved@example.org")
+    enrol(confirmed(practice.coach))
+    assign_coach(member=noa, coach=practice.coach)
+    close_login(user=practice.former_coach)
+    set_roles(user=ex_lead, is_lead=False, is_coach=False)
+    record = shutil.copy(settings.DATA_DIR / "forgotten.jsonl", tmp_path / "kept")
+    assert not re.search("@|secret|mia|cairn_|md5", record.read_text(), re.IGNORECASE)
+    lose_the_server(settings)
+
+    assert "mia@example.org had changed" in run("restore", tmp_path / "practice.zip", "--forgotten", record)
+    assert token_in(f"Bearer {kept}") and not token_in(f"Bearer {revoked}")
+    assert not coach_token_in(f"Bearer {of_coach}") and session.get("/settings/").status_code == 302
+    assert Client().get(link.path).status_code != 200
+    assert not mia.connections.get().grant and not mia.days.exists()
+    people = User.objects.all()
+    assert {user.name for user in people if not user.check_password(PASSWORD)} == {"Noa", "Cleo", "Fern"}
+    assert [user.name for user in people if not user.is_active] == ["Fern"]
+    assert [user.name for user in people if user.is_lead] == ["Lena"]
+    assert {user.name for user in people if user.is_coach} == {"Lena", "Cleo", "Otto"}
+    assert not practice.other_coach.coached.exists() and list(coached_by(practice.coach)) == [mia]
+    assert (settings.DATA_DIR / "forgotten.jsonl").read_text() == record.read_text()
 
 
 def test_the_lead_sees_what_is_not_set_up_and_is_emailed_once_when_it_fails(practice, shelf, smtp):
