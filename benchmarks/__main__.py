@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import django
 
-SPEED = ("start", "importers", "mining", "upload", "exports", "downloads", "pages", "crowd", "scale")
+SPEED = ("start", "idle", "importers", "mining", "upload", "exports", "downloads", "pages", "crowd", "scale")
 NAMES = (
     "real_people",
     "weeks",

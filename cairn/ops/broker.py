@@ -1,7 +1,7 @@
 """A broker in a folder. No task takes an argument, so a ring is only a name: `<task>@<queue>`.
 
 Each is a link to one empty file. It takes no room on the disk, cannot be read half written, and ringing twice
-is the same as ringing once.
+is the same as ringing once. Within `serve`, it is only a mark in the memory that its processes share.
 """
 
 import os
@@ -14,6 +14,8 @@ from typing import Any
 
 from kombu.transport import virtual
 
+from cairn.ops import shared_memory
+
 
 class Channel(virtual.Channel):
     def __init__(self, connection: Any, **options: Any) -> None:
@@ -23,16 +25,21 @@ class Channel(virtual.Channel):
         self._taken: dict[str, float] = {}
 
     def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
+        if shared_memory.put(ring := f"{message['headers']['task']}@{queue}", 1):
+            return
         if not self._bell.exists():
             self._bell.touch(0o600)
         with suppress(FileExistsError):
-            (self._folder / f"{message['headers']['task']}@{queue}").hardlink_to(self._bell)
+            (self._folder / ring).hardlink_to(self._bell)
 
     def _get(self, queue: str, timeout: float | None = None) -> dict[str, Any]:
-        rings = [name for name in os.listdir(self._folder) if name.endswith(f"@{queue}")]  # noqa: PTH208
+        files = os.listdir(self._folder)  # noqa: PTH208
+        rings = [name for name in (*files, *shared_memory.held()) if name.endswith(f"@{queue}")]
         for name in sorted(rings, key=lambda name: self._taken.get(name, 0)):  # so that none starves another
             with suppress(FileNotFoundError):  # another worker was first
-                (self._folder / name).unlink()
+                shared_memory.put(name, 0)
+                if name in files:
+                    (self._folder / name).unlink()
                 self._taken[name] = time.monotonic()
                 return _message(name.partition("@")[0], queue)
         raise Empty

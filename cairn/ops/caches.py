@@ -30,7 +30,7 @@ class Table(DatabaseCache):
             if not (is_full(error) and OF_SIGNING_IN in key):
                 raise
             if mode == "add":
-                return _memory.add(key, value, timeout)
+                return bool(_memory.add(key, value, timeout))
             _memory.set(key, value, timeout)
             return True
         _memory.delete(key)
@@ -41,7 +41,7 @@ class Table(DatabaseCache):
         deleted = any([_memory.delete(key) for key in keys])  # noqa: C419  (each, not up to the first)
         with skipped_if_full("the end of an entry in the cache"):
             deleted |= super()._base_delete_many(keys)  # type: ignore[misc]
-        return deleted
+        return bool(deleted)
 
     def _set_in_table(self, *entry: Any) -> bool:
         hidden: list[OperationalError] = []

@@ -19,6 +19,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import Hold
 from cairn import nightly
 from cairn.celery import OWN_QUEUES, SWEEP_SECONDS
+from cairn.ops import shared_memory
 from cairn.ops.clock import put_off_by_a_wrong_clock
 from cairn.ops.machines import SECRETS
 from cairn.ops.set_up import MARK, mark
@@ -39,6 +40,8 @@ signs: Any = ConnectionProxy(caches, "signs")
 def note_alive(part: str) -> None:
     if not settings.PULSE_DIR:
         signs.set(f"alive:{part}", (_secrets_mark(), time.time()), SILENT_SECONDS)
+    elif shared_memory.put(part, time.time()):
+        return
     elif _last_alive(part)[0] == _secrets_mark():
         (settings.PULSE_DIR / part).touch()
     else:
@@ -50,6 +53,8 @@ def _last_alive(part: str) -> tuple[str, float]:
     if not settings.PULSE_DIR:
         last: tuple[str, float] = signs.get(f"alive:{part}", ("", 0))
         return last
+    if at := shared_memory.held().get(part):
+        return _secrets_mark(), at
     try:
         return (settings.PULSE_DIR / part).read_text(), (settings.PULSE_DIR / part).stat().st_mtime
     except FileNotFoundError:

@@ -10,6 +10,8 @@ from django.db import connections
 
 from accounts.forgotten import write_record
 from accounts.services.invitations import invite_first_lead
+from cairn.celery import OWN_QUEUES, SWEEP_SECONDS
+from cairn.ops import health, shared_memory
 from cairn.ops.datafolder import UNFINISHED_RESTORE, lock
 from cairn.ops.programs import programs
 from cairn.ops.supervisor import supervise
@@ -47,6 +49,8 @@ class Command(BaseCommand):
             write_record()
         first_lead = invite_first_lead()
         to_run = programs(f"{HOST}:{port}")
+        rings = [f"{task}@{OWN_QUEUES.get(task, 'celery')}" for task in SWEEP_SECONDS]
+        shared_memory.share([*rings, *health.PARTS])
         connections.close_all()  # none may cross a fork
 
         def announce() -> None:
