@@ -12,6 +12,9 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+import numpy as np
+from numpy.typing import NDArray
+
 MEAL = "meal"  # a Reading of this marks the time of a meal; its value is 1
 TOTAL_SECONDS = 6 * 3600  # a Reading over this long is an app's total for the day, not a timed sample
 
@@ -65,6 +68,15 @@ class Reading:
     seconds: int = 0  # for a count over a stretch of time that starts at `at`
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Readings:
+    """Many of one metric and device at once, where there may be millions."""
+
+    metric: str
+    points: NDArray[np.float64]  # a row for each, with the fields of `records.Point`
+    device: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Daily:
     """Totals for one of Cairn's dates: a waking day and the night that follows it."""
@@ -74,7 +86,7 @@ class Daily:
     device: str = ""
 
 
-Event = Sleep | Workout | Reading | Daily
+Event = Sleep | Workout | Reading | Readings | Daily
 
 
 def none_recorded(metric: str, worn: Iterable[date], recorded: Collection[date]) -> Iterator[Daily]:

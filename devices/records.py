@@ -12,12 +12,16 @@ needs a migration. A workout also has those of `WORKOUT_FACTS` that are known.
 
 import datetime as dt
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 import orjson
+from numpy.typing import NDArray
 
-from devices.events import WORKOUT_FACTS, Daily, Event, Reading, Sleep, Workout
+from devices.events import WORKOUT_FACTS, Daily, Event, Reading, Readings, Sleep, Workout
 from devices.metrics import rounded
 
 DAILY, SLEEP, WORKOUT, SERIES = "daily", "sleep", "workout", "series"
@@ -43,6 +47,9 @@ class Point(NamedTuple):
     offset: int  # of the local clock, in seconds
 
 
+new_point = partial(tuple.__new__, Point)  # from a tuple, in half the time
+
+
 def to_record(source: str, event: Event) -> Record:
     match event:
         case Daily(day, values, device):
@@ -59,13 +66,18 @@ def to_record(source: str, event: Event) -> Record:
             # Versions of a series are joined, so a day can arrive one reading at a time.
             point = Point(int(at.timestamp()), seconds, value, offset_of(at))
             return series_record(source, name, device, at.date(), [point])
+        case Readings():
+            raise TypeError("These may span many days, and so need a Packer.")
 
 
-def series_record(source: str, name: str, device: str, day: dt.date, points: Iterable[Point]) -> Record:
+def series_record(
+    source: str, name: str, device: str, day: dt.date, points: Iterable[tuple[int, int, float, int]]
+) -> Record:
     start = midnight(day)
-    by_offset: dict[str, list[tuple[int, int, float]]] = {}
+    rows: defaultdict[int, list[tuple[int, int, float]]] = defaultdict(list)
     for at, seconds, value, offset in points:
-        by_offset.setdefault(str(offset), []).append((at + offset - start, seconds, _short(value)))
+        rows[offset].append((at + offset - start, seconds, _short(value)))
+    by_offset = {str(offset): found for offset, found in rows.items()}
     return _record(source, f"{SERIES}|{name} {day}|{device}", day, by_offset)
 
 
@@ -98,8 +110,17 @@ def points_of(record: Record) -> list[Point]:
     for text, rows in orjson.loads(record.data).items():
         offset = int(text)
         start = midnight(record.date) - offset
-        points += [Point(start + clock, seconds, value, offset) for clock, seconds, value in rows]
+        points += [new_point((start + clock, seconds, value, offset)) for clock, seconds, value in rows]
     return points
+
+
+def grouped(
+    rows: NDArray[np.float64], keys: NDArray[np.float64]
+) -> Iterator[tuple[int, NDArray[np.float64]]]:
+    """The rows of each whole-numbered key, in their order."""
+    order = keys.argsort(kind="stable")
+    found, starts = np.unique(keys[order], return_index=True)
+    return zip(map(int, found), np.split(rows[order], starts[1:]), strict=False)  # no rows give one group
 
 
 def offsets_in(record: Record) -> set[str]:
@@ -137,5 +158,8 @@ def _utc(moment: dt.datetime) -> str:
 
 def _short(value: float) -> float:
     """5.0 and 5 must give the same text."""
-    whole = round(value)
-    return whole if whole == value else round(float(value), 4)
+    if not value % 1:
+        return int(value)
+    nearest = round(scaled := value * 1e4)
+    # The same as `round(value, 4)`, which is slow, unless it is all but a tie.
+    return nearest / 1e4 if nearest and abs(scaled - nearest) < 0.499 else round(float(value), 4)

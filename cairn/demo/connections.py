@@ -1,3 +1,4 @@
+import io
 from datetime import datetime, time, timedelta
 
 import orjson
@@ -21,4 +22,4 @@ def add_connections(people: People) -> None:
     body = {"data": {"metrics": [{"name": "weight_body_mass", "units": "kg", "data": points}]}}
     issue_token(member=member, scope=Token.Scope.PUSH, source=app.source)
     member.tokens.update(used_on=morning.date())
-    receive_push(member=member, app=app, body=orjson.dumps(body), headers={})
+    receive_push(member=member, app=app, body=io.BytesIO(orjson.dumps(body)), headers={})

@@ -17,7 +17,7 @@ from accounts.models import Member
 from cairn import exports
 from cairn.privacy.contents import TABLES, DownloadTable
 from cairn.privacy.events import event_lines
-from devices.reading.entries import BOM
+from devices.reading.json_stream import BOM
 from devices.sources.cairn_download.lines import READABLE
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from django.core.cache import cache
 from django.utils import timezone
@@ -39,7 +39,9 @@ def seconds_to_wait(member: Member, size: int) -> int:
     return 0
 
 
-def receive_push(*, member: Member, app: PhoneApp, body: bytes, headers: Mapping[str, str]) -> PushReceipt:
+def receive_push(
+    *, member: Member, app: PhoneApp, body: IO[bytes], headers: Mapping[str, str]
+) -> PushReceipt:
     """Raises Unreadable, and stores nothing, if the push has faults and nothing good."""
     for (header, value), why in app.refused_headers.items():
         if headers.get(header, "").lower().startswith(value):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
+from itertools import pairwise
 from math import gcd
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from accounts.kinds import Kind
 from devices.events import TOTAL_SECONDS
 from devices.merging.minutes import pack
 from devices.merging.offers import Offers, Origin, Priority
-from devices.records import DAY, Point, date_at
+from devices.records import DAY, Point, date_at, new_point
 
 # Hours at which the afternoon and the evening start. The three parts add up to the calendar day.
 AFTERNOON, EVENING = 12, 18
@@ -65,6 +66,8 @@ def offer_counts(name: str, series: dict[Origin, list[Point]], offers: Offers) -
 
 def _without_repeats(points: list[Point]) -> list[Point]:
     """One app may write a phone's and a band's counts of the same walk. They are then two devices."""
+    if all(one.at + one.seconds <= following.at for one, following in pairwise(points)):
+        return points
     lanes: list[list[Point]] = []
     for point in points:
         for lane in lanes:
@@ -86,7 +89,7 @@ def _with_lengths(points: list[Point]) -> list[Point]:
     if len(points) == 1 or any(point.seconds for point in points):
         return points
     seconds = gcd(3600, *(point.at + point.offset for point in points))
-    return [point._replace(seconds=seconds) for point in points]
+    return [new_point((at, seconds, value, offset)) for at, _, value, offset in points]
 
 
 def _is_total(points: list[Point]) -> bool:

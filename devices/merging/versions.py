@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, chain
+from operator import itemgetter
 from typing import Any
 
 from devices.events import TOTAL_SECONDS, Sleep, Workout
@@ -73,11 +74,14 @@ def timeline(records: Iterable[Record]) -> Timeline:
 
 def _points(records: list[Record]) -> list[Point]:
     days: dict[str, list[Point]] = {}
-    newest: dict[int, str] = {}  # after a change of time zone, one moment can be stored under two dates
-    for record in records:
-        points = points_of(record)
-        newest |= {point.at: record.key for point in points}
-        days[record.key] = _laid_over(days[record.key], points) if record.key in days else points
+    versions = [(record.key, points_of(record)) for record in records]
+    for key, points in versions:
+        days[key] = _laid_over(days[key], points) if key in days else points
+    every = sorted(chain.from_iterable(days.values()))
+    if len(days) == len(versions) and len(set(map(itemgetter(0), every))) == len(every):
+        return every
+    # After a change of time zone, one moment can be stored under two dates.
+    newest = {point.at: key for key, points in versions for point in points}
     return sorted(point for key, points in days.items() for point in points if newest[point.at] == key)
 
 

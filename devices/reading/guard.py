@@ -4,10 +4,13 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
+import numpy as np
+
 from accounts.zones import on_one_clock
-from devices.events import MEAL, WORKOUT_FACTS, Daily, Event, Reading, Sleep, Workout
+from devices.events import MEAL, WORKOUT_FACTS, Daily, Event, Reading, Readings, Sleep, Workout
 from devices.metrics import metric
 from devices.reading.report import Report
+from devices.records import DAY, date_at, midnight
 
 EARLIEST = date(1990, 1, 1)  # a device with an unset clock says 1970 or 1989
 LONGEST_SLEEP_SECONDS = 24 * 3600
@@ -24,9 +27,11 @@ class Guard:
             start, end = on_one_clock(event.start, event.end)
             event = event if start is event.start else replace(event, start=start, end=end)
         match event:
+            case Readings():
+                return self._possible_readings(event)
             case Reading():
                 day = event.at.date()
-                right = event.metric == MEAL or self._allows(event.metric, event.value, day)
+                right = self._allows(event.metric, event.value, day)
             case Workout():
                 day = event.start.date()
                 right = self._allows("exercise_minutes", event.minutes, day) and event.minutes > 0
@@ -42,10 +47,25 @@ class Guard:
                 if (possible := self._possible(event.values, day)) is not event.values:
                     event = Daily(day, possible, event.device)
                 right = bool(event.values)
-        if not EARLIEST <= day <= self._latest:
-            self._skip("The date is in the future" if day > self._latest else "The date is before 1990", day)
-            return None
-        return event if right else None
+        return event if self._is_in_time(day) and right else None
+
+    def _is_in_time(self, day: date) -> bool:
+        if EARLIEST <= day <= self._latest:
+            return True
+        self._skip("The date is in the future" if day > self._latest else "The date is before 1990", day)
+        return False
+
+    def _possible_readings(self, readings: Readings) -> Readings | None:
+        at, _, values, offsets = readings.points.T
+        clocks, name = at + offsets, readings.metric
+        right = (midnight(EARLIEST) <= clocks) & (clocks < midnight(self._latest) + DAY)
+        if name != MEAL:
+            right &= (metric(name).low <= values) & (values <= metric(name).high)
+        for row in np.flatnonzero(~right):  # to say why
+            day = date_at(int(clocks[row]))
+            self._allows(name, values[row], day)
+            self._is_in_time(day)
+        return replace(readings, points=readings.points[right]) if right.any() else None
 
     def _with_possible_facts(self, workout: Workout) -> Workout:
         unknown: dict[str, Any] = {}
@@ -65,6 +85,8 @@ class Guard:
         return values
 
     def _allows(self, name: str, value: float, day: date) -> bool:
+        if name == MEAL:
+            return True
         entry = metric(name)
         if entry.low <= value <= entry.high:
             return True

@@ -2,20 +2,21 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+
+import numpy as np
 
 from devices.clocks import after, minutes_between
-from devices.events import TOTAL_SECONDS, Daily, Event, Reading, Sleep, Workout
+from devices.events import TOTAL_SECONDS, Daily, Event, Reading, Readings, Sleep, Workout
 from devices.metrics import COUNTED, METRICS, Combine, is_yes_no, metric
 from devices.own_measures import is_own
+from devices.reading.spool import MONTH, Spool
 from devices.records import (
     DAY,
-    Point,
     Record,
     date_at,
-    midnight,
+    grouped,
     offset_of,
     series_record,
     sleep_of,
@@ -23,18 +24,29 @@ from devices.records import (
     values_of,
 )
 
+SeriesKey = tuple[str, str, int]
+POINTS_IN_MEMORY = 50_000
+
 
 class Packer:
     def __init__(self, source: str) -> None:
         self._source = source
         self._records: dict[str, Record] = {}
         self._workouts: defaultdict[str, list[Workout]] = defaultdict(list)  # by key
-        # Flat arrays of Points' fields: years of minute steps would not fit as objects.
-        self._series: defaultdict[tuple[str, str, date], array[float]] = defaultdict(lambda: array("d"))
+        # Flat arrays of Points' fields, by metric, device and days since 1970.
+        self._series: defaultdict[SeriesKey, array[float]] = defaultdict(lambda: array("d"))
+        self._points = 0  # how many those hold
+        self._spooled: Spool[int, tuple[SeriesKey, array[float]]] = Spool(MONTH)
 
     def add(self, event: Event) -> None:
         if isinstance(event, Reading):
-            self._add_reading(event)
+            at = event.at
+            self._add_point(
+                event.metric, event.device, int(at.timestamp()), event.seconds, event.value, offset_of(at)
+            )
+            return
+        if isinstance(event, Readings):
+            self._add_readings(event)
             return
         record = to_record(self._source, event)
         if isinstance(event, Workout):
@@ -55,23 +67,54 @@ class Packer:
         for together in self._workouts.values():
             yield from (to_record(self._source, workout) for workout in _one_after_another(together))
         self._workouts.clear()
+        if list(self._spooled):
+            self._spool_series()
+        yield from self._series_records()
+        for month in sorted(self._spooled):
+            for key, flat in self._spooled[month]:
+                self._series[key] += flat
+            yield from self._series_records()
+        self._points, self._spooled = 0, Spool(MONTH)
+
+    def _series_records(self) -> Iterator[Record]:
         while self._series:
             (name, device, day), flat = self._series.popitem()
-            yield series_record(self._source, name, device, day, _distinct(name, flat))
+            yield series_record(self._source, name, device, date_at(day * DAY), _distinct(name, flat))
 
-    def _add_reading(self, reading: Reading) -> None:
-        at, offset, day = int(reading.at.timestamp()), offset_of(reading.at), reading.at.date()
-        seconds, value = reading.seconds, reading.value
-        late = at + offset + seconds - midnight(day) - DAY
-        if late > 0 and reading.metric in COUNTED:
+    def _count_points(self, more: int) -> None:
+        self._points += more
+        if self._points > POINTS_IN_MEMORY:
+            self._spool_series()
+
+    def _spool_series(self) -> None:
+        for key, flat in self._series.items():
+            self._spooled.add(key[2] // MONTH, (key, flat))
+        self._series.clear()
+        self._points = 0
+
+    def _add_readings(self, readings: Readings) -> None:
+        name, points, device = readings.metric, readings.points, readings.device
+        at, seconds, _, offsets = points.T
+        days, clocks = np.divmod(at + offsets, DAY)
+        late = clocks + seconds > DAY
+        for point in points[late].tolist():
+            self._add_point(name, device, *point)
+        for day, rows in grouped(points[~late], days[~late]):
+            self._series[name, device, day].frombytes(rows.tobytes())
+        self._count_points(len(points))
+
+    def _add_point(self, name: str, device: str, at: int, seconds: int, value: float, offset: int) -> None:
+        day, clock = divmod(int(at + offset), DAY)
+        late = clock + seconds - DAY
+        if late > 0 and name in COUNTED:
             if seconds >= TOTAL_SECONDS:
-                day = date_at(at + offset + seconds // 2)
+                day += int(clock + seconds // 2) // DAY
             else:  # a walk across midnight is shared between the two days
                 share = value * late / seconds
                 seconds, value = seconds - late, value - share
-                tomorrow = self._series[reading.metric, reading.device, day + timedelta(days=1)]
-                tomorrow.extend((at + seconds, late, share, offset))
-        self._series[reading.metric, reading.device, day].extend((at, seconds, value, offset))
+                self._series[name, device, day + 1].extend((at + seconds, late, share, offset))
+        self._series[name, device, day].extend((at, seconds, value, offset))
+        self._count_points(1)
 
 
 def _is_copy(workout: Workout, other: Workout) -> bool:
@@ -103,12 +146,15 @@ def _joined(earlier: dict[str, float], daily: Daily) -> Daily:
     return Daily(daily.date, earlier | daily.values | counts, daily.device)
 
 
-def _distinct(name: str, flat: "array[float]") -> list[Point]:
+def _distinct(name: str, flat: "array[float]") -> Iterable[tuple[int, int, float, int]]:
     """One point for each moment. An exact repeat never counts, but two different drinks at one time do."""
     is_amount = (name in METRICS or is_own(name)) and not is_yes_no(name)
     adds = is_amount and name not in COUNTED and metric(name).combine is Combine.SUM
-    points: dict[float, Point] = {}
-    for at, seconds, value, offset in sorted(set(zip(*[iter(flat)] * 4, strict=True))):
-        before = points[at].value if adds and at in points else 0
-        points[at] = Point(int(at), int(seconds), before + value, int(offset))
-    return list(points.values())
+    rows = zip(map(int, flat[::4]), map(int, flat[1::4]), flat[2::4], map(int, flat[3::4]), strict=True)
+    if len(set(flat[::4])) == len(flat) // 4:  # nearly always
+        return sorted(rows)
+    points: dict[int, tuple[int, int, float, int]] = {}
+    for at, seconds, value, offset in sorted(set(rows)):
+        before = points[at][2] if adds and at in points else 0
+        points[at] = at, seconds, before + value, offset
+    return points.values()

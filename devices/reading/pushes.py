@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
-
-import orjson
+from typing import IO, Any
 
 from devices.events import Event
-from devices.reading.entries import BOM, JsonObject, load_entries
+from devices.reading.entries import load_entries
+from devices.reading.json_stream import NotJson, parse
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File
 
-Read = Callable[[JsonObject, Context], Iterator[Event]]
+Read = Callable[[Mapping[str, Any], Context], Iterator[Event]]
 
 
 @dataclass(frozen=True)
@@ -27,20 +26,15 @@ class PhoneApp:
             for body in load_entries(file):
                 yield from self.read(body, context)
 
-    def read_push(self, raw: bytes, context: Context) -> Iterator[Event]:
+    def read_push(self, stream: IO[bytes], context: Context) -> Iterator[Event]:
         try:
-            body = orjson.loads(raw.removeprefix(BOM))
-        except orjson.JSONDecodeError as error:
+            body = parse(stream)
+        except NotJson as error:
             raise Unreadable(
-                f"The body is cut off or is not JSON (at character {error.pos}). Set the app to send JSON."
+                f"The body is cut off or is not JSON (at character {error.at}). Set the app to send JSON."
             ) from None
-        if not isinstance(body, dict):
+        except Unreadable as error:
+            raise Unreadable(f"The push cannot be read: {error}.") from None
+        if not isinstance(body, Mapping):
             raise Unreadable("The body must be a JSON object.")
         return self.read(body, context)
-
-
-def list_in(holder: JsonObject, name: str) -> list[Any]:
-    found = holder.get(name)
-    if not isinstance(found, list | None):
-        raise Unreadable(f'"{name}" must be a list.')
-    return found or []

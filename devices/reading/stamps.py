@@ -2,8 +2,12 @@
 
 from datetime import datetime, tzinfo
 
+import numpy as np
+from numpy.typing import NDArray
+
 from devices.reading.cells import plain
 from devices.reading.dates import readings
+from devices.records import offset_of
 
 
 def stamp(text: str, zone: tzinfo) -> datetime:
@@ -13,3 +17,22 @@ def stamp(text: str, zone: tzinfo) -> datetime:
     except ValueError:
         (moment,) = set(readings(plain(text)).values())
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def moments_and_offsets(times: list[datetime]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """In seconds: since 1970, and of each one's clock from UTC."""
+    offsets = [time.tzinfo.utcoffset(time).total_seconds() for time in times]  # type: ignore[union-attr]
+    return np.fromiter(map(datetime.timestamp, times), float), np.array(offsets)
+
+
+def offsets_in_zone(moments: NDArray[np.float64], zone: tzinfo) -> NDArray[np.float64]:
+    """In seconds. The zone is asked only at each hour's edges, and within an hour whose edges differ."""
+
+    def offsets(at: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.array([offset_of(datetime.fromtimestamp(moment, zone)) for moment in at.tolist()], float)
+
+    hours, hour = np.unique(moments // 3600 * 3600, return_inverse=True)
+    found = offsets(hours)[hour]
+    changing = found != offsets(hours + 3599)[hour]
+    found[changing] = offsets(moments[changing])
+    return found

@@ -1,5 +1,7 @@
 """Where phones post. No session opens it, so it needs no CSRF token."""
 
+from typing import IO, cast
+
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
@@ -55,7 +57,10 @@ def push(request: HttpRequest, source: str) -> JsonResponse:
         refusal["Retry-After"] = wait
         return refusal
     try:
-        receipt = receive_push(member=token.member, app=app, body=request.read(), headers=request.headers)
+        body = cast(IO[bytes], request)
+        receipt = receive_push(member=token.member, app=app, body=body, headers=request.headers)
     except Unreadable as fault:
         return refuse(str(fault), 400)
+    except MemoryError:
+        return refuse("The server ran out of memory. Send this again later, or fewer days at a time.", 503)
     return JsonResponse(receipt._asdict())

@@ -10,7 +10,8 @@ from devices import sources
 from devices.events import Daily, Event, Reading, Sleep
 from devices.own_measures import UnknownMeasure, is_own, own_measures
 from devices.reading.archive import MB
-from devices.reading.entries import BOM, MISSHAPEN, is_json_with
+from devices.reading.entries import MISSHAPEN, is_json_with
+from devices.reading.json_stream import BOM
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, OfSource, Source
 from devices.sources.cairn_download import lines

@@ -41,7 +41,7 @@ class Takeout:
         self.counted: set[date] = set()  # the UTC dates that have steps
         self.slept: list[datetime] = []  # the clock time at which each sleep began
 
-    def read(self, file: File) -> list[Event]:
+    def read(self, file: File) -> Iterator[Event]:
         reader = {
             "sleep": self._sleep,
             "exercise": self._exercise,

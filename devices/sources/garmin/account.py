@@ -51,7 +51,7 @@ class AccountExport:
             if _is_sleep(file):
                 yield from each(file.name, load_entries(file), self._sleep, self._report)
             elif is_json_with(file, ACTIVITIES):
-                entries = [entry for part in load_entries(file) for entry in part[ACTIVITIES]]
+                entries = (entry for part in load_entries(file) for entry in part[ACTIVITIES])
                 yield from each(file.name, entries, self._workout, self._report)
 
     def _day(self, entry: JsonObject) -> Iterator[Event]:

@@ -21,7 +21,7 @@ def claims(file: File) -> bool:
 
 
 def read(file: File, context: Context) -> Iterator[Daily]:
-    days = each(file.name, load_entries(file), _cycle, context.report)
+    days = list(each(file.name, load_entries(file), _cycle, context.report))
     ever = any(day.values.get(CONTRACEPTION) for day in days)
     return (day for day in days if ever or CONTRACEPTION not in day.values)
 

@@ -1,19 +1,24 @@
 """One list for each type of record. Times are UTC and no zone is sent, so the member's is used."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from devices.clocks import after
-from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Workout
-from devices.reading.entries import BadEntry, JsonObject, each
+from devices.events import MEAL, TOTAL_SECONDS, Daily, Event, Reading, Readings, Workout
+from devices.reading.entries import BadEntry, JsonObject, each, in_batches, list_in
 from devices.reading.periods import period_between, period_days
-from devices.reading.pushes import list_in
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
 from devices.reading.stages import Stage, StageRecord, sleep_session
-from devices.reading.stamps import stamp
+from devices.reading.stamps import offsets_in_zone, stamp
 from devices.reading.workout_facts import number
+from devices.records import grouped
 from devices.sources.apple_health.samples import MEAL_KCAL
 from devices.sources.hc_webhook.window import whole_days
 
@@ -29,20 +34,28 @@ _NAMES = {
 STAGES = {name: stage for stage, names in _NAMES.items() for name in names}
 
 
-def read(body: JsonObject, context: Context) -> Iterator[Event]:
-    if not body.keys() & {"timestamp", *READERS}:
+def read(body: Mapping[str, Any], context: Context) -> Iterator[Event]:
+    if not body.keys() & {"timestamp", "steps", *READERS}:
         raise Unreadable('This is not from HC Webhook: it has no "timestamp" and none of its lists.')
     if body.get("test"):
         context.report.note("The app's test arrived. Its made-up data was not stored.")
         return
+    zone, report = context.timezone, context.report
+    batches = in_batches("steps", list_in(body, "steps"), partial(_steps, zone=zone), report)
+    yield from whole_days(chain.from_iterable(batches), body.get("timestamp"), report)
     for name, reader in READERS.items():
-        events = each(name, list_in(body, name), partial(reader, zone=context.timezone), context.report)
-        yield from whole_days(events, body.get("timestamp"), context.report) if name == "steps" else events
+        yield from each(name, list_in(body, name), partial(reader, zone=zone), report)
 
 
-def _steps(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
-    start, seconds = _interval(record, zone)
-    yield Reading("steps", start, float(record["count"]), _device(record), seconds)
+def _steps(records: list[JsonObject], zone: tzinfo) -> list[Readings]:
+    at, seconds = _intervals(records)
+    counts = [float(record["count"]) for record in records]
+    points = np.column_stack((at, seconds, counts, offsets_in_zone(at, zone)))
+    apps: dict[str, int] = {}
+    numbers = np.array([apps.setdefault(_device(record), len(apps)) for record in records], float)
+    return [
+        Readings("steps", rows, app) for app, (_, rows) in zip(apps, grouped(points, numbers), strict=True)
+    ]
 
 
 def _sleep(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
@@ -108,10 +121,20 @@ def _time(text: str, zone: tzinfo) -> datetime:
 
 
 def _interval(record: JsonObject, zone: tzinfo) -> tuple[datetime, int]:
-    start, end = _time(record["start_time"], zone), _time(record["end_time"], zone)
-    if not 0 <= (seconds := int(end.timestamp()) - int(start.timestamp())) <= LONGEST_SECONDS:
+    _, (seconds,) = _intervals([record])
+    return _time(record["start_time"], zone), int(seconds)
+
+
+def _intervals(records: list[JsonObject]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """When each starts and how long it lasts, in whole seconds."""
+    starts, ends = (
+        np.trunc([stamp(record[edge], UTC).timestamp() for record in records])
+        for edge in ("start_time", "end_time")
+    )
+    seconds = ends - starts
+    if seconds.min() < 0 or seconds.max() > LONGEST_SECONDS:
         raise BadEntry("A record ends before it starts, or more than a day after")
-    return start, seconds
+    return starts, seconds
 
 
 def _device(record: JsonObject) -> str:
@@ -119,7 +142,6 @@ def _device(record: JsonObject) -> str:
 
 
 READERS = {
-    "steps": _steps,
     "sleep": _sleep,
     "exercise": _exercise,
     "resting_heart_rate": _resting_hr,

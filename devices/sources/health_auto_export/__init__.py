@@ -1,11 +1,12 @@
 """Health Auto Export, an iPhone app that posts what Apple Health holds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from devices.events import Event, Workout
-from devices.reading.entries import JsonObject, each, is_json_with
-from devices.reading.pushes import PhoneApp, list_in
+from devices.reading.entries import JsonObject, each, is_json_with, list_in
+from devices.reading.pushes import PhoneApp
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File, Source
 from devices.reading.workout_facts import metres, number
@@ -28,12 +29,12 @@ def _is_json(file: File) -> bool:
 
 
 def read(
-    body: JsonObject, context: Context, complete: Complete = lambda stretches: stretches
+    body: Mapping[str, Any], context: Context, complete: Complete = lambda stretches: stretches
 ) -> Iterator[Event]:
-    if not isinstance(data := body.get("data"), dict):
+    if not isinstance(data := body.get("data"), Mapping):
         raise Unreadable('This is not from Health Auto Export: it has no "data" object.')
     for series in list_in(data, "metrics"):
-        if not isinstance(series, dict) or not isinstance(series.get("name"), str):
+        if not isinstance(series, Mapping) or not isinstance(series.get("name"), str):
             raise Unreadable('Each of "metrics" must be an object with a "name".')
         name, points, unit = (
             series["name"].strip(),
@@ -49,7 +50,7 @@ def read(
         start, end = (local_time(entry[edge], context.timezone) for edge in ("start", "end"))
         seconds = entry.get("duration") or end.timestamp() - start.timestamp()  # version 1 has no duration
         distance, rate = (
-            field if isinstance(field := entry.get(name), dict) else {}
+            field if isinstance(field := entry.get(name), Mapping) else {}
             for name in ("distance", "avgHeartRate")
         )
         yield Workout(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime, tzinfo
+from functools import lru_cache
 
 from devices.events import PHONE, WATCH
 from devices.reading.entries import BadEntry, JsonObject
@@ -17,8 +18,13 @@ def local_time(text: str, home: tzinfo) -> datetime:
 
 
 def device_of(point: JsonObject) -> str:
+    return _best_device(point.get("source") or "")
+
+
+@lru_cache(maxsize=256)
+def _best_device(source: str) -> str:
     """The best of those that `source` names, since their order and company change from push to push."""
-    names = (point.get("source") or "").replace("\0", "").split("|")  # PostgreSQL's text cannot hold it
+    names = source.replace("\0", "").split("|")  # PostgreSQL's text cannot hold it
     return min((named_device("", name) for name in names), key=preference)
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 
 from devices.clocks import minutes_between
@@ -22,7 +22,9 @@ Stretches = Mapping[str, list[StageRecord]]  # by device
 Complete = Callable[[Stretches], Stretches]  # adds what else is known of the same nights
 
 
-def read_sleep(points: list[JsonObject], unit: str, context: Context, complete: Complete) -> Iterator[Sleep]:
+def read_sleep(
+    points: Iterable[JsonObject], unit: str, context: Context, complete: Complete
+) -> Iterator[Sleep]:
     stretches: defaultdict[str, list[StageRecord]] = defaultdict(list)
     unknown: defaultdict[str, list[int]] = defaultdict(list)  # the edges of stretches of an unknown stage
 

@@ -1,7 +1,7 @@
 """One JSON object of lists. Each list is read as the table that it would be in the account export."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -32,8 +32,14 @@ def claims(file: File) -> bool:
 def read(file: File, context: Context) -> Iterator[Event]:
     (export,) = load_entries(file)
     for name, read_table in READERS.items():
-        entries = [entry if isinstance(entry, dict) else {} for entry in export.get(name) or ()]
+        entries = [_cells(entry) for entry in export.get(name) or ()]
         yield from read_table(table_of(f"{file.name}, {name}", entries, context), context)
+
+
+def _cells(entry: object) -> dict[str, object]:
+    """Without the lists of samples, which are most of an export and are not read."""
+    fields = entry.items() if isinstance(entry, Mapping) else ()
+    return {key: value if isinstance(value, str | int | float | None) else [] for key, value in fields}
 
 
 def table_of(name: str, entries: list[dict[str, object]], context: Context) -> Table:
