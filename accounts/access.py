@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from accounts.models import Access, Member, User
+from accounts.reads import read
 from accounts.selectors import AnyModel, coached_by, visible_to
 from accounts.storage_faults import skipped_if_full
 
@@ -19,7 +20,14 @@ ACTS = (SENT_FILE, UNDID_IMPORT)
 
 
 def member_of(user: AbstractBaseUser | AnonymousUser) -> Member | None:
+    if isinstance(user, User) and not (link := User._meta.get_field("member")).is_cached(user):
+        link.set_cached_value(user, _member_of.first(user))
     return getattr(user, "member", None)
+
+
+@read
+def _member_of(user: User) -> QuerySet[Member]:
+    return Member.objects.filter(user=user)
 
 
 def as_user(request: HttpRequest) -> User:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Hold, Invitation, Member, User
+from accounts.reads import read_standing
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -58,8 +59,13 @@ def called(search: str, among: QuerySet[Member]) -> Q:
 
 def coach_of(member: Member) -> User | None:
     """The coach who may see this member now, if there is one."""
-    coach = member.coach
-    return coach if coach and coached_by(coach).filter(pk=member.pk).exists() else None
+    coach = _coach_shared_with.first(member)
+    return coach if coach and coach.pk == member.coach_id else None
+
+
+@read_standing
+def _coach_shared_with(member: Member) -> QuerySet[User]:
+    return User.objects.filter(is_coach=True, pk__in=coached().filter(pk=member.pk).values("coach"))
 
 
 def coach_shown(member: Member, kind: Kind) -> User | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -56,8 +57,11 @@ class ZonesByDate(ZoneInfo):
 
 
 def zones_by_date(present: str, former: FormerZones) -> ZoneInfo:
-    if not former:
-        return ZoneInfo(present)
+    return _with_moves(present, tuple(map(tuple, former))) if former else ZoneInfo(present)
+
+
+@lru_cache(maxsize=1024)  # making one reads the zone's file
+def _with_moves(present: str, former: FormerZones) -> ZoneInfo:
     zones = ZonesByDate.no_cache(present)
     zones.present, zones.former, zones.moves = ZoneInfo(present), former, []
     for (name, until, *night), (following, *_) in pairwise([*former, [present]]):

@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.access import member_of
 from accounts.endings import WouldEnd
+from accounts.reads.memory import remembering
 from accounts.refusal import Refused
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -28,11 +29,11 @@ def never_stored(view: View) -> View:
 
 
 def local_time(view: View) -> View:
-    """Members see times in their own zone, and staff in the practice's."""
+    """Members see times in their own zone, and staff in the practice's. Reads are remembered from here in."""
 
     def respond(request: HttpRequest) -> HttpResponse:
         member = member_of(request.user)
-        with timezone.override(member.zone if member else None):
+        with timezone.override(member.zone if member else None), remembering():
             return view(request)
 
     return respond

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from django.db import connection, models
 
+from accounts.reads.memory import forget_table
+
 T = TypeVar("T")
 BATCH = 900  # short enough for one SQLite statement, and for pages not to wait on the write lock
 
@@ -12,6 +14,7 @@ BATCH = 900  # short enough for one SQLite statement, and for pages not to wait 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     if not rows:
         return
+    forget_table(model._meta.db_table)  # nothing watches a COPY
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
     with connection.cursor() as cursor:

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from django.apps import apps
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from accounts.models import Member
+from accounts.reads import now, read_standing, remembered
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.state import still_open
 
@@ -19,13 +19,23 @@ if TYPE_CHECKING:
 def released_to(member: Member) -> QuerySet[Recommendation]:
     """A recommendation exists only once a coach has approved it."""
     return Recommendation.objects.filter(
-        member=member, released_at__lte=timezone.now(), withdrawn_at=None
+        member=member, released_at__lte=now(), withdrawn_at=None
     ).select_related("coach", "member")
 
 
 def open_advice(member: Member) -> QuerySet[Recommendation]:
     """What the member is working on: released, and neither turned down nor over."""
     return still_open(released_to(member))
+
+
+@read_standing
+def _open_advice(member: Member) -> QuerySet[Recommendation]:
+    return open_advice(member).select_related(None).select_related("coach")
+
+
+@remembered
+def open_advice_list(member: Member) -> list[Recommendation]:
+    return _open_advice(member)
 
 
 def shared_follow_ups(member: Member) -> QuerySet["FollowUp"]:
@@ -45,5 +55,5 @@ def shared_looks(member: Member) -> QuerySet["Look"]:
 
 def released_weeks(member: Member) -> QuerySet["WeeklyReview"]:
     """Those that a coach has sent, latest first."""
-    sent = member.weekly_reviews.filter(released_at__lte=timezone.now(), withdrawn_at=None)
+    sent = member.weekly_reviews.filter(released_at__lte=now(), withdrawn_at=None)
     return sent.select_related("coach")

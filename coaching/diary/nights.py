@@ -1,15 +1,38 @@
 """Which night a check-in is about. Every sleep ends on the calendar date after its own."""
 
 from datetime import date, datetime, timedelta
+from typing import Any
 
-from django.db.models import Min
+from django.db.models import QuerySet
 
 from accounts.models import Member
+from accounts.reads import read_dates, read_standing
+from coaching.diary.models import CheckIn
 from devices.clocks import ONE_DAY
+from devices.selectors import days_between
 from devices.selectors.schedule import Schedule
 
 SHORT_SLEEP = timedelta(hours=3)  # this long after their bedtime, whoever opens Cairn has probably slept
 OFFERED_BACK = timedelta(days=6)  # any earlier night is hard to recall, and shares its weekday with a newer
+
+
+@read_dates
+def check_ins_between(member: Member, first: date, last: date) -> QuerySet[CheckIn]:
+    return member.check_ins.filter(date__range=(first, last))
+
+
+def check_in_on(member: Member, day: date) -> CheckIn | None:
+    return check_ins_between.first(member, day, day)
+
+
+@read_standing
+def first_check_in(member: Member) -> QuerySet[CheckIn, date]:
+    return member.check_ins.order_by("date").values_list("date", flat=True)[:1]
+
+
+@read_standing
+def _first_entry(member: Member) -> QuerySet[Any, Any]:
+    return member.entries.filter(date__isnull=False).order_by("date").values_list("date", flat=True)[:1]
 
 
 def latest_night(member: Member, now: datetime) -> date:
@@ -19,24 +42,20 @@ def latest_night(member: Member, now: datetime) -> date:
 
 def has_slept(member: Member, night: date, now: datetime) -> bool:
     schedule = Schedule(member)
-    return (
-        now >= min(schedule.sleep(night)[0] + SHORT_SLEEP, schedule.day_starts(night + ONE_DAY))
-        or member.days.filter(date=night, values__has_key="wake_time").exists()
+    return now >= min(schedule.sleep(night)[0] + SHORT_SLEEP, schedule.day_starts(night + ONE_DAY)) or any(
+        "wake_time" in row.values for row in days_between(member, night, night, with_excluded=True)
     )
 
 
 def day_under_way(member: Member, now: datetime) -> date:
     """A check-in starts the new day, however early it is."""
     night = latest_night(member, now)
-    return (
-        night + ONE_DAY if member.check_ins.filter(date=night).exists() else Schedule(member).waking_date(now)
-    )
+    return night + ONE_DAY if check_in_on(member, night) else Schedule(member).waking_date(now)
 
 
 def missed_nights(member: Member, before: date) -> list[date]:
     """Newest first, and none from before they began to check in or to log."""
-    firsts = (rows.aggregate(first=Min("date"))["first"] for rows in (member.check_ins, member.entries))
-    first = max(min(filter(None, firsts), default=before), before - OFFERED_BACK)
-    done = set(member.check_ins.filter(date__gte=first).values_list("date", flat=True))
+    first = max(min([*first_check_in(member), *_first_entry(member)], default=before), before - OFFERED_BACK)
+    done = {told.date for told in check_ins_between(member, first, before)}
     nights = (before - timedelta(back) for back in range(1, (before - first).days + 1))
     return [night for night in nights if night not in done]

@@ -6,17 +6,19 @@ from statistics import fmean
 
 from accounts.kinds import OPT_IN
 from accounts.models import Member
-from coaching.advice.gate import open_advice
+from coaching.advice.gate import open_advice_list
 from coaching.trials.selectors.current import under_test
 from devices.metrics import Combine, is_yes_no, metric
 from devices.models.measures import Asking
 from devices.own_measures import own_among
+from devices.selectors import days_between
+from devices.selectors.measures import askings_of
 
 
 def asked_every(member: Member, day: date) -> dict[str, int]:
     """By measure, the days from one asking to the next. Advice and experiments need theirs daily."""
-    askings = list(member.askings.values_list("measure__name", "every", "declined"))
-    followed = [name for pair in open_advice(member).values_list("habit", "outcome") for name in pair]
+    askings = askings_of(member)
+    followed = [name for advice in open_advice_list(member) for name in (advice.habit, advice.outcome)]
     if experiment := under_test(member, day):
         followed += [experiment.lever.habit, experiment.outcome]
     every = {name: every for name, every, _ in askings} | dict.fromkeys(followed, Asking.Every.DAY)
@@ -33,8 +35,8 @@ def due_on(member: Member, day: date) -> list[str]:
     due = []
     for name, every in asked_every(member, day).items():
         near = (day - timedelta(every - 1), day + timedelta(every - 1))
-        others = member.days.filter(date__range=near, values__has_key=name).exclude(date=day)
-        if every == Asking.Every.DAY or not others.exists():
+        others = (row for row in days_between(member, *near, with_excluded=True) if row.date != day)
+        if every == Asking.Every.DAY or not any(name in row.values for row in others):
             due.append(name)
     return due
 

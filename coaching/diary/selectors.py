@@ -4,30 +4,34 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from statistics import median_low
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.kinds import Kind
 from accounts.models import Member, User
+from accounts.reads import Wanted, read, read_ahead, read_standing, remembered, standing
 from accounts.selectors import kinds_shown
-from coaching.advice.gate import open_advice
+from coaching.advice.gate import open_advice_list
 from coaching.diary.habits import can_confirm, habit_of, waits_for_check_in
 from coaching.diary.measures import MEASURES, AskedMeasure, asked_measure
 from coaching.diary.models import CheckIn, CheckInSettings, usual_habits, usual_measures
+from coaching.diary.nights import check_in_on, check_ins_between, first_check_in
 from coaching.diary.own_measures import day_value, due_on
 from coaching.goals.selectors import goal_metrics
 from coaching.questions.selectors import needed_by_question
-from coaching.trials.models import LIVE
-from coaching.trials.selectors.current import under_test
+from coaching.trials.selectors.current import live_experiments, under_test
 from devices.clocks import clock_of, minutes_of
 from devices.events import MEAL
 from devices.merging import REACH, merge
 from devices.metrics import NIGHT_METRICS, in_order
+from devices.models import Ledger
 from devices.own_measures import is_own
-from devices.selectors import counted_days, stored_records
-from devices.selectors.schedule import Schedule, open_schedule
+from devices.selectors import counted_days, day_texts, entries_between, events_between, stored_ledger
+from devices.selectors.schedule import DEFAULT_BEDTIME, Schedule, open_schedule, schedules_of
 from devices.services import journal
-from devices.services.days import ledger_of, source_order
+from devices.services.days import source_order, widened
 from insights.selectors.bedtime import estimate_bedtime
 
 NIGHT = ("bedtime", "wake_time", "sleep_minutes")
@@ -56,11 +60,27 @@ class Questions:
 
 
 def settings_of(member: Member) -> CheckInSettings:
-    return CheckInSettings.objects.filter(member=member).first() or CheckInSettings(member=member)
+    return _settings.first(member) or CheckInSettings(member=member)
 
 
-def questions(member: Member, day: date, first_visit: datetime | None = None) -> Questions:
-    saved, recorded = member.check_ins.filter(date=day).first(), _recorded(member, day)
+@read_standing
+def _settings(member: Member) -> QuerySet[CheckInSettings]:
+    return CheckInSettings.objects.filter(member=member)
+
+
+def reads_of_questions(member: Member, day: date) -> list[Wanted]:
+    """For `read_ahead`."""
+    week, near = widened((day, day), RECENT), widened((day, day), REACH)
+    by_week = (each.of(member, *week) for each in (check_ins_between, entries_between, day_texts))
+    return [*standing(member), *by_week, events_between.of(member, *near), _diaries_before.of(member, day)]
+
+
+def questions(
+    member: Member, day: date, first_visit: datetime | None = None, *, answered: bool = False
+) -> Questions:
+    """Once they are `answered`, no bedtime is estimated, since nobody would see it."""
+    read_ahead(*reads_of_questions(member, day))
+    saved, recorded = check_in_on(member, day), _recorded(member, day)
     measured = {name: recorded[name] for name in NIGHT if name in recorded}
     wake_time, likely = _wake_time(member, day, measured, first_visit), None
     four_times = bool(saved and saved.got_up is not None) or _is_scheduled(member, day)
@@ -76,6 +96,8 @@ def questions(member: Member, day: date, first_visit: datetime | None = None) ->
         )
     elif "bedtime" in measured:
         bedtime = clock_of(measured["bedtime"])
+    elif answered:
+        bedtime = clock_of(DEFAULT_BEDTIME)
     else:
         estimate = estimate_bedtime(member, day, minutes_of(wake_time))
         bedtime, low, high = (
@@ -126,11 +148,18 @@ def questions_ahead(member: Member, day: date) -> Questions:
     )
 
 
+@read_standing
+def first_nights(member: Member) -> QuerySet[Any, date]:
+    """Up to four weeks of them, which is all that anyone counts."""
+    nights = counted_days(member).filter(values__has_any_keys=sorted(NIGHT_METRICS))
+    return nights.values_list("date", flat=True)[:28]
+
+
 def came_for_other_things(member: Member, day: date) -> bool:
     """They have over a week of days with no night among them, and nothing of theirs needs a check-in."""
-    days = counted_days(member)
-    if member.check_ins.exists() or days.filter(values__has_any_keys=sorted(NIGHT_METRICS)).exists():
+    if first_check_in(member) or first_nights(member):
         return False
+    days = counted_days(member)
     if days.count() <= RECENT or not days.filter(values__has_any_keys=NOT_OF_THE_NIGHT).exists():
         return False
     return not (
@@ -140,16 +169,16 @@ def came_for_other_things(member: Member, day: date) -> bool:
         or set(goal_metrics(member)).difference(NOT_OF_THE_NIGHT)
         or settings_of(member).remind
         or under_test(member, day)
-        or open_advice(member).exclude(habit="").exists()
+        or any(advice.habit for advice in open_advice_list(member))
     )
 
 
 def not_counted(member: Member, day: date) -> list[str]:
     """What that day's log holds and its data lacks, until the member says that it was all."""
-    told = member.check_ins.filter(date=day).first()
+    told = check_in_on(member, day)
     if told and told.complete:
         return []
-    logged = dict.fromkeys(member.entries.filter(date=day).values_list("metric", flat=True))
+    logged = dict.fromkeys(entry.metric for entry in entries_between(member, day, day))
     confirmed = told.habits if told else {}
     return [habit_of(name).label for name in logged if waits_for_check_in(name) and name not in confirmed]
 
@@ -165,18 +194,18 @@ def notes_for(viewer: User, member: Member, span: tuple[date, date]) -> dict[dat
 
 def _is_scheduled(member: Member, day: date) -> bool:
     """The diary goes on while a schedule is paused."""
-    return any(
-        each.covers(day) or (each.is_open and each.first <= day) for each in member.sleep_schedules.all()
-    )
+    return any(each.covers(day) or (each.is_open and each.first <= day) for each in schedules_of(member))
 
 
+@remembered
 def _tracked(member: Member) -> set[str]:
     """What they chose, and what their goals and their question need. A question replaces the defaults."""
     chosen, needed = settings_of(member), needed_by_question(member)
     names = {*chosen.habits, *chosen.measures}
     if needed and names == {*usual_habits(), *usual_measures()}:
-        followed = (open_advice(member), member.experiments.filter(state__in=LIVE))
-        names &= {name for rows in followed for name in rows.values_list("outcome", flat=True)}
+        names &= {each.outcome for each in open_advice_list(member)} | {
+            each.outcome for each in live_experiments(member)
+        }
     # Whom to ask for the practice's own measures, and how often, is the coach's choice.
     return names | {name for name in (*needed, *goal_metrics(member)) if not is_own(name)}
 
@@ -187,17 +216,15 @@ def _measures(names: set[str]) -> list[AskedMeasure]:
 
 def _own_logged(member: Member, day: date) -> dict[str, float]:
     logged = defaultdict(list)
-    for name, amount in member.entries.filter(date=day).values_list("metric", "amount"):
-        logged[name].append(amount)
+    for entry in entries_between(member, day, day):
+        logged[entry.metric].append(entry.amount)
     return {name: day_value(name, amounts) for name, amounts in logged.items() if is_own(name)}
 
 
 def _recorded(member: Member, day: date) -> dict[str, float]:
     """The day as it would be without the log and the check-in."""
-    span = (day - timedelta(REACH), day + timedelta(REACH))
-    own = set(journal.events_of(member).filter(date__range=span).values_list("pk", flat=True))
-    records = [record for pk, record in stored_records(member, span).items() if pk not in own]
-    merged = merge(records, order=source_order(ledger_of(member))) if records else {}
+    records = journal.others_records(member, widened((day, day), REACH))
+    merged = merge(records, order=source_order(stored_ledger.first(member) or Ledger())) if records else {}
     return merged[day].values if day in merged else {}
 
 
@@ -212,19 +239,22 @@ def _wake_time(member: Member, day: date, measured: dict[str, float], first_visi
 def _usual_diary(member: Member, day: date) -> dict[str, float]:
     """Empty until the member has answered once: a guess of ours must not pass for their word."""
     answers = defaultdict(list)
-    for diary in (
-        member.check_ins.filter(date__lt=day).order_by("-date").values_list("diary", flat=True)[:RECENT]
-    ):
+    for diary in _diaries_before(member, day):
         for name, value in diary.items():
             answers[name].append(value)
     return {name: median_low(values) for name, values in answers.items()}
 
 
+@read
+def _diaries_before(member: Member, day: date) -> QuerySet[CheckIn, Any]:
+    return member.check_ins.filter(date__lt=day).order_by("-date").values_list("diary", flat=True)[:RECENT]
+
+
 def _habits(member: Member, day: date, saved: CheckIn | None, recorded: dict[str, float]) -> dict[str, float]:
     logged: defaultdict[str, float] = defaultdict(float)
-    for name, amount in member.entries.filter(date=day).values_list("metric", "amount"):
-        logged[name] += amount
-    tracked = {*_tracked(member), *open_advice(member).values_list("habit", flat=True)}
+    for entry in entries_between(member, day, day):
+        logged[entry.metric] += entry.amount
+    tracked = {*_tracked(member), *(advice.habit for advice in open_advice_list(member))}
     if experiment := under_test(member, day):
         tracked.add(experiment.lever.habit)
     asked = set(

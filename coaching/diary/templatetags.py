@@ -16,7 +16,7 @@ from coaching.diary.views.outbox import owner_mark
 from coaching.good_nights.selectors import hidden_from
 from devices.clocks import ONE_DAY, minutes_of
 from devices.metrics import PERIOD, is_tag, metric
-from devices.selectors import units_of
+from devices.selectors import entries_between, units_of
 
 register = template.Library()
 register.filter(owner_mark)
@@ -72,8 +72,8 @@ def morning_after(night: date) -> date:
 
 @register.inclusion_tag("coaching/diary/entries.html")
 def logged(member: Member, day: date) -> dict[str, Any]:
-    spellings = settings_of(member).spellings
-    shown = member.entries.filter(date=day).exclude(metric__in=hidden_from(member))
+    spellings, hidden = settings_of(member).spellings, hidden_from(member)
+    shown = (entry for entry in entries_between(member, day, day) if entry.metric not in hidden)
     entries = [(entry, habit_of(entry.metric, spellings, imperial=member.imperial)) for entry in shown]
     return {
         "member": member,

@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from statistics import fmean, median_low
 
+from django.db.models import QuerySet
+
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
+from accounts.reads import read_standing
 from accounts.selectors import kinds_shown
 from coaching.goals.levels import bound_text, is_weekly, level_text, near
 from coaching.goals.models import Goal
 from coaching.good_nights.selectors import hidden_from
 from devices.metrics import YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
-from devices.selectors import DayRow, counted_days, finished_days, rows_of, units_of
+from devices.selectors import DayRow, counted_days, days_between, rows_of, units_of
+from devices.selectors.finished import last_finished
 from devices.units import Units
 
 WEEK, FOUR_WEEKS = timedelta(7), timedelta(28)
@@ -71,9 +75,14 @@ class Progress:
         )
 
 
+@read_standing
+def goals_of(member: Member) -> QuerySet[Goal]:
+    return member.goals.all()
+
+
 def goals_within(member: Member, kinds: Kind) -> list[Goal]:
     """Even the words of a goal with a number tell of its metric, so without that kind it is left out."""
-    return [goal for goal in member.goals.all() if not goal.metric or metric(goal.metric).needs in kinds]
+    return [goal for goal in goals_of(member) if not goal.metric or metric(goal.metric).needs in kinds]
 
 
 def goals_seen(member: Member, by: User) -> list[Goal]:
@@ -89,7 +98,7 @@ def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = N
     if not goals:
         return []
     first = min(goal.set_on or date.max for goal in goals) - 2 * FOUR_WEEKS
-    rows = rows_of(finished_days(member).filter(date__range=(first, until or date.max)))
+    rows = days_between(member, first, min(until or date.max, last_finished(member)))
     return [_progress(goal, rows, units_of(member)) for goal in goals]
 
 

@@ -6,7 +6,7 @@ from django.template import Context
 from accounts.access import as_user
 from accounts.models import Member
 from coaching.goals.picture import track_of
-from coaching.goals.selectors import goals_seen, progress_seen
+from coaching.goals.selectors import goals_of, goals_seen, progress_seen
 
 register = template.Library()
 register.filter(track_of)
@@ -25,4 +25,4 @@ def goal_progress(context: Context, member: Member) -> object:
 
 @register.simple_tag
 def goals_in_words(member: Member) -> object:
-    return list(member.goals.filter(reached=False, metric=""))
+    return [goal for goal in goals_of(member) if not goal.reached and not goal.metric]

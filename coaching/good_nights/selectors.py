@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 import numpy as np
+from django.db.models import QuerySet
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from accounts.reads import read_standing
 from coaching.good_nights.models import ScoreChoices
 from devices.daytable import DayTable, Floats
 from devices.selectors import recent_table
@@ -59,7 +61,12 @@ class GoodNights:
 
 
 def score_choices(member: Member) -> ScoreChoices:
-    return ScoreChoices.objects.filter(member=member).first() or ScoreChoices(member=member)
+    return _choices.first(member) or ScoreChoices(member=member)
+
+
+@read_standing
+def _choices(member: Member) -> QuerySet[ScoreChoices]:
+    return ScoreChoices.objects.filter(member=member)
 
 
 def scores_hidden(member: Member) -> bool:

@@ -5,10 +5,11 @@ from datetime import date
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from accounts.kinds import OPT_IN, Kind
 from accounts.models import Member, User
+from accounts.reads import read, read_ahead, read_standing, remembered
 from accounts.selectors import beyond_consent, coach_of, of_coach, within_consent
 from coaching.advice.gate import released_to, shared_looks
 from coaching.advice.models import Recommendation
@@ -16,11 +17,11 @@ from coaching.goals.selectors import goal_metrics, recorded_lately
 from coaching.questions.models import Look, MemberQuestion
 from coaching.questions.words import habit_words, has_two_sides, question_text
 from coaching.trials.models import LIVE, Experiment
-from coaching.trials.selectors.proposals import offered, permitted
+from coaching.trials.selectors.proposals import offered, permits
 from coaching.trials.selectors.stretch import Stretch
 from devices.metrics import YES_NO_OF
 from devices.own_measures import is_own
-from devices.selectors import finished_days, latest_date
+from devices.selectors import counted_days, latest_date
 from insights.catalogue.levers import LEVERS_BY_KEY, Lever
 from insights.catalogue.outcomes import ASLEEP, AWAKE, AWAKENINGS, LATENCY, OUTCOMES
 
@@ -103,10 +104,16 @@ def options(member: Member) -> list[Option]:
     return sorted(found, key=lambda each: (not each.fits, each.lever.key not in LEVERS_BY_KEY))
 
 
+@read_standing
+def _shared_question(member: Member) -> QuerySet[MemberQuestion]:
+    return within_consent(member.questions.filter(closed=False))
+
+
+@remembered
 def open_question(member: Member) -> MemberQuestion | None:
     """It rests while its data is not shared, or a restriction or the catalogue rules its habit out."""
-    question = within_consent(member.questions.filter(closed=False)).first()
-    if question and coach_of(member) and question.outcome in permitted(member).get(question.lever, ()):
+    question = _shared_question.first(member)
+    if question and coach_of(member) and permits(member, question.lever, question.outcome):
         return question
     return None
 
@@ -124,20 +131,48 @@ def needed_by_question(member: Member) -> set[str]:
 def standing_of(member: Member) -> Standing | None:
     if not (question := open_question(member)):
         return None
-    # A rule can rest on more kinds than the question does.
-    shared = within_consent(released_to(member))
-    rules = shared.filter(lever=question.lever_key, outcome=question.outcome).exclude(review=None)
-    test = _experiments(member, question.lever_key, question.outcome, question.asked_on).order_by("pk").last()
-    look = shared_looks(member).filter(question=question).select_related("coach").last()
-    return Standing(question, tallies(question), look, rules.defer("chart").first(), test)
+    read_ahead(*(each.of(member, question) for each in (_look, _rule, _test)), _first_day.of(member))
+    look, rule, test = (
+        _look.first(member, question),
+        _rule.first(member, question),
+        _test.first(member, question),
+    )
+    return Standing(question, tallies(question), look, rule, test)
+
+
+@read
+def _look(member: Member, question: MemberQuestion) -> QuerySet[Look]:
+    return shared_looks(member).filter(question=question).select_related("coach").reverse()[:1]
+
+
+@read
+def _rule(member: Member, question: MemberQuestion) -> QuerySet[Recommendation]:
+    """A rule can rest on more kinds than the question does."""
+    lever, outcome = (_stored(question, name) for name in ("lever_key", "outcome"))
+    rules = within_consent(released_to(member)).filter(lever=lever, outcome=outcome).exclude(review=None)
+    return rules.defer("chart")[:1]
+
+
+@read
+def _test(member: Member, question: MemberQuestion) -> QuerySet[Experiment]:
+    about = (_stored(question, name) for name in ("lever_key", "outcome", "asked_on"))
+    return _experiments(member, *about).order_by("-pk")[:1]
+
+
+@read
+def _first_day(member: Member) -> QuerySet[Any, date]:
+    return counted_days(member).order_by("date").values_list("date", flat=True)[:1]
+
+
+def _stored(question: MemberQuestion, field: str) -> Subquery:
+    return Subquery(MemberQuestion.objects.filter(pk=question.pk).values(field))
 
 
 def tallies(question: MemberQuestion) -> list[Tally]:
     """The nights for which both the habit and the outcome are known, the healthy side first."""
     member, lever, habit = question.member, question.lever, np.array([])
     if last := latest_date(member):
-        dates = finished_days(member).order_by("date").values_list("date", flat=True)
-        first = max(dates[0], date.fromordinal(last.toordinal() - MINED_DAYS + 1))
+        first = max(_first_day(member)[0], date.fromordinal(last.toordinal() - MINED_DAYS + 1))
         stretch = Stretch(member, first, last)
         levels = stretch.levels(lever)
         habit = levels[np.isfinite(levels) & np.isfinite(stretch.nights(question.outcome))]

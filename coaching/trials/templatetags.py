@@ -2,13 +2,15 @@ from datetime import date, timedelta
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 from django.template import Context
 from django.utils import timezone
 
 from accounts.models import Member
-from coaching.advice.gate import shared_experiments, shared_follow_ups
+from accounts.reads import read_standing
+from coaching.advice.gate import shared_follow_ups
 from coaching.trials.models import Experiment, FollowUp
-from coaching.trials.selectors.current import experiments_for, live_experiment, questions
+from coaching.trials.selectors.current import experiments_for, live_experiment, questions, shared_results
 from devices.selectors import units_of
 from insights.catalogue.experiments import testable
 from insights.catalogue.levers import lever_of
@@ -42,14 +44,19 @@ def aim_of(experiment: Experiment) -> str:
     return trials.asked(experiment.lever, experiment.target, units_of(experiment.member))
 
 
+@read_standing
+def _follow_ups_shared(member: Member) -> QuerySet[FollowUp, Any]:
+    return shared_follow_ups(member).order_by("-shared_at").values_list("shared_at", flat=True)[:1]
+
+
 @register.inclusion_tag("coaching/trials/notes.html")
 def trial_notes(member: Member, today: date) -> dict[str, Any]:
     """For the plan: a proposal, fresh results, and what Cairn has to ask."""
     experiment, since = live_experiment(member), timezone.now() - NEWS
-    shared = (shared_follow_ups(member), shared_experiments(member))
+    shared = [*_follow_ups_shared(member), *(each.shared_at for each in shared_results(member))]
     return {
         "proposed": experiment if experiment and experiment.state == Experiment.State.PROPOSED else None,
-        "has_news": any(results.filter(shared_at__gt=since).exists() for results in shared),
+        "has_news": any(at and at > since for at in shared),
         "questions": questions(member, today),
     }
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.kinds import NOTHING, OPT_IN, Kind
 from accounts.models import Member, User
+from accounts.reads import read_standing
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.gate import released_weeks
 from coaching.weeks.models import WeeklyReview
@@ -28,8 +29,14 @@ def waiting_weeks(coach: User) -> QuerySet[WeeklyReview]:
 
 
 def unread_week(member: Member) -> WeeklyReview | None:
-    latest = released_weeks(member).filter(released_at__gt=timezone.now() - timedelta(7)).first()
-    return latest if latest and not latest.read_at else None
+    latest = _latest_week.first(member)
+    is_new = latest and latest.released_at and latest.released_at > timezone.now() - timedelta(7)
+    return latest if latest and is_new and not latest.read_at else None
+
+
+@read_standing
+def _latest_week(member: Member) -> QuerySet[WeeklyReview]:
+    return released_weeks(member)[:1]
 
 
 def reviewed_kinds(member: Member) -> Kind:

@@ -4,6 +4,7 @@ from django.db import models
 
 from accounts.kinds import Kind
 from accounts.models import Member, User
+from accounts.reads import read
 from devices.own_measures import NAME_LENGTH, OWN_PREFIX, OwnMeasure
 
 
@@ -72,4 +73,9 @@ class Asking(models.Model):
 
 
 def stored_measures() -> Iterator[OwnMeasure]:
-    return (measure.definition for measure in Measure.objects.all())
+    return (measure.definition for measure in _measures.fresh())
+
+
+@read
+def _measures() -> models.QuerySet[Measure]:
+    return Measure.objects.all()

@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 from django.db.models import QuerySet, TextField
@@ -9,10 +9,12 @@ from django.db.models.functions import Cast
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
+from accounts.reads import read, read_dates, read_standing
 from accounts.selectors import uploadable_by
 from devices.daytable import DayTable, day_table
 from devices.metrics import kinds_of, metric
 from devices.models import Day, Event, Exclusion, Import, Ledger
+from devices.models.entries import Entry
 from devices.records import Record
 from devices.selectors.cycle import with_phases
 from devices.selectors.finished import last_finished
@@ -21,6 +23,7 @@ from devices.units import Units
 
 T = TypeVar("T")
 Span = tuple[date, date]  # both ends included
+ALL_DAYS = 100_000
 
 
 class DayRow(NamedTuple):
@@ -48,22 +51,41 @@ def rows_of(days: QuerySet[Day], kinds: Kind = EVERYTHING) -> list[DayRow]:
     return _rows(_as_text(days.order_by("date")), kinds)
 
 
+def days_between(member: Member, first: date, last: date, *, with_excluded: bool = False) -> list[DayRow]:
+    """The counted days of a span, in date order."""
+    left_out = () if with_excluded else set(excluded_dates(member))
+    return _rows((row for row in day_texts(member, first, last) if row[0] not in left_out), EVERYTHING)
+
+
+@read_dates
+def day_texts(member: Member, first: date, last: date) -> QuerySet[Day, tuple[date, str, str]]:
+    return _as_text(member.days.filter(date__range=(first, last)).order_by("date"))
+
+
+@read_standing
+def excluded_dates(member: Member) -> QuerySet[Exclusion, date]:
+    return member.exclusions.values_list("date", flat=True)
+
+
+@read
+def _latest_texts(member: Member, until: date, most: tuple[int]) -> QuerySet[Day, tuple[date, str, str]]:
+    return _as_text(counted_days(member).filter(date__lte=until).order_by("-date"))[: most[0]]
+
+
 def latest_date(member: Member) -> date | None:
     """A day with nothing but the menstrual cycle does not count, since its date would give that away."""
-    newest = finished_days(member).order_by("-date").values_list("date", "values")
-    for some in (newest[:1], newest[1:]):
-        for day, values in some:
-            if kinds_of(values) != Kind.CYCLE:
+    for most in (1, ALL_DAYS):
+        for day, values, _ in _latest_texts(member, last_finished(member), (most,)):
+            if kinds_of(orjson.loads(values)) != Kind.CYCLE:
                 return day
     return None
 
 
 def recent_table(member: Member, *, kinds: Kind, days: int = 365) -> DayTable:
     """The window ends at the member's latest data, not today, so an old export reads like a new one."""
-    newest = _as_text(finished_days(member).order_by("-date"))
-    rows = _rows(reversed(latest := list(newest[:days])), kinds)
+    rows = _rows(reversed(latest := _latest_texts(member, last_finished(member), (days,))), kinds)
     if rows and rows[-1].date < latest[0][0]:  # later days of other kinds must not move the window
-        rows = _rows(reversed(list(newest.filter(date__lte=rows[-1].date)[:days])), kinds)
+        rows = _rows(reversed(_latest_texts(member, rows[-1].date, (days,))), kinds)
     table = table_of([row for row in rows if (rows[-1].date - row.date).days < days])
     return with_phases(table, member, kinds)
 
@@ -78,11 +100,24 @@ def counted_events(member: Member) -> QuerySet[Event]:
 
 def stored_records(member: Member, span: Span | None = None) -> dict[int, Record]:
     """The events that count, by id, oldest import first."""
-    events = counted_events(member)
-    if span:
-        events = events.filter(date__range=span)
-    rows = events.order_by("batch__position", "pk").values_list("pk", "source", "key", "date", "data")
-    return {pk: Record(source, key, day, data) for pk, source, key, day, data in rows}
+    rows = events_between(member, *(span or (date.min, date.max)))
+    return {pk: Record(source, key, day, data) for pk, source, key, day, data, _ in rows}
+
+
+@read_dates
+def events_between(member: Member, first: date, last: date) -> QuerySet[Event, Any]:
+    events = counted_events(member).filter(date__range=(first, last)).order_by("batch__position", "pk")
+    return events.values_list("pk", "source", "key", "date", "data", "batch")
+
+
+@read_dates
+def entries_between(member: Member, first: date, last: date) -> QuerySet[Entry]:
+    return member.entries.filter(date__range=(first, last))
+
+
+@read_standing
+def stored_ledger(member: Member) -> QuerySet[Ledger]:
+    return Ledger.objects.filter(member=member)
 
 
 def sources_by_kind(member: Member) -> dict[Kind, list[str]]:
@@ -118,7 +153,9 @@ def _rows(texts: Iterable[tuple[date, str, str]], kinds: Kind) -> list[DayRow]:
     if kinds == EVERYTHING:
         return rows
     names = {name for name in set().union(*(row.values for row in rows)) if metric(name).needs in kinds}
-    shown = (DayRow(row.date, _only(row.values, names), _only(row.sources, names)) for row in rows)
+    shown_of = {id(row.sources): row.sources for row in rows}
+    shown_of = {key: _only(sources, names) for key, sources in shown_of.items()}
+    shown = (DayRow(row.date, _only(row.values, names), shown_of[id(row.sources)]) for row in rows)
     return [row for row in shown if row.values]
 
 

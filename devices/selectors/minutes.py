@@ -2,13 +2,16 @@
 
 from collections.abc import Collection
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
 from accounts.models import Member
+from accounts.reads import read
 from devices.daytable import Floats
 from devices.merging.minutes import MINUTES, unpack
-from devices.selectors import Span
+from devices.selectors import Span, excluded_dates
 
 
 def minute_steps(member: Member, span: Span) -> Floats:
@@ -24,5 +27,10 @@ def steps_on(member: Member, days: Collection[date]) -> dict[date, Floats]:
     A date is left out if no device gave timed steps, or the member excluded it. On any other, a zero is
     rest or a device that was off, which no source tells apart.
     """
-    found = member.minutes.filter(date__in=days).exclude(date__in=member.exclusions.values("date"))
-    return {day: unpack(packed) for day, packed in found.values_list("date", "steps")}
+    left_out = set(excluded_dates(member))
+    return {day: unpack(packed) for day, packed in _packed(member, sorted(set(days) - left_out))}
+
+
+@read
+def _packed(member: Member, days: list[date]) -> QuerySet[Any, Any]:
+    return member.minutes.filter(date__in=days).values_list("date", "steps")

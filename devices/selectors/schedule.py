@@ -5,17 +5,21 @@ The sleep of a date is the one that follows that waking day. Every moment is in 
 
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
+from statistics import median
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
+from django.db.models import QuerySet
 
 from accounts.models import Member
+from accounts.reads import read, read_standing, remembered
 from accounts.zones import on_one_clock
 from devices.clocks import ONE_DAY
 from devices.daytable import unwrap_clock
 from devices.models.roster import Shift, next_at
 from devices.models.sleep_schedules import OPEN, SHORTEST, SleepSchedule
-from devices.selectors import counted_days
+from devices.selectors import Span, counted_days
 
 Interval = tuple[datetime, datetime]
 
@@ -85,15 +89,15 @@ class Schedule:
     @cached_property
     def all_shifts(self) -> list[Shift]:
         """In order. A waking day can hold two, such as a day shift and one from midnight."""
-        return sorted(Shift.objects.filter(member=self._member), key=lambda shift: shift.start)
+        return _shifts_in_order(self._member)
 
     @cached_property
     def all_schedules(self) -> list[SleepSchedule]:
-        return list(SleepSchedule.objects.filter(member=self._member))
+        return schedules_of(self._member)
 
     @cached_property
     def _pauses(self) -> list[tuple[date, date | None]]:
-        return list(self._member.pauses.values_list("first", "last"))
+        return paused_spans(self._member)
 
     @cached_property
     def at_night(self) -> dict[date, bool]:
@@ -112,21 +116,12 @@ class Schedule:
     @cached_property
     def _usual(self) -> tuple[timedelta, timedelta]:
         """The median bedtime, after the date's midnight, and the time from then to the median waking."""
-        nights = counted_days(self._member).filter(
-            date__lt=self._before, values__has_keys=["bedtime", "wake_time"]
-        )
-        nights = nights.exclude(date__in=[day for day, at_night in self.at_night.items() if at_night])
-        newest = self.all_schedules[-1] if self.all_schedules else None
+        newest, left_out = self.all_schedules[-1] if self.all_schedules else None, []
         if newest and (newest.drowsy_at or newest.state != SleepSchedule.State.ENDED):
             # Or else a schedule that was paused or stopped would live on as their usual times.
-            for each in self.all_schedules:
-                nights = nights.exclude(date__range=(each.first, each.last or date.max))
-        latest = nights.order_by("-date").values_list("values__bedtime", "values__wake_time")[:USUAL_NIGHTS]
-        times = np.array(list(latest) or [(DEFAULT_BEDTIME, DEFAULT_WAKE_TIME)], dtype=float)
-        bed, wake = (round(float(np.median(unwrap_clock(clocks)))) for clocks in times.T)
-        bed, length = (bed - 720) % 1440 + 720, (wake - bed) % 1440
-        # A sleep that is over before midnight follows a night at work, so it is on the next calendar day.
-        return timedelta(minutes=bed + 1440 * (bed + length < 1440)), timedelta(minutes=length)
+            left_out = [(each.first, each.last or date.max) for each in self.all_schedules]
+        at_work = frozenset(day for day, at_night in self.at_night.items() if at_night)
+        return _usual_times(self._member, self._before, at_work, tuple(left_out))
 
     def _usual_sleep(self, day: date) -> Interval:
         if given := self.set_by_coach(day):
@@ -143,9 +138,52 @@ class Schedule:
         return on_one_clock(stretch[0].replace(tzinfo=zone), stretch[1].replace(tzinfo=zone))
 
 
+@remembered
+def _usual_times(
+    member: Member, before: date, at_work: frozenset[date], left_out: tuple[Span, ...]
+) -> tuple[timedelta, timedelta]:
+    latest = _clock_times(member, before, [list(span) for span in left_out], (USUAL_NIGHTS + len(at_work),))
+    clock_times = [(bed, wake) for day, bed, wake in latest if day not in at_work][:USUAL_NIGHTS]
+    times = np.array(clock_times or [(DEFAULT_BEDTIME, DEFAULT_WAKE_TIME)], dtype=float)
+    bed, wake = (round(median(unwrap_clock(clocks).tolist())) for clocks in times.T)
+    bed, length = (bed - 720) % 1440 + 720, (wake - bed) % 1440
+    # A sleep that is over before midnight follows a night at work, so it is on the next calendar day.
+    return timedelta(minutes=bed + 1440 * (bed + length < 1440)), timedelta(minutes=length)
+
+
+@read
+def _clock_times(
+    member: Member, before: date, left_out: list[list[date]], most: tuple[int]
+) -> QuerySet[Any, Any]:
+    nights = counted_days(member).filter(date__lt=before, values__has_keys=["bedtime", "wake_time"])
+    for span in left_out:
+        nights = nights.exclude(date__range=span)
+    return nights.order_by("-date").values_list("date", "values__bedtime", "values__wake_time")[: most[0]]
+
+
+@read_standing
+def shifts_of(member: Member) -> QuerySet[Shift]:
+    return Shift.objects.filter(member=member)
+
+
+@remembered
+def _shifts_in_order(member: Member) -> list[Shift]:
+    return sorted(shifts_of(member), key=lambda shift: shift.start)
+
+
+@read_standing
+def schedules_of(member: Member) -> QuerySet[SleepSchedule]:
+    return SleepSchedule.objects.filter(member=member)
+
+
+@read_standing
+def paused_spans(member: Member) -> QuerySet[Any, tuple[date, date | None]]:
+    return member.pauses.values_list("first", "last")
+
+
 def open_schedule(member: Member) -> SleepSchedule | None:
     """Running, or paused for drowsy driving."""
-    return SleepSchedule.objects.filter(member=member, state__in=OPEN).first()
+    return next((each for each in schedules_of(member) if each.state in OPEN), None)
 
 
 def next_sleep(member: Member, now: datetime) -> Interval:

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from accounts.models import Member
+from accounts.reads import read_dates
 from devices import records
 from devices.clocks import ONE_DAY
 from devices.events import MEAL
 from devices.merging.readings import SAME_DRINK
 from devices.metrics import NIGHT_SHIFT, Combine, is_yes_no, metric
-from devices.models.entries import Entry
 from devices.records import Record
-from devices.selectors import counted_events
+from devices.selectors import counted_events, days_between, entries_between
 from devices.selectors.schedule import Schedule
 from devices.sources import OWN
 
@@ -40,10 +42,10 @@ class SoFar:
 def today_so_far(member: Member, now: datetime) -> SoFar:
     schedule = Schedule(member)
     day = schedule.waking_date(now)
-    values: dict[str, float] = member.days.filter(date=day).values_list("values", flat=True).first() or {}
+    values = next((row.values for row in days_between(member, day, day, with_excluded=True)), {})
     if day in schedule.at_night:  # Days are tagged only once they have other data
         values.setdefault(NIGHT_SHIFT, int(schedule.at_night[day]))
-    logged = Entry.objects.filter(member=member, date__range=(day - LOOK_BACK, day), at__lte=now)
+    logged = [entry for entry in entries_between(member, day - LOOK_BACK, day) if entry.at <= now]
     entries = [Moment(e.metric, e.at.astimezone(member.zone), e.amount, OWN) for e in logged if e.date == day]
     as_of = {entry.metric: entry.at for entry in logged}
     start = schedule.day_starts(day)
@@ -60,15 +62,19 @@ def today_so_far(member: Member, now: datetime) -> SoFar:
 
 def _recorded(member: Member, day: date, now: datetime) -> Iterator[tuple[Moment, bool]]:
     """What the stored events say up to now, and whether each is something done at that moment."""
-    events = counted_events(member).filter(date__range=(day - LOOK_BACK, day + ONE_DAY))
-    newest_first = events.order_by("-pk").values_list("source", "key", "date", "data", "batch__created_at")
     seen = set()
-    for source, key, on, data, arrived in newest_first:
+    for source, key, on, data, arrived in arrivals(member, day - LOOK_BACK, day + ONE_DAY):
         record = Record(source, key, on, data)
         for moment, is_entry in _moments(record, member, min(arrived, now)):
             if moment.at <= now and (source, moment.metric, moment.at) not in seen:
                 seen.add((source, moment.metric, moment.at))
                 yield moment, is_entry
+
+
+@read_dates
+def arrivals(member: Member, first: date, last: date) -> QuerySet[Any, Any]:
+    newest_first = counted_events(member).filter(date__range=(first, last)).order_by("-pk")
+    return newest_first.values_list("source", "key", "date", "data", "batch__created_at")
 
 
 def _moments(record: Record, member: Member, arrived: datetime) -> Iterator[tuple[Moment, bool]]:

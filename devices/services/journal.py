@@ -9,13 +9,26 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Member
+from accounts.reads import read_standing
 from devices.models import Event, Import
 from devices.records import Record
+from devices.selectors import Span, events_between
 from devices.services.days import note_change, rebuild_span
 
 
 def events_of(member: Member) -> QuerySet[Event]:
     return Event.objects.filter(member=member, batch__listed=False, batch__connection=None)
+
+
+@read_standing
+def _journal(member: Member) -> QuerySet[Import, int]:
+    return member.imports.filter(listed=False, connection=None).values_list("pk", flat=True)
+
+
+def others_records(member: Member, span: Span) -> list[Record]:
+    """What their devices and files gave, oldest import first."""
+    own = _journal(member)
+    return [Record(*record) for _, *record, batch in events_between(member, *span) if batch not in own]
 
 
 @transaction.atomic

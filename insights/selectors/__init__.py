@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import Max, Q, QuerySet
 
 from accounts.models import User
+from accounts.reads import read_standing
 from accounts.selectors import of_coach, within_consent
 from devices.models.measures import Measure
 from devices.own_measures import OWN_PREFIX
@@ -30,11 +31,21 @@ def switched_off() -> QuerySet[Validation, Any]:
 
 
 def current_choices() -> Choices:
-    return {v.key: Choice(v.enabled, v.wording, v.action, v.tolerance) for v in current_validations()}
+    return {v.key: Choice(v.enabled, v.wording, v.action, v.tolerance) for v in _validations()}
+
+
+@read_standing
+def _validations() -> QuerySet[Validation]:
+    return current_validations()
 
 
 def acceptance() -> Acceptance | None:
-    return Acceptance.objects.select_related("by").order_by("pk").last()
+    return _acceptance.first()
+
+
+@read_standing
+def _acceptance() -> QuerySet[Acceptance]:
+    return Acceptance.objects.select_related("by").order_by("-pk")[:1]
 
 
 def findings_for(coach: User) -> QuerySet[Finding]:

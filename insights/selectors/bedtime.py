@@ -4,16 +4,18 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from typing import Any
 
 from django.db.models import QuerySet
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from accounts.reads import read
 from devices.clocks import ONE_DAY, clock_of, minutes_of
 from devices.daytable import Floats
 from devices.events import MEAL
 from devices.models import Day
-from devices.selectors import DayRow, counted_days, rows_of
+from devices.selectors import DayRow, counted_days, entries_between, rows_of
 from devices.selectors.minutes import steps_on
 from devices.selectors.schedule import Schedule
 from insights.methods.bedtime import HISTORY, Confirmed, Estimate, Night, estimate
@@ -27,8 +29,7 @@ SHORT_NIGHT = 180  # minutes: an entry any nearer to waking was more likely made
 
 def estimate_bedtime(member: Member, day: date, wake_minutes: float) -> Estimate:
     """The night after `day`, from earlier nights only. Its steps and log are for the member alone."""
-    latest = _confirmed(member).filter(date__lt=day).order_by("-date").values("pk")[:HISTORY]
-    earlier = rows_of(Day.objects.filter(pk__in=latest))
+    earlier = [DayRow(on, values, {}) for on, values in reversed(_confirmed_before(member, day))]
     longest = _since_last_entry(member, day, wake_minutes)
     return _Nights(member, with_steps=True).estimate(day, wake_minutes, earlier, longest)
 
@@ -53,13 +54,18 @@ def stored_estimates(member: Member) -> dict[date, float]:
 def _since_last_entry(member: Member, day: date, wake_minutes: float) -> int:
     """Minutes from the day's last drink, meal or workout to waking. Bed came after it."""
     woke = datetime.combine(day + ONE_DAY, clock_of(wake_minutes), member.zone)
-    logged = member.entries.filter(date=day, metric__in=DONE_WHILE_UP).values_list("at", flat=True)
+    logged = (entry.at for entry in entries_between(member, day, day) if entry.metric in DONE_WHILE_UP)
     gaps = ((woke - at.astimezone(member.zone)) // timedelta(minutes=1) for at in logged)
     return min((gap for gap in gaps if gap >= SHORT_NIGHT), default=WINDOW)
 
 
 def _confirmed(member: Member) -> QuerySet[Day]:
     return counted_days(member).filter(values__has_key="bedtime")
+
+
+@read
+def _confirmed_before(member: Member, day: date) -> QuerySet[Day, Any]:
+    return _confirmed(member).filter(date__lt=day).order_by("-date").values_list("date", "values")[:HISTORY]
 
 
 def _open(member: Member) -> QuerySet[Day]:

@@ -1,8 +1,12 @@
 """What a member is never advised on."""
 
 from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.models import Member
+from accounts.reads import read_standing
 from devices.selectors.schedule import open_schedule
 from insights.catalogue.topics import SET_BY_A_SCHEDULE, Topic, topic_of
 
@@ -18,7 +22,12 @@ def named_by(words: str, topics: Iterable[str]) -> Topic | None:
 
 
 def restricted_topics(member: Member) -> frozenset[str]:
-    return covered_by(member.restrictions.values_list("topic", flat=True))
+    return covered_by(_restrictions(member))
+
+
+@read_standing
+def _restrictions(member: Member) -> QuerySet[Any, str]:
+    return member.restrictions.values_list("topic", flat=True)
 
 
 def closed_topics(member: Member) -> frozenset[str]:

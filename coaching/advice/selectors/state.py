@@ -4,16 +4,18 @@ from collections.abc import Collection, Iterable
 from datetime import date
 from functools import reduce
 from operator import or_
+from typing import Any
 
-from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models import BooleanField, Case, ExpressionWrapper, F, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from accounts.models import Member
+from accounts.reads import now, read_ahead, read_standing, remembered
 from coaching.advice.models import ADDS_TIME_IN_BED, Recommendation, State
 from devices.clocks import ONE_DAY
 from devices.models.sleep_schedules import OPEN
 from devices.own_measures import OWN_PREFIX
-from devices.selectors.schedule import open_schedule, waking_date
+from devices.selectors.schedule import open_schedule, paused_spans, schedules_of, shifts_of, waking_date
 from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.experiments import same_habit
 from insights.catalogue.topics import SET_BY_A_SCHEDULE, TOPICS
@@ -32,31 +34,64 @@ def against_a_schedule() -> Q:
     return Q(topic__in=SET_BY_A_SCHEDULE) | Q(habit__in=habits)
 
 
-def resting_on(member: Member, day: date) -> Q:
-    """All advice rests in a pause, and some while an experiment or a sleep schedule has its habit."""
-    if member.pauses.filter(Q(last=None) | Q(last__gte=day), first__lte=day).exists():
-        return Q(member=member)
-    resting = against_a_schedule() if open_schedule(member) else Q(pk__in=())
-    if tested := member.experiments.filter(state="running", start__lte=day, end__gte=day).first():
-        resting |= Q(topic__in=same_habit(tested.topic)) | Q(lever=tested.lever_key)
-    return Q(member=member) & resting
+@remembered
+def resting_on(member: Member, day: date) -> set[int]:
+    """Ids. All advice rests in a pause, and some while an experiment or a sleep schedule has its habit."""
+    paused = any(first <= day <= (last or date.max) for first, last in paused_spans(member))
+    scheduled = open_schedule(member) is not None
+    tested = next((each for each in _running(member) if each.start <= day <= each.end), None)
+    return {
+        pk
+        for pk, topic, lever, on_bedtime, _ in _advice_of(member)
+        if paused
+        or (scheduled and on_bedtime)
+        or (tested and (topic in same_habit(tested.topic) or lever == tested.lever_key))
+    }
+
+
+@read_standing
+def _running(member: Member) -> QuerySet[Any]:
+    return member.experiments.filter(state="running")
+
+
+@read_standing
+def _advice_of(member: Member) -> QuerySet[Recommendation, Any]:
+    """Each with its state, were none resting."""
+    on_bedtime = ExpressionWrapper(against_a_schedule(), BooleanField())
+    return member.recommendations.order_by().values_list("pk", "topic", "lever", on_bedtime, _first_state({}))
 
 
 def with_state(advice: Iterable[Recommendation]) -> list[Recommendation]:
     """The same objects, each with its `state`."""
     if not (advice := list(advice)):
         return []
-    rows = Recommendation.objects.filter(pk__in=[each.pk for each in advice])
-    states = dict(rows.values_list("pk", state_column({each.member_id for each in advice})))
+    if len(member_ids := {each.member_id for each in advice}) == 1:
+        states = _states_of(advice[0].member)
+    else:
+        rows = Recommendation.objects.filter(pk__in=[each.pk for each in advice])
+        states = dict(rows.values_list("pk", state_column(member_ids)))
     for each in advice:
         each.state = State(states.get(each.pk, State.WITHDRAWN))
     return advice
 
 
+def _states_of(member: Member) -> dict[int, str]:
+    read_ahead(*(each.of(member) for each in (_advice_of, _running, paused_spans, schedules_of, shifts_of)))
+    may_rest = paused_spans(member) or _running(member) or open_schedule(member)
+    resting = resting_on(member, waking_date(member, timezone.now())) if may_rest else set()
+    return {
+        pk: State.RESTING if state == State.ACTIVE and pk in resting else state
+        for pk, *_, state in _advice_of(member)
+    }
+
+
 def state_column(member_ids: Collection[int]) -> Case:
     """For a query of these members' advice: the first state that holds."""
-    scheduled = Q(released_at__gt=timezone.now())
-    tests = _closed() | {State.SCHEDULED: scheduled, State.RESTING: _resting_now(member_ids)}
+    return _first_state({State.RESTING: _resting_now(member_ids)})
+
+
+def _first_state(last: dict[State, Q]) -> Case:
+    tests = _closed() | {State.SCHEDULED: Q(released_at__gt=now())} | last
     return Case(
         *(When(test, then=Value(state.value)) for state, test in tests.items()),
         default=Value(State.ACTIVE.value),
@@ -101,4 +136,4 @@ def _resting_now(member_ids: Collection[int]) -> Q:
     few = members.filter(
         paused | Q(experiments__state="running") | Q(sleep_schedules__state__in=OPEN)
     ).distinct()
-    return reduce(or_, (resting_on(each, waking_date(each, timezone.now())) for each in few), Q(pk__in=()))
+    return Q(pk__in=[pk for each in few for pk in resting_on(each, waking_date(each, timezone.now()))])

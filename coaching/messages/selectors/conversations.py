@@ -12,6 +12,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from accounts.models import Member, User
+from accounts.reads import read, read_standing
 from accounts.selectors import coached_by, of_coach, within_consent
 from coaching.advice.gate import released_to
 from coaching.advice.models import Recommendation
@@ -71,11 +72,22 @@ def unanswered(coach: User) -> QuerySet[Message, Any]:
 
 
 def unread_for_coach(coach: User) -> int:
-    return messages_of(coach).filter(from_member=True, read_at=None).count()
+    return len(_unread_by_coach(coach)) if coach.is_coach else 0
+
+
+@read
+def _unread_by_coach(coach: User) -> QuerySet[Message, int]:
+    coach.is_coach = True  # of the stand-in
+    return messages_of(coach).filter(from_member=True, read_at=None).order_by().values_list("pk", flat=True)
 
 
 def unread_for_member(member: Member) -> int:
-    return Side(member).unread().count()
+    return len(_unread_by_member(member))
+
+
+@read_standing
+def _unread_by_member(member: Member) -> QuerySet[Message, int]:
+    return Side(member).unread().order_by().values_list("pk", flat=True)
 
 
 def conversations(coach: User) -> QuerySet[Message, Any]:

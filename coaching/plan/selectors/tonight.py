@@ -3,8 +3,11 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 
+from django.db.models import QuerySet
+
 from accounts.models import Member
-from coaching.advice.gate import open_advice, shared_experiments
+from accounts.reads import Wanted, read_ahead, read_dates, read_standing, standing
+from coaching.advice.gate import open_advice_list
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.plan_preview import planned_bedtime
 from coaching.advice.selectors.restrictions import closed_topics, covered_by
@@ -13,13 +16,13 @@ from coaching.good_nights.selectors import scores_hidden
 from coaching.plan.models import PlanChoices, Skip
 from coaching.plan.selectors.tested import as_tested
 from coaching.trials.models import Experiment, Pause
-from coaching.trials.selectors.current import advice_in_play, under_test
+from coaching.trials.selectors.current import advice_in_play, shared_results, under_test
 from coaching.trials.selectors.stretch import pauses_during
 from devices.daytable import day_table
 from devices.metrics import NIGHT_SHIFT
-from devices.selectors import counted_days, rows_of, units_of
+from devices.selectors import day_texts, days_between, entries_between, units_of
 from devices.selectors.schedule import Schedule
-from devices.selectors.so_far import today_so_far
+from devices.selectors.so_far import arrivals, today_so_far
 from insights.catalogue.guidelines import NIGHT_WORK
 from insights.catalogue.levers import lever_of
 from insights.catalogue.priorities import weights
@@ -79,18 +82,35 @@ class Tonight:
 
 
 def plan_choices(member: Member) -> PlanChoices:
-    return PlanChoices.objects.filter(member=member).first() or PlanChoices(member=member)
+    return _choices.first(member) or PlanChoices(member=member)
+
+
+@read_standing
+def _choices(member: Member) -> QuerySet[PlanChoices]:
+    return PlanChoices.objects.filter(member=member)
+
+
+@read_dates
+def skips_between(member: Member, first: date, last: date) -> QuerySet[Skip]:
+    return Skip.objects.filter(recommendation__member=member, date__range=(first, last))
+
+
+def reads_of_plan(member: Member, now: datetime) -> list[Wanted]:
+    """For `read_ahead`. The spans allow for any waking day that `now` can be in."""
+    today = now.astimezone(member.zone).date()
+    near, lately = ((today - timedelta(back), today + timedelta(2)) for back in (4, 36))
+    by_date = (entries_between, arrivals, skips_between)
+    return [*standing(member), *(each.of(member, *near) for each in by_date), day_texts.of(member, *lately)]
 
 
 def tonight(member: Member, now: datetime) -> Tonight:
+    read_ahead(*reads_of_plan(member, now))
     day, today = _situation(member, now)
     choices, units = plan_choices(member), units_of(member)
     closed = closed_topics(member) | covered_by(choices.left_out)
-    skipped = set(
-        Skip.objects.filter(recommendation__member=member, date=day).values_list("recommendation", flat=True)
-    )
-    approved = {each.pk: each for each in advice_in_play(member, day).defer("chart")}
-    pause, results = pauses_during(member, day, day).first(), list(shared_experiments(member))
+    skipped = {skip.recommendation_id for skip in skips_between(member, day, day)}
+    approved = {each.pk: each for each in advice_in_play(member, day)}
+    pause, results = next(iter(pauses_during(member, day, day)), None), shared_results(member)
     assignment = None if pause else _assignment(member, day, today)
     usable = (
         as_tested(_advice(each), results)
@@ -127,7 +147,7 @@ def tonight(member: Member, now: datetime) -> Tonight:
         done=[line(step) for step in plan.done],
         gains=[gain_words(gain, units) for gain in plan.gains if with_numbers and adds_up],
         data_until=max(today.as_of.values(), default=None),
-        has_advice=bool(approved) or open_advice(member).exists(),
+        has_advice=bool(open_advice_list(member)),
         has_skips=bool(skipped),
         assignment=assignment,
         pause=pause,
@@ -166,9 +186,7 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
     so_far, schedule = today_so_far(member, now), Schedule(member)
     day, week = so_far.date, [so_far.date - timedelta(back) for back in range(7, 0, -1)]
     bed, woke = planned_bedtime(schedule, day), schedule.sleep(week[-1])[1].astimezone(UTC)
-    known = {
-        row.date: row.values for row in rows_of(counted_days(member).filter(date__range=(week[0], week[-1])))
-    }
+    known = {row.date: row.values for row in days_between(member, week[0], week[-1])}
     # The day is not over, so its only contexts are those that the calendar and the roster settle.
     settled = {"time_awake_minutes": (bed - woke).total_seconds() / 60}
     if NIGHT_SHIFT in so_far.values:

@@ -7,7 +7,7 @@ from statistics import median
 from accounts.models import Member
 from coaching.good_nights.selectors import scores_hidden
 from devices.metrics import metric
-from devices.selectors import counted_days, rows_of, units_of
+from devices.selectors import days_between, units_of
 
 # Of the names in one group, only the first that the night has is shown.
 SHOWN = (("sleep_minutes", "in_bed_minutes"), ("resting_hr",), ("hrv_ms",))
@@ -23,7 +23,7 @@ class NightFigure:
 
 
 def last_night(member: Member, day: date) -> list[NightFigure]:
-    rows = rows_of(counted_days(member).filter(date__range=(day - USUAL_OVER, day)))
+    rows = days_between(member, day - USUAL_OVER, day)
     if not rows or rows[-1].date != day or scores_hidden(member):
         return []
     (*earlier, night), units, figures = rows, units_of(member), []

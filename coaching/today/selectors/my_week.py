@@ -8,11 +8,12 @@ import numpy as np
 
 from accounts.kinds import EVERYTHING
 from accounts.models import Member
+from coaching.diary.selectors import first_nights
 from coaching.goals.leading import leading
 from coaching.good_nights.selectors import hidden_from
 from devices.daytable import Floats, day_table, unwrap_clock
-from devices.metrics import NIGHT_METRICS, NIGHT_SHIFT, Unit, metric
-from devices.selectors import counted_days, rows_of, units_of
+from devices.metrics import NIGHT_SHIFT, Unit, metric
+from devices.selectors import counted_days, days_between, units_of
 
 SUMMED_UP = (
     *("sleep_minutes", "in_bed_minutes", "bedtime", "wake_time", "night_rating", "sleep_quality_pct"),
@@ -37,7 +38,7 @@ class WeekAverage:
 
 
 def week_until(member: Member, last: date) -> list[WeekAverage]:
-    rows = rows_of(counted_days(member).filter(date__range=(last - timedelta(13), last)))
+    rows = days_between(member, last - timedelta(13), last)
     table = day_table([row.date for row in rows], [row.values for row in rows])
     this_week, units = table.dates > np.datetime64(last - timedelta(7)), units_of(member)
     hidden, lines = hidden_from(member), []
@@ -56,7 +57,7 @@ def week_until(member: Member, last: date) -> list[WeekAverage]:
 
 def sleep_timing(member: Member, last: date) -> list[tuple[str, str, str]]:
     """Over four weeks: a label, the median, and the range that holds the middle half of the nights."""
-    rows = rows_of(counted_days(member).filter(date__range=(last - timedelta(27), last)))
+    rows = days_between(member, last - timedelta(27), last)
     units, timing = units_of(member), []
     for at_work, label in ((False, "{}"), (True, "{} after a night shift")):
         nights = [row.values for row in rows if bool(row.values.get(NIGHT_SHIFT)) == at_work]
@@ -70,7 +71,7 @@ def sleep_timing(member: Member, last: date) -> list[tuple[str, str, str]]:
 
 def still_to_come(member: Member) -> list[tuple[int, str]]:
     """What more nights will bring, and how many each needs. Nothing, for someone who records other things."""
-    nights = counted_days(member).filter(values__has_any_keys=sorted(NIGHT_METRICS)).count()
+    nights = len(first_nights(member))
     if not nights and counted_days(member).count() > WEEK:
         return []
     return [(needed - nights, what) for needed, what in MILESTONES.items() if nights < needed]

@@ -7,12 +7,13 @@ import numpy as np
 from django.db.models import QuerySet
 
 from accounts.models import Member, User
+from accounts.reads import read_standing, remembered
 from accounts.selectors import of_coach, within_consent
-from coaching.advice.gate import open_advice
+from coaching.advice.gate import open_advice_list, shared_experiments
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.state import resting_on, still_open
-from coaching.trials.models import LIVE, Experiment, FollowUp
-from coaching.trials.selectors.proposals import permitted
+from coaching.trials.models import LIVE, Experiment, Followed, FollowUp
+from coaching.trials.selectors.proposals import permits
 from coaching.trials.selectors.stretch import Stretch
 from devices.selectors import units_of
 from insights.catalogue.levers import lever_of
@@ -48,12 +49,23 @@ def experiments_due(coach: User) -> QuerySet[Experiment]:
 
 
 def is_permitted(experiment: Experiment) -> bool:
-    return experiment.outcome in permitted(experiment.member).get(experiment.lever, ())
+    return permits(experiment.member, experiment.lever, experiment.outcome)
 
 
+@read_standing
+def live_experiments(member: Member) -> QuerySet[Experiment]:
+    return member.experiments.filter(state__in=LIVE)
+
+
+@read_standing
+def shared_results(member: Member) -> QuerySet[Experiment]:
+    return shared_experiments(member)
+
+
+@remembered
 def live_experiment(member: Member) -> Experiment | None:
     """A restriction or a switch in the catalogue ends it at once, before the sweep has said so."""
-    experiment = member.experiments.filter(state__in=LIVE).first()
+    experiment = live_experiments.first(member)
     return experiment if experiment and is_permitted(experiment) else None
 
 
@@ -62,21 +74,26 @@ def under_test(member: Member, day: date) -> Experiment | None:
     return experiment if experiment and experiment.arm_on(day) is not None else None
 
 
-def advice_in_play(member: Member, day: date) -> QuerySet[Recommendation]:
+def advice_in_play(member: Member, day: date) -> list[Recommendation]:
     """Open advice that is not resting on that day."""
-    return open_advice(member).exclude(resting_on(member, day))
+    resting = resting_on(member, day)
+    return [advice for advice in open_advice_list(member) if advice.pk not in resting]
+
+
+@read_standing
+def _being_followed(member: Member) -> QuerySet[Followed, tuple[int, date, date]]:
+    parts = Followed.objects.filter(follow_up__member=member, follow_up__verdict="")
+    return parts.values_list("recommendation", "start", "follow_up__end")
 
 
 def questions(member: Member, today: date) -> list[Question]:
     """About yesterday, for each target under test that the data says nothing about."""
     day = today - timedelta(1)
-    followed = advice_in_play(member, day).filter(
-        followed__follow_up__verdict="", followed__start__lte=day, followed__follow_up__end__gte=day
-    )
+    followed = {pk for pk, start, end in _being_followed(member) if start <= day <= end}
     targets = {
         lever_of(advice.lever, advice.direction): advice.target or 0
-        for advice in followed.defer("chart")
-        if day.weekday() in advice.weekdays
+        for advice in advice_in_play(member, day)
+        if advice.pk in followed and day.weekday() in advice.weekdays
     }
     if experiment := under_test(member, day):
         targets[experiment.lever] = experiment.target

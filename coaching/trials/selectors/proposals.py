@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
 from accounts.kinds import Kind
 from accounts.models import Member, User
+from accounts.reads import read_standing, remembered
 from accounts.refusal import Refused
 from accounts.selectors import kinds_shown
 from coaching.advice.selectors.restrictions import closed_topics
 from coaching.trials.selectors.stretch import Stretch
 from devices.metrics import is_yes_no, metric
+from devices.own_measures import is_own
 from devices.selectors import latest_date
 from devices.selectors.measures import tracked_measures
 from insights.catalogue.entries import entry_of_lever
@@ -28,7 +32,7 @@ from insights.methods.time_in_bed import shift_nights, suits
 from insights.methods.trials.effect import count
 from insights.methods.trials.experiment import FEWEST_NIGHTS, HISTORY, Layout, detectable
 from insights.methods.trials.follow_up import FORTNIGHT
-from insights.selectors import acceptance, current_validations, findings_for
+from insights.selectors import acceptance, current_choices, findings_for
 from insights.telling.trials import outcome_name
 
 ALREADY = 0.85  # of days on target: beyond this the two arms would be the same
@@ -55,19 +59,33 @@ class ExperimentDesign:
 
 def permitted(member: Member) -> dict[Lever, list[str]]:
     """The levers and their outcomes that the catalogue and the member's restrictions allow."""
+    return _permitted(member, tracked_measures(member))
+
+
+@remembered
+def permits(member: Member, lever: Lever, outcome: str) -> bool:
+    tracked = tracked_measures(member) if is_own(lever.habit) or is_own(outcome) else []
+    return outcome in _permitted(member, tracked, only=lever).get(lever, ())
+
+
+@read_standing
+def _tag_levers(member: Member) -> QuerySet[Any, tuple[str, int]]:
+    return member.tag_levers.values_list("tag", "healthy")
+
+
+def _permitted(member: Member, tracked: list[str], only: Lever | None = None) -> dict[Lever, list[str]]:
     accepted, closed = acceptance(), closed_topics(member)
-    off = set(current_validations().filter(enabled=False).values_list("key", flat=True))
+    off = {key for key, choice in current_choices().items() if not choice.enabled}
     entries = set(accepted.entries if accepted else ()) - off
-    own = [lever_of(each.tag, each.healthy) for each in member.tag_levers.all()]
-    tracked = tracked_measures(member)
-    own += own_levers(tracked)
+    own = [lever_of(tag, healthy) for tag, healthy in _tag_levers(member)] + own_levers(tracked)
     entries |= set(tracked if accepted else ())
     return {
         lever: [
             outcome for outcome in outcomes_of(lever, tracked) if Hypothesis(lever, outcome).key not in off
         ]
         for lever in (*LEVERS, *own)
-        if entry_of_lever(lever.key) in entries
+        if only in (None, lever)
+        and entry_of_lever(lever.key) in entries
         and testable(lever)
         and not (lever.adds_time_in_bed and member.no_more_time_in_bed)
         and topic_of(lever.habit).key not in closed

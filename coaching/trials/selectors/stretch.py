@@ -4,12 +4,13 @@ from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from accounts.models import Member
-from coaching.trials.models import Pause
+from accounts.reads import read_dates, read_standing
+from coaching.trials.models import Answer, Pause
 from devices.daytable import Flags, Floats, day_table
-from devices.selectors import counted_days, rows_of
+from devices.selectors import counted_days, days_between
 from insights.catalogue.contexts import WEEKEND_NIGHTS
 from insights.catalogue.levers import Lever
 from insights.catalogue.outcomes import BETTER, OUTCOMES
@@ -17,8 +18,18 @@ from insights.methods.rules.streams import outcome_stream
 from insights.methods.trials.adherence import Adherence, adherence, levels, on_target
 
 
-def pauses_during(member: Member, first: date, last: date) -> QuerySet[Pause]:
-    return member.pauses.filter(Q(last=None) | Q(last__gte=first), first__lte=last)
+def pauses_during(member: Member, first: date, last: date) -> list[Pause]:
+    return [pause for pause in _pauses(member) if pause.first <= last and first <= (pause.last or date.max)]
+
+
+@read_standing
+def _pauses(member: Member) -> QuerySet[Pause]:
+    return member.pauses.all()
+
+
+@read_dates
+def answers_between(member: Member, first: date, last: date) -> QuerySet[Answer]:
+    return member.adherence_answers.filter(date__range=(first, last))
 
 
 def data_is_in(member: Member, outcomes: list[str], last: date, today: date, wait: int) -> bool:
@@ -37,7 +48,7 @@ class Stretch:
     def __init__(self, member: Member, first: date, last: date) -> None:
         dates = [first + timedelta(n) for n in range((last - first).days + 1)]
         after = last + timedelta(1)
-        rows = {row.date: row for row in rows_of(counted_days(member).filter(date__range=(first, after)))}
+        rows = {row.date: row for row in days_between(member, first, after)}
         self._day_after = rows[after].values if after in rows else {}
         self.table = day_table(
             dates,
@@ -48,7 +59,7 @@ class Stretch:
         self.paused = np.zeros(len(dates), bool)
         for pause in pauses_during(member, first, last):
             self.paused |= self.between(pause.first, pause.last or last)
-        self._answers = list(member.adherence_answers.filter(date__range=(first, last)))
+        self._answers = answers_between(member, first, last)
 
     def between(self, first: date = date.min, last: date = date.max) -> Flags:
         return (self.table.dates >= np.datetime64(first)) & (self.table.dates <= np.datetime64(last))

@@ -33,7 +33,7 @@ def _steps(week: Week) -> Iterator[str]:
     after = week.last + timedelta(1)
     if week.schedule and week.schedule.is_paused:
         yield "Your sleep schedule is paused. Sleep as much as you need, and do not drive while sleepy."
-    if pauses_during(week.member, after, after).exists():
+    if pauses_during(week.member, after, after):
         yield "There is nothing to work on while you are on a pause. Tell me when you are ready to go on."
     if week.in_an_experiment:
         yield "Carry on with your experiment, and change nothing else for now."

@@ -103,7 +103,7 @@ class Week:
         self.closed = closed_topics(member) | self._untold
         self.schedule, self.choices = open_schedule(member), current_choices()
         self.switched_off = {row["key"] for row in switched_off()}
-        self.pause = pauses_during(member, self.first, self.last).first()
+        self.pause = next(iter(pauses_during(member, self.first, self.last)), None)
 
         self._lately = self._rows(self.last - 4 * WEEK, self.last)
         self.rows = [row for row in self._lately if row.date >= self.first]
