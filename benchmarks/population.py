@@ -1,6 +1,6 @@
 """Fills a throwaway practice with made-up people. It runs inside the practice."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import numpy as np
 import orjson
@@ -14,7 +14,7 @@ from cairn.demo.simulation import made_up_member
 from devices import bulk
 from devices.events import Daily
 from devices.models import Day
-from devices.records import Point, midnight, series_record, to_record
+from devices.records import Point, Record, midnight, series_record, to_record
 from devices.selectors import rows_of
 from devices.services.imports import begin_import, store
 from insights.services.catalogue import accept_catalogue
@@ -42,8 +42,8 @@ def populate(members: int, days: int, caseload: int = 200, seed: int = 1) -> Non
             bulk.insert(Day, ("member_id", "date", "values", "sources"), rows)
 
 
-def give_minute_steps(days: int) -> None:
-    """Give every member a phone's minute steps for their latest days, imported as any file's would be."""
+def import_days(days: int, with_minutes: bool) -> None:
+    """Import every member's days as any file's would be, with a phone's minute steps for the latest."""
     yesterday = timezone.localdate() - timedelta(1)
     dates = [yesterday - timedelta(back) for back in range(days)]
     for member in Member.objects.all():
@@ -51,15 +51,19 @@ def give_minute_steps(days: int) -> None:
         records = [
             to_record("spreadsheet", Daily(row.date, row.values)) for row in rows_of(member.days.all())
         ]
-        for day in dates:
-            minutes = np.flatnonzero(random.random(16 * 60) < 0.25) + 7 * 60
-            counts = random.integers(1, 80, len(minutes))
-            points = (
-                Point(midnight(day) + 60 * minute, 60, count, 0)
-                for minute, count in zip(minutes.tolist(), counts.tolist(), strict=True)
-            )
-            records.append(series_record("apple_health", "steps", "phone", day, points))
+        if with_minutes:
+            records += [minute_record(day, random) for day in dates]
         store(begin_import(member=member, name="export.zip"), records)
+
+
+def minute_record(day: date, random: np.random.Generator) -> Record:
+    minutes = np.flatnonzero(random.random(16 * 60) < 0.25) + 7 * 60
+    counts = random.integers(1, 80, len(minutes))
+    points = (
+        Point(midnight(day) + 60 * minute, 60, count, 0)
+        for minute, count in zip(minutes.tolist(), counts.tolist(), strict=True)
+    )
+    return series_record("apple_health", "steps", "phone", day, points)
 
 
 def sign_in(emails: list[str]) -> list[str]:

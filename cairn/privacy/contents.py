@@ -38,6 +38,7 @@ from devices.models.roster import Shift
 from devices.models.sleep_schedules import SleepSchedule
 from insights.models import Finding, Mined, TagLever
 from insights.models.bedtime import BedtimeEstimate
+from insights.models.memos import MemoEntry
 from insights.models.routines import Routine
 
 
@@ -159,6 +160,7 @@ ELSEWHERE: dict[type[Model], str] = {
     Event: "events.jsonl",
     Ledger: "events.jsonl",
     Minutes: "events.jsonl",
+    MemoEntry: "events.jsonl",
     Exclusion: "events.jsonl",
     Day: "days.csv",
     BedtimeEstimate: "days.csv",

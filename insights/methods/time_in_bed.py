@@ -1,5 +1,7 @@
 """Whom more sleep or an earlier bedtime does not suit, as far as their days show it."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
@@ -45,12 +47,18 @@ def off_usual_bedtime(table: DayTable) -> Floats:
     known = bedtimes[~np.isnan(bedtimes)]
     if not len(known):
         return bedtimes
-    apart = (known - known[:, None] + 720) % 1440 - 720
+    minutes: Floats = (bedtimes - _usual_bedtime(tuple(known.tolist())) + 720) % 1440 - 720
+    return minutes
+
+
+@lru_cache(maxsize=1)  # a member's mining asks a dozen times
+def _usual_bedtime(bedtimes: tuple[float, ...]) -> float:
+    known = np.array(bedtimes)
+    apart = known - known[:, None]
+    apart -= 1440 * np.floor((apart + 720) / 1440)
     near = np.abs(apart) <= MOVED / 2
     middle = near.sum(axis=1).argmax()
-    usual = known[middle] + np.median(apart[middle, near[middle]])
-    minutes: Floats = (bedtimes - usual + 720) % 1440 - 720
-    return minutes
+    return float(known[middle] + np.median(apart[middle, near[middle]]))
 
 
 def moved_nights(table: DayTable) -> Floats:

@@ -24,11 +24,11 @@ class Rate:
 
 def without_strays(weights: Floats) -> Floats:
     kept, days = weights.copy(), np.flatnonzero(~np.isnan(weights))
-    for index, day in enumerate(days):
-        around = days[max(index - 3, 0) : index + 4]
-        around = around[abs(around - day) <= RATE_DAYS]
-        if len(around) >= 3 and abs(weights[day] / np.median(weights[around]) - 1) > STRAY:
-            kept[day] = np.nan
+    beside = np.arange(len(days))[:, None] + np.arange(-3, 4)
+    around = days[beside.clip(0, max(len(days) - 1, 0))]
+    counts = (beside >= 0) & (beside < len(days)) & (abs(around - days[:, None]) <= RATE_DAYS)
+    usual = np.ma.median(np.ma.array(weights[around], mask=~counts), axis=1)
+    kept[days[(counts.sum(1) >= 3) & (abs(weights[days] / usual - 1) > STRAY)]] = np.nan
     return kept
 
 

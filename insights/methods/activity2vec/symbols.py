@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from devices.daytable import Flags
+from devices.daytable import Flags, Floats
 from insights.methods.activity2vec.wear import DAY, HOUR, MinuteChannels, worn
 
 Ints = NDArray[np.integer[Any]]
@@ -59,13 +59,15 @@ class Segments:
 
 def segment(minutes: MinuteChannels, length: int = DAY) -> Segments:
     on = worn(minutes).ravel()
-    at = np.flatnonzero(on)
-    position, row, on_for = np.unique(at // length, return_inverse=True, return_counts=True)
+    row = np.arange(len(on)) // length
+    on_for = np.bincount(row[on])
+    position, rows = np.flatnonzero(on_for), len(on_for)
+    row[~on] = rows  # one more, which is dropped
     counts = [
-        np.bincount(row * s.size + s.symbols[at], minlength=len(position) * s.size).reshape(-1, s.size)
+        np.bincount(row * s.size + s.symbols, minlength=(rows + 1) * s.size).reshape(-1, s.size)[position]
         for s in _streams(minutes, on)
     ]
-    return Segments(np.hstack(counts).astype(np.uint16), position, on_for)
+    return Segments(np.hstack(counts).astype(np.uint16), position, on_for[position])
 
 
 @cache
@@ -83,14 +85,14 @@ def vocabulary(channels: Sequence[str]) -> Vocabulary:
 def _streams(minutes: MinuteChannels, on: Flags) -> Iterator[SymbolStream]:
     from scipy.ndimage import uniform_filter1d
 
-    clock, share_on = np.arange(len(on)) % DAY, on.astype(np.float32)
+    clock, share_on = np.tile(np.arange(DAY, dtype=np.int16), len(on) // DAY), on.astype(np.float32)
     channels = {name: np.where(on, minutes[name].ravel(), 0).astype(np.float32) for name in sorted(minutes)}
     coarse, moving = [], np.zeros(len(on), bool)
     for name, values in channels.items():
         for span in SPANS:
             mean = uniform_filter1d(values, span) / np.maximum(uniform_filter1d(share_on, span), 1e-6)
-            yield SymbolStream(np.digitize(mean, EDGES[name]), LEVELS, ordered=True)
-        level = (np.digitize(values, EDGES[name]) + 1) // 2
+            yield SymbolStream(_level(mean, EDGES[name]), LEVELS, ordered=True)
+        level = (_level(values, EDGES[name]) + 1) // 2
         yield SymbolStream(clock * PARTS // DAY * COARSE + level, PARTS * COARSE, PARTS, ordered=True)
         before = np.where(np.roll(on, 1), np.roll(level, 1), level)
         yield SymbolStream(before * COARSE + level, COARSE**2)
@@ -103,3 +105,12 @@ def _streams(minutes: MinuteChannels, on: Flags) -> Iterator[SymbolStream]:
             coarse[1] * COARSE + vigour, COARSE**2, COARSE
         )  # how hard the steps are, at each pace
     yield SymbolStream(clock // HOUR * 2 + moving, 2 * DAY // HOUR)  # the hours that the day keeps
+
+
+def _level(values: NDArray[np.float32], edges: Floats) -> NDArray[np.uint8]:
+    """As `np.digitize`, which takes ten times as long."""
+    near = edges.astype(np.float32)
+    level = np.zeros(len(values), np.uint8)
+    for edge in np.where(near < edges, np.nextafter(near, np.float32(np.inf)), near):
+        level += (values >= edge).view(np.uint8)
+    return level

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 import numpy as np
 
-from devices.daytable import Floats
+from devices.daytable import Flags, Floats
 from insights.methods.activity2vec.losses import Array
+from insights.methods.memo import Memo, digest
 from insights.methods.routines.days import WornDays
 from insights.methods.routines.differences import Difference, differences, outline
 
@@ -25,38 +27,51 @@ class Change:
     differences: list[Difference]
 
 
-def changes(days: WornDays, vectors: Array) -> list[Change]:
+def changes(days: WornDays, vectors: Array, memo: Memo | None = None) -> list[Change]:
     """Each as it would have been noticed, looking every day. After one, the new routine is the usual."""
     found: list[Change] = []
-    described, first = outline(days), 0
+    memo, described, first = memo or Memo(), outline(days), 0
+    numbers, weekday = days.dates.astype(int), np.is_busday(days.dates)
+    marks = [
+        digest(*map(np.ndarray.tobytes, day))
+        for day in zip(numbers[:, None], vectors, days.hourly, strict=True)
+    ]
+
+    def look(span: slice) -> bytes:
+        """How far into the span a change begins, if one does."""
+        likeness = _likeness(weekday[span], vectors[span], described[span])
+        start = _start_of_change(likeness, numbers[span][-1] - numbers[span])
+        return b"" if start is None else bytes([start])
+
+    oldest = np.searchsorted(numbers, numbers - (BEFORE + max(LASTED)), "right").tolist()
     for last in range(len(days)):
-        age = (days.dates[last] - days.dates).astype(int)
-        span = slice(max(first, int(np.argmax(age < BEFORE + max(LASTED)))), last + 1)
+        span = slice(max(first, oldest[last]), last + 1)
         if span.stop - span.start < FEWEST_BEFORE + FEWEST_SINCE:
             continue
-        likeness = _likeness(days.dates[span], vectors[span], described[span])
-        if (start := _start_of_change(likeness, age[span])) is None:
+        if not (seen := memo.recall(digest(b"".join(marks[span])), partial(look, span))):
             continue
-        start += span.start
+        start = span.start + seen[0]
         if told := differences(days.where(slice(span.start, start)), days.where(slice(start, span.stop))):
             found.append(Change(days.dates[start].item(), days.dates[last].item(), told))
             first = start
     return found
 
 
-def _likeness(dates: np.typing.NDArray[np.datetime64], vectors: Array, described: Floats) -> Floats:
+def _likeness(weekday: Flags, vectors: Array, described: Floats) -> Floats:
     """How alike each pair of days is, standardised, apart from being both weekdays or both not."""
     points = np.column_stack([vectors / max(np.sqrt(vectors.var(0).sum()), 1e-9), described])
-    for alike in (weekday := np.is_busday(dates), ~weekday):
+    for alike in (weekday, ~weekday):
         if alike.any():
             points[alike] -= points[alike].mean(0)
-    axes, size, _ = np.linalg.svd(points, full_matrices=False)
     # Partly whitened, so that no one way of varying drowns the rest; unit length, so that no one day does.
-    points = axes * size / np.sqrt(size**2 + (size**2).sum() / 10 + 1e-9)
-    points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-9
-    points -= points.mean(0)
-    likeness: Floats = points @ points.T
-    pairs = likeness[~np.eye(len(points), dtype=bool)]
+    # This scales each singular value s to s / √(s² + Σs² / 10), without the cost of finding them.
+    products, same = points @ points.T, np.eye(len(points))
+    products = np.linalg.solve(products + (products.trace() / 10 + 1e-9) * same, products)
+    lengths = np.sqrt(np.maximum(products.diagonal(), 0)) + 1e-9
+    products /= np.outer(lengths, lengths)
+    means = products.mean(0)
+    likeness: Floats = products - means - means[:, None] + means.mean()
+    pairs = likeness[same == 0]
     return (likeness - float(pairs.mean())) / (float(pairs.std()) + 1e-9)
 
 

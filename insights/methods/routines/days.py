@@ -1,5 +1,6 @@
 """A member's minute steps, as the calendar days on which the device was on for long enough to judge."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from devices.daytable import Flags, Floats
-from insights.methods.activity2vec.symbols import Segments, segment
+from insights.methods.activity2vec.symbols import Segments, segment, vocabulary
 from insights.methods.activity2vec.wear import HOUR
 
 CHANNELS = ("steps",)
@@ -31,6 +32,22 @@ class WornDays:
 
     def where(self, keep: Flags | slice) -> "WornDays":
         return WornDays(self.dates[keep], self.segments.where(keep), self.hourly[keep])
+
+    def as_rows(self) -> list[bytes]:
+        rows = np.empty(len(self), _row())
+        rows["counts"], rows["worn"], rows["hourly"] = self.segments.counts, self.segments.worn, self.hourly
+        return [row.tobytes() for row in rows]
+
+    @classmethod
+    def of_rows(cls, first: date, by_position: Mapping[int, bytes]) -> "WornDays":
+        rows, position = np.frombuffer(b"".join(by_position.values()), _row()), np.array([*by_position], int)
+        segments = Segments(rows["counts"].copy(), position, rows["worn"].astype(int))
+        return cls(np.datetime64(first) + position.astype("timedelta64[D]"), segments, rows["hourly"].copy())
+
+
+def _row() -> np.dtype[np.void]:
+    symbols = len(vocabulary(CHANNELS).group)
+    return np.dtype([("counts", "<u2", symbols), ("worn", "<u2"), ("hourly", "<f8", 24)])
 
 
 def worn_days(first: date, steps: Floats) -> WornDays:
