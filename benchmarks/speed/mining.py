@@ -18,6 +18,7 @@ from insights.methods.rules import summarise
 
 MEMBERS, DAYS, SEED = 60, 365, 2027
 PEERS_MEMBERS = 6  # they are slow, and treat each member alone
+WEARERS, NIGHTS, INSIDE = 30, 28, "benchmarks.speed.wearers:"
 POPULATE = "benchmarks.population:populate"
 
 
@@ -25,6 +26,7 @@ def run() -> Iterator[Figure]:
     tables = simulate(replace(PLAIN, members=MEMBERS, days=DAYS), SEED).tables
     yield _whole_job(tables)
     yield _statistics(tables)
+    yield from wearers()
     usual, more_members = _mined(MEMBERS, DAYS), _mined(10 * MEMBERS, DAYS)
     for case, cost in usual.items():
         yield growth(f"{case}, {MEMBERS} members with 31 metrics", cost, more_members[case])
@@ -66,6 +68,25 @@ def _statistics(tables: Tables) -> Figure:
     return Figure("the statistics of 54 pairs, for a member-year", measured, "2×", bool(theirs >= 2 * ours))
 
 
+def wearers() -> Iterator[Figure]:
+    """In CPU time, with all that a worker does. Four weeks of nights hold one with a new model."""
+    first, later = {}, {}
+    for with_minutes in (False, True):
+        with empty_practice() as practice:
+            practice.call(POPULATE, WEARERS, DAYS)
+            practice.call("benchmarks.population:import_days", DAYS, with_minutes)
+            first[with_minutes] = practice.call(INSIDE + "first_night")
+            later[with_minutes] = np.mean(practice.call(INSIDE + "later_nights", NIGHTS, with_minutes))
+            if with_minutes:
+                pushes, minings, seconds = practice.call(INSIDE + "day_of_pushes", NIGHTS)
+    for case, spent, most in (("the first time", first, 5), ("for a new day", later, 1.5)):
+        times = spent[True] / spent[False]
+        measured = f"{1000 * spent[True]:.0f} ms against {1000 * spent[False]:.0f} ms without, {times:.1f}×"
+        yield Figure(f"a member with a year of minute steps, {case}", measured, f"{most}×", times <= most)
+    measured = f"mined {minings} times for {pushes} pushes, with {seconds:.1f} s of a worker"
+    yield Figure("a day of a phone that pushes every 5 minutes", measured, "2 times", minings <= 2)
+
+
 def _mined(members: int, days: int) -> dict[str, Cost]:
     with empty_practice() as practice:
         practice.call(POPULATE, members, days)
@@ -79,5 +100,5 @@ def _mined(members: int, days: int) -> dict[str, Cost]:
 def _with_minutes(members: int) -> Cost:
     with empty_practice() as practice:
         practice.call(POPULATE, members, DAYS)
-        practice.call("benchmarks.population:give_minute_steps", DAYS)
+        practice.call("benchmarks.population:import_days", DAYS, True)
         return practice.cost("mine", "--processes=1")

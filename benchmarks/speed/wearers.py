@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
+from importlib import import_module
 
 import numpy as np
 import orjson
@@ -27,6 +28,7 @@ PUSH_EVERY = 5  # minutes
 
 def first_night() -> float:
     """Seconds for each member: mined as their data arrives, and then by the nightly job."""
+    _warm_up()
     return _seconds(_work, train_routines, refit_practice, _work) / Member.objects.count()
 
 
@@ -34,6 +36,7 @@ def later_nights(nights: int, with_minutes: bool) -> list[float]:
     """Seconds for each member on each: a new day is stored, and then mined by the nightly job."""
     start, spent, random = timezone.now(), [], np.random.default_rng(0)
     members = list(Member.objects.all())
+    _warm_up()
     for later in range(1, nights + 1):
         with time_machine.travel(start + timedelta(later)):
             day, storing = timezone.localdate() - timedelta(1), 0.0
@@ -52,15 +55,20 @@ def later_nights(nights: int, with_minutes: bool) -> list[float]:
 def day_of_pushes(later: int) -> tuple[int, int, float]:
     """A phone sends steps, and the night while it lasts. Gives the pushes, the minings and their seconds."""
     member, day = Member.objects.get(handle="m0"), timezone.localdate() + timedelta(later)
-    midnight, mined, spent = datetime(day.year, day.month, day.day, tzinfo=UTC), set(), 0.0
+    midnight, mined, spent = (
+        datetime(day.year, day.month, day.day, tzinfo=UTC),
+        {Mined.objects.get(member=member).revision},
+        0.0,
+    )
     minutes = range(PUSH_EVERY, 1440 + 1, PUSH_EVERY)
+    _warm_up()
     for minute in minutes:
         with time_machine.travel(now := midnight + timedelta(minutes=minute)):
             body = _pushed(day, now, asleep=minute <= 7 * 60)
             receive_push(member=member, app=APPS["hc_webhook"], body=body, headers={})
             spent += _seconds(_work)
             mined.add(Mined.objects.get(member=member).revision)
-    return len(minutes), len(mined), spent
+    return len(minutes), len(mined) - 1, spent
 
 
 def _pushed(day: date, now: datetime, *, asleep: bool) -> bytes:
@@ -72,6 +80,12 @@ def _pushed(day: date, now: datetime, *, asleep: bool) -> bytes:
         began = now - timedelta(minutes=PUSH_EVERY)
         body["steps"] = [{"count": 20 + now.minute, "start_time": began, "end_time": now}]
     return orjson.dumps(body)
+
+
+def _warm_up() -> None:
+    """A worker imports these once in its life."""
+    for module in ("scipy.stats", "scipy.ndimage"):
+        import_module(module)
 
 
 def _work() -> None:
