@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
 from importlib import import_module
+from io import BytesIO
 
 import numpy as np
 import orjson
@@ -65,7 +66,7 @@ def day_of_pushes(later: int) -> tuple[int, int, float]:
     for minute in minutes:
         with time_machine.travel(now := midnight + timedelta(minutes=minute)):
             body = _pushed(day, now, asleep=minute <= 7 * 60)
-            receive_push(member=member, app=APPS["hc_webhook"], body=body, headers={})
+            receive_push(member=member, app=APPS["hc_webhook"], body=BytesIO(body), headers={})
             spent += _seconds(_work)
             mined.add(Mined.objects.get(member=member).revision)
     return len(minutes), len(mined) - 1, spent

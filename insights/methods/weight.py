@@ -27,7 +27,7 @@ def without_strays(weights: Floats) -> Floats:
     beside = np.arange(len(days))[:, None] + np.arange(-3, 4)
     around = days[beside.clip(0, max(len(days) - 1, 0))]
     counts = (beside >= 0) & (beside < len(days)) & (abs(around - days[:, None]) <= RATE_DAYS)
-    usual = np.ma.median(np.ma.array(weights[around], mask=~counts), axis=1)
+    usual = np.nanmedian(np.where(counts, weights[around], np.nan), axis=1)
     kept[days[(counts.sum(1) >= 3) & (abs(weights[days] / usual - 1) > STRAY)]] = np.nan
     return kept
 

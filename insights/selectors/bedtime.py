@@ -1,21 +1,19 @@
 """Bedtime estimates for a member. Every bedtime in a Day counts as confirmed, and no estimate is in a Day."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
 from django.db.models import QuerySet
 
-from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.reads import read
 from devices.clocks import ONE_DAY, clock_of, minutes_of
 from devices.daytable import Floats
 from devices.events import MEAL
 from devices.models import Day
-from devices.selectors import DayRow, counted_days, entries_between, rows_of
+from devices.selectors import DayRow, counted_days, entries_between
 from devices.selectors.minutes import steps_on
 from devices.selectors.schedule import Schedule
 from insights.methods.bedtime import HISTORY, Confirmed, Estimate, Night, estimate
@@ -31,23 +29,12 @@ def estimate_bedtime(member: Member, day: date, wake_minutes: float) -> Estimate
     """The night after `day`, from earlier nights only. Its steps and log are for the member alone."""
     earlier = [DayRow(on, values, {}) for on, values in reversed(_confirmed_before(member, day))]
     longest = _since_last_entry(member, day, wake_minutes)
-    return _Nights(member, with_steps=True).estimate(day, wake_minutes, earlier, longest)
-
-
-def estimate_open_nights(member: Member) -> Iterator[tuple[date, Estimate]]:
-    """Each night with a wake time and no bedtime, from the kinds of data that the member lets be analysed."""
-    kinds = member.analysed_kinds
-    if Kind.SLEEP not in kinds or not (wanted := rows_of(_open(member))):
-        return
-    confirmed, nights = rows_of(_confirmed(member)), _Nights(member, with_steps=Kind.ACTIVITY in kinds)
-    for row in wanted:
-        earlier = confirmed[: bisect_left(confirmed, row.date, key=lambda past: past.date)]
-        yield row.date, nights.estimate(row.date, row.values["wake_time"], earlier[-HISTORY:])
+    return Nights(member, with_steps=True).estimate(day, wake_minutes, earlier, longest)
 
 
 def stored_estimates(member: Member) -> dict[date, float]:
     """What mining last found, in minutes after midnight, for the nights that still have no bedtime."""
-    rows = BedtimeEstimate.objects.filter(member=member, date__in=_open(member).values("date"))
+    rows = BedtimeEstimate.objects.filter(member=member, date__in=open_days(member).values("date"))
     return dict(rows.values_list("date", "bedtime"))
 
 
@@ -59,20 +46,22 @@ def _since_last_entry(member: Member, day: date, wake_minutes: float) -> int:
     return min((gap for gap in gaps if gap >= SHORT_NIGHT), default=WINDOW)
 
 
-def _confirmed(member: Member) -> QuerySet[Day]:
+def confirmed_days(member: Member) -> QuerySet[Day]:
     return counted_days(member).filter(values__has_key="bedtime")
 
 
 @read
 def _confirmed_before(member: Member, day: date) -> QuerySet[Day, Any]:
-    return _confirmed(member).filter(date__lt=day).order_by("-date").values_list("date", "values")[:HISTORY]
+    return (
+        confirmed_days(member).filter(date__lt=day).order_by("-date").values_list("date", "values")[:HISTORY]
+    )
 
 
-def _open(member: Member) -> QuerySet[Day]:
+def open_days(member: Member) -> QuerySet[Day]:
     return counted_days(member).filter(values__has_key="wake_time").exclude(values__has_key="bedtime")
 
 
-class _Nights:
+class Nights:
     """Reads each date's steps once, and only if an estimate needs them."""
 
     def __init__(self, member: Member, *, with_steps: bool) -> None:

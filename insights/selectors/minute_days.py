@@ -43,9 +43,10 @@ def recent_days(member: Member, days: int, memo: Memo) -> WornDays | None:
         wanted = new[start : start + AT_ONCE]
         near = sorted({min(at + side, days - 1) % days for at in wanted for side in (-1, 0, 1)})
         some = worn_days(first, unpack_days([packed[at] for at in near]))
+        fresh |= dict.fromkeys(wanted, b"")  # unless the device was on for long enough
         worn = zip(some.segments.position, some.as_rows(), strict=True)
         fresh |= {near[at]: row for at, row in worn if near[at] in wanted}
-    rows = {at: memo.recall(key, partial(fresh.get, at, b"")) for at, key in keys.items()}
+    rows = {at: memo.recall(key, partial(fresh.__getitem__, at)) for at, key in keys.items()}
     return WornDays.of_rows(first, {at: row for at, row in rows.items() if row}) or None
 
 

@@ -19,17 +19,17 @@ from devices.selectors import DayRow, rows_of
 from devices.selectors.finished import last_finished
 from insights.methods.bedtime import HISTORY, Estimate
 from insights.methods.memo import Memo, digest
-from insights.selectors.bedtime import _confirmed, _Nights, _open
+from insights.selectors.bedtime import Nights, confirmed_days, open_days
 from insights.selectors.minute_days import packed_steps
 
 
 def estimate_open_nights(member: Member, memo: Memo) -> Iterator[tuple[date, Estimate]]:
     """From the kinds of data that the member lets be analysed."""
-    kinds, over = member.analysed_kinds, _open(member).filter(date__lte=last_finished(member))
+    kinds, over = member.analysed_kinds, open_days(member).filter(date__lte=last_finished(member))
     if Kind.SLEEP not in kinds or not (wanted := rows_of(over)):
         return
-    confirmed, with_steps = rows_of(_confirmed(member)), Kind.ACTIVITY in kinds
-    nights, dates = _Nights(member, with_steps=with_steps), [row.date for row in confirmed]
+    confirmed, with_steps = rows_of(confirmed_days(member)), Kind.ACTIVITY in kinds
+    nights, dates = Nights(member, with_steps=with_steps), [row.date for row in confirmed]
 
     def work(row: DayRow) -> bytes:
         earlier = confirmed[: bisect_left(dates, row.date)][-HISTORY:]

@@ -1,6 +1,7 @@
 """Mining keeps what it has worked out, and waits out most pushes. Neither may ever show in a result."""
 
 from datetime import datetime, time, timedelta
+from io import BytesIO
 
 import numpy as np
 import orjson
@@ -78,7 +79,7 @@ def happenings(member, random, clock):
         end = timezone.now() - timedelta(minutes=int(random.integers(200)))
         walk = {"count": 300, "start_time": end - timedelta(minutes=5), "end_time": end}
         body = orjson.dumps({"timestamp": end, "app_version": "1.8", "steps": [walk]})
-        receive_push(member=member, app=APPS["hc_webhook"], body=body, headers={})
+        receive_push(member=member, app=APPS["hc_webhook"], body=BytesIO(body), headers={})
 
     def new_day():
         clock.shift(timedelta(1))

@@ -107,8 +107,8 @@ def _streams(minutes: MinuteChannels, on: Flags) -> Iterator[SymbolStream]:
     yield SymbolStream(clock // HOUR * 2 + moving, 2 * DAY // HOUR)  # the hours that the day keeps
 
 
-def _level(values: NDArray[np.float32], edges: Floats) -> NDArray[np.uint8]:
-    """As `np.digitize`, which takes ten times as long."""
+def _level(values: NDArray[Any], edges: Floats) -> NDArray[np.uint8]:
+    """As `np.digitize` of float32 values, which is several times slower."""
     near = edges.astype(np.float32)
     level = np.zeros(len(values), np.uint8)
     for edge in np.where(near < edges, np.nextafter(near, np.float32(np.inf)), near):

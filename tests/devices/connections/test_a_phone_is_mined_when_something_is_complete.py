@@ -1,4 +1,5 @@
 from datetime import datetime, time, timedelta
+from io import BytesIO
 
 import orjson
 import pytest
@@ -26,7 +27,9 @@ class Phone:
 
     def push(self, **lists):
         body = orjson.dumps({"timestamp": self.now, "app_version": "1.8"} | lists)
-        assert receive_push(member=self.member, app=APPS["hc_webhook"], body=body, headers={}).changed
+        assert receive_push(
+            member=self.member, app=APPS["hc_webhook"], body=BytesIO(body), headers={}
+        ).changed
         return self
 
     def walks(self, days_ago=0):
