@@ -9,12 +9,13 @@ import json
 import time
 import zlib
 from base64 import b64decode, b64encode, urlsafe_b64encode
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.db import Error, IntegrityError, transaction
+from django.db import Error, IntegrityError, connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -47,9 +48,10 @@ def done_once(view: View) -> View:
         digest, cipher = _keyed("digest", fields).hex(), Fernet(urlsafe_b64encode(_keyed("key", fields)))
         row, gives_up = SentForm.objects.filter(pk=digest), time.monotonic() + PATIENCE
         while True:
-            if not (sent := row.first()):
+            of_page = {each.pk: each for each in SentForm.objects.filter(slot=slot)}
+            if not (sent := of_page.get(digest)):
                 try:
-                    if _claim(digest, slot):
+                    if _claim(digest, slot, replacing=bool(of_page)):
                         break
                 except Error as error:
                     if is_full(error) and request.path in map(reverse, NEED_NO_ROOM):
@@ -98,14 +100,14 @@ def _keyed(purpose: str, text: str) -> bytes:
     return salted_hmac(f"sent form {purpose}", text, algorithm="sha256").digest()
 
 
-def _claim(digest: str, slot: str) -> bool:
+def _claim(digest: str, slot: str, *, replacing: bool) -> bool:
     try:
-        with transaction.atomic():
+        with transaction.atomic() if connection.in_atomic_block else nullcontext():
             SentForm.objects.create(digest=digest, slot=slot)
     except IntegrityError:
         return False
-    # Only the latest counts, so that on, off and on again from one page ends as on.
-    SentForm.objects.filter(slot=slot).exclude(pk=digest).exclude(answer=None).delete()
+    if replacing:  # only the latest counts, so that on, off and on again from one page ends as on
+        SentForm.objects.filter(slot=slot).exclude(pk=digest).exclude(answer=None).delete()
     return True
 
 

@@ -7,6 +7,7 @@ each process, and run at most once for each request until something is written: 
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import date
+from itertools import chain
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from django.db.models import QuerySet
@@ -20,6 +21,8 @@ __all__ = ["now", "read", "read_ahead", "read_dates", "read_standing", "remember
 P = ParamSpec("P")
 R = TypeVar("R")
 Wanted = tuple["Read[Any, Any]", tuple[Any, ...]]
+
+FEW = 10
 
 _standing: list["Read[Any, Any]"] = []
 
@@ -97,6 +100,7 @@ def read_ahead(*wanted: Wanted) -> None:
     for each, args in dict.fromkeys(wanted):
         if each.held(*(asked := statement_for(each.build, args))) is None:
             unread[type(each)].append(asked)  # dates give many short rows, which the rest would pad
-    for group in unread.values():
+    groups = list(unread.values())
+    for group in groups if len(wanted) > FEW else [list(chain(*groups))]:
         for (statement, values), rows in zip(group, run_together(group), strict=True):
             held_rows(statement)[values] = rows

@@ -29,7 +29,13 @@ from devices.metrics import NIGHT_METRICS, in_order
 from devices.models import Ledger
 from devices.own_measures import is_own
 from devices.selectors import counted_days, day_texts, entries_between, events_between, stored_ledger
-from devices.selectors.schedule import DEFAULT_BEDTIME, Schedule, open_schedule, schedules_of
+from devices.selectors.schedule import (
+    DEFAULT_BEDTIME,
+    DEFAULT_WAKE_TIME,
+    Schedule,
+    open_schedule,
+    schedules_of,
+)
 from devices.services import journal
 from devices.services.days import source_order, widened
 from insights.selectors.bedtime import estimate_bedtime
@@ -78,11 +84,11 @@ def reads_of_questions(member: Member, day: date) -> list[Wanted]:
 def questions(
     member: Member, day: date, first_visit: datetime | None = None, *, answered: bool = False
 ) -> Questions:
-    """Once they are `answered`, no bedtime is estimated, since nobody would see it."""
+    """Once they are `answered`, no times are suggested, since nobody would see them."""
     read_ahead(*reads_of_questions(member, day))
     saved, recorded = check_in_on(member, day), _recorded(member, day)
     measured = {name: recorded[name] for name in NIGHT if name in recorded}
-    wake_time, likely = _wake_time(member, day, measured, first_visit), None
+    likely = None
     four_times = bool(saved and saved.got_up is not None) or _is_scheduled(member, day)
     if saved and saved.got_up is not None:
         bedtime, wake_time = saved.bedtime, saved.wake_time
@@ -94,11 +100,12 @@ def questions(
             else getattr(saved, name)
             for name in NIGHT[:2]
         )
-    elif "bedtime" in measured:
-        bedtime = clock_of(measured["bedtime"])
     elif answered:
-        bedtime = clock_of(DEFAULT_BEDTIME)
+        bedtime, wake_time = clock_of(DEFAULT_BEDTIME), clock_of(DEFAULT_WAKE_TIME)
+    elif "bedtime" in measured:
+        bedtime, wake_time = clock_of(measured["bedtime"]), _wake_time(member, day, measured, first_visit)
     else:
+        wake_time = _wake_time(member, day, measured, first_visit)
         estimate = estimate_bedtime(member, day, minutes_of(wake_time))
         bedtime, low, high = (
             clock_of(5 * round(m / 5)) for m in (estimate.bedtime, estimate.low, estimate.high)
@@ -175,6 +182,7 @@ def came_for_other_things(member: Member, day: date) -> bool:
 
 def not_counted(member: Member, day: date) -> list[str]:
     """What that day's log holds and its data lacks, until the member says that it was all."""
+    read_ahead(check_ins_between.of(member, day, day), entries_between.of(member, day, day))
     told = check_in_on(member, day)
     if told and told.complete:
         return []

@@ -100,7 +100,7 @@ def counted_events(member: Member) -> QuerySet[Event]:
 
 def stored_records(member: Member, span: Span | None = None) -> dict[int, Record]:
     """The events that count, by id, oldest import first."""
-    rows = events_between(member, *(span or (date.min, date.max)))
+    rows = events_between(member, *span) if span else events_between.fresh(member, date.min, date.max)
     return {pk: Record(source, key, day, data) for pk, source, key, day, data, _ in rows}
 
 

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from typing import Any
 
 import orjson
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from accounts.reads import read_dates
 from accounts.services.members import lock_member, mark_changed
 from accounts.services.zones import adopt_zones
 from accounts.sweeps import sweep
@@ -19,7 +21,7 @@ from devices import bulk
 from devices.merging import REACH, MergedDay, merge
 from devices.models import Day, Exclusion, Ledger, Minutes
 from devices.reading.source import CarriedChoices
-from devices.selectors import Span, rows_of, stored_records
+from devices.selectors import Span, stored_ledger, stored_records
 from devices.selectors.finished import last_finished
 from devices.selectors.news import Days, news_at
 
@@ -28,7 +30,8 @@ TURN_SECONDS = 10  # then other work gets the worker, and the next sweep carries
 
 
 def ledger_of(member: Member) -> Ledger:
-    return Ledger.objects.get_or_create(member=member, defaults={"merge_version": MERGE_VERSION})[0]
+    new = {"merge_version": MERGE_VERSION}
+    return stored_ledger.first(member) or Ledger.objects.get_or_create(member=member, defaults=new)[0]
 
 
 def source_order(ledger: Ledger) -> dict[Kind, Sequence[str]]:
@@ -56,49 +59,73 @@ def rebuild_span(ledger: Ledger, changed: Span) -> None:
     rebuild_days(ledger.member)  # all of them, if another change came before or since
 
 
+def follow_change(member: Member, changed: Span) -> None:
+    """`note_change` and `rebuild_span` in one, for a caller that holds the lock and has changed events."""
+    ledger = ledger_of(member)
+    if ledger.days_version != ledger.events_version:
+        rebuild_span(note_change(member), changed)
+        return
+    merged = merge(stored_records(member, widened(changed, 2 * REACH)).values(), order=source_order(ledger))
+    before, after = _before_and_after(ledger, merged, widened(changed, REACH))
+    _replace_days(member, ledger, ledger.events_version + 1, before, after)
+
+
 def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | None = None) -> None:
     """Store the days of this version of the ledger, unless it has moved on."""
-    member, (first, last) = ledger.member_id, span or (date.min, date.max)
-    within = Q(member=member, date__range=(first, last))
-    days, minutes = Day.objects.filter(within), Minutes.objects.filter(within)
-    wanted = {day: item for day, item in merged.items() if first <= day <= last}
-    if ledger.tag_measures:
-        wanted = {day: _tags_as_measures(item, ledger.tag_measures) for day, item in wanted.items()}
-    rows = rows_of(days)
-    packed = dict(minutes.values_list("date", "steps")) if rows else {}
-    notes = dict(days.exclude(notes={}).values_list("date", "notes")) if rows else {}
-    stored = {
-        day: MergedDay(values, sources, bytes(packed.get(day, b"")), notes.get(day, {}))
-        for day, values, sources in rows
-    }
-    gone = [day for day, item in stored.items() if wanted.get(day) != item]
-    new = {day.isoformat(): item for day, item in wanted.items() if stored.get(day) != item}
-    new_days = [
-        (member, day, _json(item.values), _json(item.sources), _json(item.notes)) for day, item in new.items()
-    ]
-    new_minutes = [(member, day, item.minutes) for day, item in new.items() if item.minutes]
+    before, after = _before_and_after(ledger, merged, span or (date.min, date.max))
     with transaction.atomic():
-        current = lock_member(member)
-        as_read = Ledger.objects.filter(
-            pk=ledger.pk, events_version=ledger.events_version, days_version=ledger.days_version
+        _replace_days(lock_member(ledger.member_id), ledger, ledger.events_version, before, after)
+
+
+@read_dates
+def stored_days(member: Member, first: date, last: date) -> QuerySet[Day, Any]:
+    maps = (Cast(name, TextField()) for name in ("values", "sources", "notes"))
+    steps = Subquery(Minutes.objects.filter(member=member, date=OuterRef("date")).values("steps"))
+    return member.days.filter(date__range=(first, last)).values_list("date", steps, *maps)
+
+
+def _before_and_after(ledger: Ledger, merged: Days, span: Span) -> tuple[Days, Days]:
+    after = {day: item for day, item in merged.items() if span[0] <= day <= span[1]}
+    if ledger.tag_measures:
+        after = {day: _tags_as_measures(item, ledger.tag_measures) for day, item in after.items()}
+    before = {
+        day: MergedDay(orjson.loads(values), orjson.loads(sources), bytes(steps or b""), orjson.loads(notes))
+        for day, steps, values, sources, notes in stored_days(ledger.member, *span)
+    }
+    return before, after
+
+
+def _replace_days(member: Member, ledger: Ledger, version: int, before: Days, after: Days) -> None:
+    """The caller holds the member's lock."""
+    gone = [day for day, item in before.items() if after.get(day) != item]
+    new = {day: item for day, item in after.items() if before.get(day) != item}
+    finished, is_news = last_finished(member), False
+    fields: dict[str, object] = {"finished_until": Coalesce("finished_until", finished)}
+    if gone or new:
+        at = news_at(member, finished, before, after)
+        is_news = (
+            not member.revision or ledger.finished_until != finished or bool(at and at <= timezone.now())
         )
-        finished = Coalesce("finished_until", last_finished(current))
-        if as_read.update(days_version=ledger.events_version, finished_until=finished) and (gone or new):
-            for dates in bulk.batches(gone):
-                days.filter(date__in=dates).delete()
-                minutes.filter(date__in=dates).delete()
-            bulk.insert(Day, ("member_id", "date", "values", "sources", "notes"), new_days)
-            bulk.insert(Minutes, ("member_id", "date", "steps"), new_minutes)
-            _tell_mining(current, ledger, stored, wanted)
-
-
-def _tell_mining(member: Member, ledger: Ledger, before: Days, after: Days) -> None:
-    finished = last_finished(member)
-    at = news_at(member, finished, before, after)
-    if not member.revision or ledger.finished_until != finished or (at and at <= timezone.now()):
-        _pass_on(member, finished)
-    elif at:
-        Ledger.objects.filter(member=member).update(settles_at=at)
+        if is_news:
+            fields = {"finished_until": finished, "settles_at": None}
+        elif at:
+            fields["settles_at"] = at
+    as_read = Ledger.objects.filter(
+        pk=ledger.pk, events_version=ledger.events_version, days_version=ledger.days_version
+    )
+    if not as_read.update(events_version=version, days_version=version, **fields):
+        return
+    was, now = ({day: item.minutes for day, item in days.items() if item.minutes} for days in (before, after))
+    for dates in bulk.batches(gone):
+        Day.objects.filter(member=member, date__in=dates).delete()
+    for dates in bulk.batches([day for day in was if was[day] != now.get(day)]):
+        Minutes.objects.filter(member=member, date__in=dates).delete()
+    maps = [(member.pk, str(day), *map(_json, (it.values, it.sources, it.notes))) for day, it in new.items()]
+    bulk.insert(Day, ("member_id", "date", "values", "sources", "notes"), maps)
+    steps = [(member.pk, str(day), now[day]) for day in now if now[day] != was.get(day)]
+    bulk.insert(Minutes, ("member_id", "date", "steps"), steps)
+    if is_news:
+        mark_changed(Member.objects.filter(pk=member.pk))
 
 
 def _pass_on(member: Member, finished: date) -> None:

@@ -3,17 +3,23 @@
 They hang on one import that is not listed. Each part of it is replaced whole, so an edit leaves no trace.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import Member
-from accounts.reads import read_standing
+from accounts.reads import Wanted, read, read_standing
+from accounts.services.members import lock_member
+from devices import bulk
+from devices.merging import REACH
 from devices.models import Event, Import
 from devices.records import Record
-from devices.selectors import Span, events_between
-from devices.services.days import note_change, rebuild_span
+from devices.selectors import Span, events_between, stored_ledger
+from devices.services.days import follow_change, stored_days, widened
 
 
 def events_of(member: Member) -> QuerySet[Event]:
@@ -31,22 +37,45 @@ def others_records(member: Member, span: Span) -> list[Record]:
     return [Record(*record) for _, *record, batch in events_between(member, *span) if batch not in own]
 
 
+def reads_of_rewrite(member: Member, near: Span) -> list[Wanted]:
+    """For `read_ahead`, before a rewrite of these dates."""
+    by_date = (each.of(member, *widened(near, 2 * REACH)) for each in (events_between, stored_days))
+    return [_journal.of(member), stored_ledger.of(member), *by_date]
+
+
 @transaction.atomic
 def rewrite(*, member: Member, device: str, records: Sequence[Record]) -> None:
     """Make these the only records of that `device`, which each of them names in its key."""
-    part = events_of(member).filter(key__endswith=f"|{device}")
-    stored = {Record(event.source, event.key, event.date, event.data): event.pk for event in part}
+    rewrite_locked(member=lock_member(member.pk), devices=[device], records=records)
+
+
+def rewrite_locked(
+    *, member: Member, devices: Collection[str], records: Sequence[Record], near: Span | None = None
+) -> None:
+    """For a caller that holds the member's lock. `near` says which dates the devices are about, if few."""
+    own, endings = _journal(member), tuple(f"|{device}" for device in devices)
+    rows = events_between(member, *widened(near, 2 * REACH)) if near else _events_ending(member, endings)
+    stored = {
+        Record(source, key, day, data): pk
+        for pk, source, key, day, data, batch in rows
+        if batch in own and key.endswith(endings)
+    }
     if not (changed := stored.keys() ^ set(records)):
         return
-    ledger = note_change(member)
-    journal, _ = member.imports.get_or_create(
-        listed=False,
-        connection__isnull=True,
-        defaults={"name": "Log and check-ins", "state": Import.State.DONE},
+    batch = (
+        own[0]
+        if own
+        else member.imports.create(listed=False, name="Log and check-ins", state=Import.State.DONE).pk
     )
-    Event.objects.filter(pk__in=[stored[record] for record in changed & stored.keys()]).delete()
-    Event.objects.bulk_create(
-        Event(member=member, batch=journal, **record._asdict()) for record in changed - stored.keys()
-    )
+    if gone := [stored[record] for record in changed & stored.keys()]:
+        Event.objects.filter(pk__in=gone).delete()
+    new = [(member.pk, batch, it.source, it.key, str(it.date), it.data) for it in changed - stored.keys()]
+    bulk.insert(Event, ("member_id", "batch_id", "source", "key", "date", "data"), new)
     dates = [record.date for record in changed]
-    rebuild_span(ledger, (min(dates), max(dates)))
+    follow_change(member, (min(dates), max(dates)))
+
+
+@read
+def _events_ending(member: Member, endings: tuple[str, ...]) -> QuerySet[Event, Any]:
+    events = events_of(member).filter(reduce(or_, (Q(key__endswith=ending) for ending in endings)))
+    return events.values_list("pk", "source", "key", "date", "data", "batch")

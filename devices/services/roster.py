@@ -13,6 +13,7 @@ from devices.events import Daily
 from devices.metrics import NIGHT_SHIFT
 from devices.models.roster import Shift, days_into_the_night
 from devices.records import to_record
+from devices.selectors import days_between
 from devices.selectors.schedule import Schedule
 from devices.services import journal
 from devices.sources import OWN
@@ -64,15 +65,18 @@ def remove_shifts_from(*, member: Member, first: date) -> None:
 def tag_shifts(member: Member) -> None:
     """Tag only the dates that have other data: a roster alone must not pass for a recorded day."""
     lock_member(member.pk)
+    tag_shifts_of_locked(member)
+
+
+def tag_shifts_of_locked(member: Member) -> None:
     at_night = Schedule(member).at_night
     worked, records = sorted(at_night), []
-    days = member.days.filter(date__range=(worked[0], worked[-1])) if worked else member.days.none()
-    for day, values in days.values_list("date", "values"):
+    for day, values, _ in days_between(member, worked[0], worked[-1], with_excluded=True) if worked else ():
         following = bisect_left(worked, day)
         known = day in at_night or worked[following] - worked[following - 1] <= LONGEST_BREAK
         if known and values.keys() - {NIGHT_SHIFT}:
             records.append(to_record(OWN, Daily(day, {NIGHT_SHIFT: int(at_night.get(day, 0))}, DEVICE)))
-    journal.rewrite(member=member, device=DEVICE, records=records)
+    journal.rewrite_locked(member=member, devices=[DEVICE], records=records)
 
 
 def tag_all_shifts() -> None:

@@ -106,7 +106,7 @@ class OneCheckIn(Endpoint):
     def put(self, request: Request, member_id: int, day: date) -> Response:
         """Replaces any earlier check-in for that date. Its `measures` and `note` stay if left out."""
         member = self._member(member_id, day)
-        answers = _answers(self.body(CheckInSerializer), questions(member, day))
+        answers = _answers(self.body(CheckInSerializer), questions(member, day, answered=True))
         with check_ins.hearing_drowsiness(member, day, reported=answers["drowsy_driving"]):
             check_ins.check_in(member=member, day=day, **answers)
         return Response(QuestionsSerializer(questions(member, day)).data)

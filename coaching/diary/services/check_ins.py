@@ -6,16 +6,17 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Member
+from accounts.reads import read_ahead
 from accounts.refusal import Refused
 from accounts.services.members import lock_member
 from coaching.diary.four_times import FourTimes
 from coaching.diary.models import CheckIn
 from coaching.diary.nights import has_slept, latest_night
 from coaching.diary.services.log import OLDEST
-from coaching.diary.services.own_events import write_events
+from coaching.diary.services.own_events import reads_of_events, write_events
 from coaching.intake.services import report_drowsy_driving
 from devices.clocks import ONE_DAY, minutes_between, minutes_of
-from devices.selectors import units_of
+from devices.selectors import entries_between, units_of
 from devices.selectors.schedule import night_on
 
 SHORTEST, LONGEST = 10, 18 * 60  # minutes in bed
@@ -104,13 +105,20 @@ def check_in(
         "got_up": got_up,
         "drowsy_driving": drowsy_driving,
     }
-    reported = member.check_ins.filter(date=day, drowsy_driving=True).exists()
-    CheckIn.objects.update_or_create(member=member, date=day, defaults=answers)
+    reported = drowsy_driving and member.check_ins.filter(date=day, drowsy_driving=True).exists()
+    CheckIn.objects.bulk_create(
+        [CheckIn(member=member, date=day, **answers)],
+        update_conflicts=True,
+        unique_fields=["member", "date"],
+        update_fields=[*answers, "saved_at"],
+    )
+    read_ahead(*reads_of_events(member, day, day + ONE_DAY))
     # After a very late night or a very early start, the log took some entries for the wrong day.
-    member.entries.filter(date=day + ONE_DAY, at__lt=bed).update(date=day)
-    member.entries.filter(date=day, at__gte=woke).update(date=day + ONE_DAY)
-    write_events(member, day)
-    write_events(member, day + ONE_DAY)
+    if late := [each.pk for each in entries_between(member, day + ONE_DAY, day + ONE_DAY) if each.at < bed]:
+        member.entries.filter(pk__in=late).update(date=day)
+    if early := [each.pk for each in entries_between(member, day, day) if each.at >= woke]:
+        member.entries.filter(pk__in=early).update(date=day + ONE_DAY)
+    write_events(member, day, day + ONE_DAY)
     return report_drowsy_driving(member=member) if drowsy_driving and not reported else ""
 
 
@@ -118,8 +126,7 @@ def check_in(
 def delete_check_in(*, member: Member, day: date) -> None:
     lock_member(member.pk)
     member.check_ins.filter(date=day).delete()
-    write_events(member, day)
-    write_events(member, day + ONE_DAY)
+    write_events(member, day, day + ONE_DAY)
 
 
 def _beside_four_times(night: FourTimes, diary: Mapping[str, float]) -> dict[str, float]:

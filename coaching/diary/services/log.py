@@ -11,6 +11,7 @@ from accounts.refusal import Refused
 from accounts.services.members import lock_member
 from coaching.diary.habits import can_confirm
 from coaching.diary.models import CheckInSettings
+from coaching.diary.nights import check_ins_between
 from coaching.diary.own_measures import day_value
 from coaching.diary.services.own_events import write_events
 from devices.clocks import ONE_DAY
@@ -20,6 +21,7 @@ from devices.models.entries import Entry
 from devices.models.measures import Measure
 from devices.models.roster import next_at
 from devices.own_measures import is_own, own_measure, why_closed
+from devices.selectors import entries_between
 from devices.selectors.schedule import Schedule, night_on, waking_date
 from devices.services.days import ledger_of
 
@@ -43,7 +45,7 @@ def add_entry(
     if is_own(metric):
         _refuse_if_retired(metric, at)
         _refuse_unless_possible(member, metric, day, amount, uid)
-    if member.entries.filter(date=day).count() >= MOST_IN_A_DAY:
+    if len(entries_between(member, day, day)) >= MOST_IN_A_DAY:
         raise Refused(f"A day holds at most {MOST_IN_A_DAY} entries.")
     if can_confirm(metric) and metric != MEAL and not member.entries.filter(metric=metric).exists():
         _ask_each_morning(member, metric)
@@ -103,7 +105,7 @@ def _placed(member: Member, at: datetime) -> tuple[datetime, date]:
     at = min(at, now)
     day = waking_date(member, at)
     # A check-in knows when the day really ended.
-    for told in member.check_ins.filter(date__range=(day - ONE_DAY, day)):
+    for told in check_ins_between(member, day - ONE_DAY, day):
         bed, woke = night_on(told.date, told.bedtime, told.wake_time, member.zone)
         if told.date < day and at < bed:
             return at, told.date

@@ -10,20 +10,23 @@ from datetime import date, datetime
 from statistics import fmean
 
 from accounts.models import Member
+from accounts.reads import Wanted, read_ahead
 from coaching.diary.four_times import FourTimes
 from coaching.diary.habits import can_confirm
 from coaching.diary.models import CheckIn
+from coaching.diary.nights import check_in_on, check_ins_between
 from coaching.diary.own_measures import day_value
 from devices.clocks import ONE_DAY, after, minutes_between, minutes_of
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
 from devices.metrics import PERIOD, YES_NO_OF, is_tag
 from devices.models.entries import Entry
 from devices.own_measures import is_own
-from devices.records import to_record
-from devices.selectors.schedule import night_on
+from devices.records import Record, to_record
+from devices.selectors import entries_between
+from devices.selectors.schedule import night_on, schedules_of, shifts_of
 from devices.selectors.so_far import EXERCISE
 from devices.services import journal
-from devices.services.roster import tag_shifts
+from devices.services.roster import tag_shifts_of_locked
 from devices.sources import OWN, RECALLED
 from insights.methods.weight import WEIGHT
 
@@ -32,17 +35,40 @@ def device_of(day: date) -> str:
     return f"log {day}"
 
 
-def write_events(member: Member, day: date) -> None:
+def reads_of_events(member: Member, first: date, last: date) -> list[Wanted]:
+    """For `read_ahead`, once the member is locked."""
+    by_date = (each.of(member, first - ONE_DAY, last) for each in (check_ins_between, entries_between))
+    return [
+        *by_date,
+        shifts_of.of(member),
+        schedules_of.of(member),
+        *journal.reads_of_rewrite(member, (first, last)),
+    ]
+
+
+def write_events(member: Member, *days: date) -> None:
+    """Of one date, or of neighbours. The caller holds the member's lock."""
+    near = min(days), max(days)
+    read_ahead(*reads_of_events(member, *near))
+    records = [record for day in days for record in _records(member, day)]
+    journal.rewrite_locked(
+        member=member, devices=[device_of(day) for day in days], records=records, near=near
+    )
+    if shifts_of(member):
+        tag_shifts_of_locked(member)
+
+
+def _records(member: Member, day: date) -> list[Record]:
     logged: defaultdict[str, list[Entry]] = defaultdict(list)
-    for entry in member.entries.filter(date=day):
+    for entry in entries_between(member, day, day):
         entry.at = entry.at.astimezone(member.zone)
         logged[entry.metric].append(entry)
     device = device_of(day)
     values = {name: 1.0 for name in logged if is_tag(name) or name == PERIOD}
-    felt = member.check_ins.filter(date=day - ONE_DAY).values_list("measures", flat=True).first() or {}
+    felt = before.measures if (before := check_in_on(member, day - ONE_DAY)) else {}
     # This morning's answers came with the check-in of the night before.
     values |= {name: answer for name, answer in felt.items() if not is_own(name)}
-    check_in = member.check_ins.filter(date=day).first()
+    check_in = check_in_on(member, day)
     answers = check_in.measures if check_in else {}
     for name in filter(is_own, {*logged, *answers}):
         values[name] = day_value(name, [entry.amount for entry in logged[name]], answers.get(name))
@@ -74,16 +100,14 @@ def write_events(member: Member, day: date) -> None:
             if tag in values and (values.get(amount) or logged[amount]):
                 values[tag] = 1
         if night := FourTimes.of(check_in, member.zone):
-            schedule = member.sleep_schedules.last()
+            schedule = next(reversed(schedules_of(member)), None)
             account = own if schedule and schedule.diary_first else recalled
             account.append(Sleep(bed, woke, night.values(check_in.diary), device))
         elif check_in.recalled:
             recalled.append(Sleep(bed, woke, _diary(check_in.diary, minutes_between(bed, woke)), device))
     if values:
         own.append(Daily(day, values, device))
-    records = [to_record(OWN, event) for event in own] + [to_record(RECALLED, event) for event in recalled]
-    journal.rewrite(member=member, device=device, records=records)
-    tag_shifts(member)
+    return [to_record(OWN, event) for event in own] + [to_record(RECALLED, event) for event in recalled]
 
 
 def _workouts(entries: list[Entry], device: str) -> Iterator[Workout]:

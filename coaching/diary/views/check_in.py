@@ -30,7 +30,8 @@ def check_in(request: HttpRequest, day: date) -> HttpResponse:
     if "delete" in request.POST:
         check_ins.delete_check_in(member=member, day=day)
         return redirect("check_in", day)
-    form = CheckInForm(request.POST if request.method == "POST" else None, asked=questions(member, day))
+    answered = request.method == "POST"
+    form = CheckInForm(request.POST if answered else None, asked=questions(member, day, answered=answered))
     refusal = None
     if form.is_bound:
         try:
