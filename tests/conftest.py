@@ -32,6 +32,14 @@ def pytest_collection_modifyitems(items):
         if "new_page" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
     yield
-    # pytest-django puts last the tests that run Cairn in processes. They are long, so a core would idle.
-    items.sort(key=lambda item: "installation" not in item.fixturenames or "database" in item.keywords)
+    items.sort(key=turn)
     gc.freeze()  # or each full collection would walk every module and test
+
+
+def turn(item):
+    """Tests that run Cairn in processes are long, so they go early, or a core would idle at the end.
+
+    The browser's go last, since Playwright keeps an event loop in this thread from then on.
+    """
+    short = "installation" not in item.fixturenames or "database" in item.keywords
+    return "browser" in item.keywords, short

@@ -3,6 +3,7 @@
 import asyncio
 import email
 import email.policy
+import fcntl
 import os
 import shutil
 import signal
@@ -63,27 +64,31 @@ def slow_link(page, milliseconds):
     network.send("Network.emulateNetworkConditions", link)
 
 
-@pytest.fixture
-def new_page():
-    """Makes pages, each with its own cookies. A script error or a breach of the policy fails the test."""
-    chromium, faults = program("chromium", "chromium-browser", "google-chrome"), []
+@pytest.fixture(scope="session")
+def chromium():
+    path = program("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking"]
-        )
-
-        def make(width=1280, **options):
-            page = browser.new_context(viewport={"width": width, "height": 850}, **options).new_page()
-            page.set_default_timeout(PATIENCE * 1000)
-            page.on("pageerror", lambda error: faults.append(str(error)))
-            page.on(
-                "console", lambda line: "Content Security Policy" in line.text and faults.append(line.text)
-            )
-            return page
-
-        yield make
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """Makes pages, each with its own cookies. A script error or a breach of the policy fails the test."""
+    faults = []
+
+    def make(width=1280, **options):
+        page = chromium.new_context(viewport={"width": width, "height": 850}, **options).new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        return page
+
+    yield make
+    for context in chromium.contexts:
+        context.close()
     assert not faults
 
 
@@ -158,6 +163,10 @@ class Installation:
         assert not (check and done.returncode), done.stderr
         return done
 
+    def use_wheel(self, site):
+        self.manage = [sys.executable, str(site / "bin" / "cairn")]
+        self.env["PYTHONPATH"] = str(site)
+
     def serve(self):
         """Start `serve`, and return what it has printed once it is up."""
         log = self.folder / "serve.out"
@@ -185,15 +194,55 @@ def installation(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def migrated_folder(tmp_path_factory):
+def made_once(tmp_path_factory, worker_id):
+    """Gives the folder of an installation that `fill` has filled, once for all of pytest's processes."""
+    shared = tmp_path_factory.getbasetemp()
+    if worker_id != "master":
+        shared = shared.parent
+
+    def made(fill):
+        folder = shared / fill.__name__
+        with folder.with_suffix(".lock").open("w") as lock, ExitStack() as stack:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not folder.exists():
+                draft = tmp_path_factory.mktemp(fill.__name__)
+                fill(Installation(draft, stack))
+                draft.rename(folder)
+        return folder
+
+    return made
+
+
+@pytest.fixture(scope="session")
+def migrated_folder(made_once):
     """A data folder to copy, since the migrations take seconds."""
-    with ExitStack() as stack:
-        empty = Installation(tmp_path_factory.mktemp("migrated"), stack)
-        empty.run("migrate")
-    return empty.folder / "data"
+
+    def migrate(installation):
+        installation.run("migrate")
+
+    return made_once(migrate) / "data"
 
 
 @pytest.fixture
 def migrated(installation, migrated_folder):
     """The installation after `migrate`, for tests that are not about the first start."""
     shutil.copytree(migrated_folder, installation.folder / "data")
+
+
+@pytest.fixture
+def demo(installation, made_once, migrated_folder):
+    """The installation, run from a wheel and with the demo in it. Gives what `demo` printed."""
+
+    def make_demo(new):
+        build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", new.folder]
+        subprocess.run(build, cwd=ROOT, check=True)
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--no-compile"]
+        subprocess.run([*pip, "--target", new.folder / "site", *new.folder.glob("*.whl")], check=True)
+        new.use_wheel(new.folder / "site")
+        shutil.copytree(migrated_folder, new.folder / "data")
+        (new.folder / "said").write_text(new.run("demo").stdout)
+
+    made = made_once(make_demo)
+    shutil.copytree(made / "data", installation.folder / "data")
+    installation.use_wheel(made / "site")
+    return (made / "said").read_text()

@@ -4,8 +4,7 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from accounts.models import Member, User
-from tests.coaching.lists import unreviewed
+from accounts.models import Member
 from tests.reference import reference
 
 pytestmark = pytest.mark.django_db
@@ -104,15 +103,6 @@ def test_the_real_whoop_members_alcohol_goes_with_a_higher_resting_heart_rate():
     assert ("tag:alcohol", "resting_hr", "1") in {
         (r["habit"], r["outcome"], r["direction"]) for r in exported("rules")
     }
-
-
-def test_the_demo_fills_an_empty_practice_with_findings_and_says_how_to_sign_in(client, settings, tmp_path):
-    settings.DATA_DIR = tmp_path
-    said = run("demo")
-    assert Member.objects.count() >= 30
-    assert all(len(unreviewed(coach)) >= 10 for coach in User.objects.filter(is_coach=True))
-    assert client.login(email="maya@demo.example", password=said.split()[-1])
-    assert run("demo") == said
 
 
 def test_the_demo_leaves_a_real_practice_alone(practice, settings, tmp_path):

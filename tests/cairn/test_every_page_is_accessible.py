@@ -1,6 +1,6 @@
 """Each page fits a phone and passes axe-core, in turn on a light phone and a dark laptop."""
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_FILE_PATH
 from django.test import Client
 from django.urls import reverse
 
@@ -8,6 +8,7 @@ from tests.practice import PASSWORD, signed_in
 from tests.routes import COACH, LEAD, MEMBER, STRANGER, all_routes
 
 SCREENS = ((390, "light"), (1200, "dark"))
+BROKEN_RULES = "axe.run({resultTypes: ['violations']}).then(run => run.violations.map(rule => rule.id))"
 
 
 def pages(practice):
@@ -25,7 +26,8 @@ def pages(practice):
 
 def test_every_page_is_accessible_and_fits_the_screen(mined, live_server, new_page):
     mined.approve(mined.finding("rule"))
-    page, axe, faults, walked = new_page(service_workers="block", reduced_motion="reduce"), Axe(), [], []
+    page, faults, walked = new_page(service_workers="block", reduced_motion="reduce"), [], []
+    page.add_init_script(path=AXE_FILE_PATH)
     for path, cookies in pages(mined):
         page.context.clear_cookies()
         page.context.add_cookies(
@@ -40,7 +42,7 @@ def test_every_page_is_accessible_and_fits_the_screen(mined, live_server, new_pa
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((path, "wider than a phone"))
         page.set_viewport_size({"width": width, "height": 850})
-        faults += [(path, found["id"]) for found in axe.run(page).response["violations"]]
+        faults += [(path, rule) for rule in page.evaluate(BROKEN_RULES)]
         walked.append(path)
     assert {"/me/", "/queue/", "/people/", "/sign-in/", "/settings/privacy/delete/", "/api/docs/"} <= set(
         walked

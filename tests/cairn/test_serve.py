@@ -3,13 +3,12 @@ import signal
 import socket
 import stat
 import subprocess
-import sys
 from contextlib import ExitStack
 
 import httpx
 import pytest
 
-from tests.real_parts import PATIENCE, ROOT, eventually, free_port
+from tests.real_parts import PATIENCE, eventually, free_port
 
 
 def family(leader):
@@ -100,17 +99,19 @@ def test_the_nightly_job_is_on_the_schedule_and_every_scheduled_task_exists():
     assert "cairn.nightly.run_nightly" in scheduled and scheduled <= app.tasks.keys()
 
 
-def test_a_wheel_serves_the_demo_from_outside_the_checkout(installation, tmp_path):
-    site = tmp_path / "site"
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
-    )
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--target", site]
-    subprocess.run([*pip, *tmp_path.glob("*.whl")], check=True)
-    installation.manage = [sys.executable, str(site / "bin" / "cairn")]
-    installation.env["PYTHONPATH"] = str(site)
-    installation.run("migrate")
-    password = installation.run("demo").stdout.split()[-1]
+FULL_QUEUES = """
+from accounts.models import Member, User
+from coaching.review.selectors.queue import caseload_findings, in_review_order
+coaches = User.objects.filter(is_coach=True)
+shortest = min(len(in_review_order(caseload_findings(coach))) for coach in coaches)
+print(Member.objects.count() >= 30, shortest >= 10)
+"""
+
+
+def test_a_wheel_serves_the_demo_from_outside_the_checkout(installation, demo):
+    password = demo.split()[-1]
+    assert installation.run("demo").stdout == demo
+    assert installation.run("shell", "--no-imports", "-c", FULL_QUEUES).stdout == "True True\n"
     installation.serve()
     with httpx.Client(
         base_url=installation.address, follow_redirects=True, trust_env=False, timeout=PATIENCE

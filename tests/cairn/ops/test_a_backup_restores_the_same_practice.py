@@ -73,9 +73,8 @@ def rows(backup):
         return {name: [list(map(cell, json.loads(row))) for row in archive.open(name)] for name in names}
 
 
-@pytest.mark.usefixtures("migrated")
-def test_the_demo_moves_from_sqlite_to_postgres_and_back(installation, postgres_and_redis, tmp_path):
-    password = installation.run("demo").stdout.split()[-1]
+def test_the_demo_moves_from_sqlite_to_postgres_and_back(installation, demo, postgres_and_redis, tmp_path):
+    password = demo.split()[-1]
     sealed, gone = shell(installation, BEFORE).split()
     exports = shell(installation, EXPORTS)
     installation.run("backup", tmp_path / "sqlite.zip")

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import httpx
+import pytest
 
 from tests.practice import PASSWORD
 from tests.real_parts import PATIENCE, eventually
@@ -23,6 +24,7 @@ def test_the_deployment_check_is_clean_with_an_https_address(installation):
     assert "no issues (0 silenced)" in said  # which includes secure cookies
 
 
+@pytest.mark.usefixtures("migrated")
 def test_the_log_keeps_no_health_data_or_secret_and_the_disk_nothing_of_a_deleted_member(installation, capfd):
     data = installation.folder / "data"
     installation.serve()

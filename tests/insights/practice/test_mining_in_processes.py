@@ -4,10 +4,16 @@ from contextlib import ExitStack
 
 import pytest
 
-from insights.services.processes import WORTH_A_PROCESS
 from tests.real_parts import PATIENCE, Installation, end_group
 
-MEMBERS = 2 * WORTH_A_PROCESS
+MEMBERS = 40
+# Left to itself, `mine` takes so few in one process.
+MINE = """
+from django.core.management import call_command
+from insights.services import processes
+processes.WORTH_A_PROCESS = processes.AT_A_TIME = 5
+call_command("mine", processes={})
+"""
 # Steps for `mine`, in a module that its processes can import.
 FAULTS = """
 import os, signal
@@ -17,15 +23,13 @@ def kill_mine(member, prior):
     os.kill(int(os.environ["MINE"]), signal.SIGKILL)
     signal.pause()
 """
-MINE_WITH = """
+WITH_FAULT = """
 import os, sys
 os.environ["MINE"] = str(os.getpid())
 sys.path.append(os.getcwd())
 import faults
-from django.core.management import call_command
 from insights.services import mining
 mining.study_member = faults.{}
-call_command("mine", processes=2)
 """
 
 
@@ -52,14 +56,14 @@ def test_mining_in_two_processes_finds_what_one_does(large):
     found, fresh = [], shutil.copytree(large.folder / "data", large.folder / "copy")
     for processes, folder in ((1, large.folder / "data"), (2, fresh)):
         large.env["CAIRN_DATA_DIR"] = str(folder)
-        large.run("mine", f"--processes={processes}")
+        large.run("shell", "-c", MINE.format(processes))
         found.append(large.run("export_data", "rules").stdout)
-    assert found[0] == found[1] and found[0].count("\n") > 50
+    assert found[0] == found[1] and found[0].count("\n") > 10
 
 
 @pytest.mark.parametrize(("fault", "ending"), [("die", (1, True)), ("kill_mine", (-9, False))])
 def test_when_a_process_of_mine_dies_none_is_left_waiting(large, fault, ending):
-    command = [*large.manage, "shell", "-c", MINE_WITH.format(fault)]
+    command = [*large.manage, "shell", "-c", WITH_FAULT.format(fault) + MINE.format(2)]
     mine = subprocess.Popen(
         command, env=large.env, cwd=large.folder, stderr=subprocess.PIPE, text=True, process_group=0
     )
