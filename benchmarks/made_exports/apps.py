@@ -61,6 +61,16 @@ _ZEPP = [
         *({"date": "@day", "time": at, "steps": "@n"} for at in clocks(8, 20, 3)),
     ),
 ]
+_MI_NIGHT = '"{""bedtime"":@at+420,""wake_up_time"":@at+900,""sleep_light_duration"":4@n}"'
+_MI_FITNESS = (
+    {"Uid": 1, "Sid": "band", "Key": key, "Time": f"@at+{minute}", "Value": value}
+    for key, minutes, value in (
+        ("sleep", [900], _MI_NIGHT),
+        ("steps", range(240), '"{""steps"":@n}"'),
+        ("heart_rate", range(0, 1440, 10), '"{""bpm"":@n}"'),
+    )
+    for minute in minutes
+)
 _AUTOSLEEP = {"ISO8601": "@nextT20:59:59+01:00", "bedtime": "@day 23:00:00", "waketime": "@next 07:00:00"} | {
     "inBed": "07:00:00",
     "asleep": "06:@n:00",
@@ -147,6 +157,7 @@ class HealthConnect(MadeExport):
 LAYOUTS = {
     "Samsung Health": MadeExport("sleep_minutes", _SAMSUNG),
     "Zepp": MadeExport("sleep_minutes", _ZEPP),
+    "Mi Fitness": MadeExport("sleep_minutes", [table("fitness_data.csv", *_MI_FITNESS)]),
     "Health Connect": HealthConnect("sleep_minutes", []),
     "AutoSleep": MadeExport("sleep_minutes", [table("AutoSleep.csv", _AUTOSLEEP)]),
     "Sleep as Android": MadeExport("sleep_minutes", [FilePart("sleep-export.csv", "", _SLEEP_AS_ANDROID)]),

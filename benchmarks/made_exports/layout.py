@@ -1,6 +1,7 @@
 """A layout is what one day adds to each file of an export."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, timedelta
@@ -80,6 +81,8 @@ def _filled(text: str, day: date) -> str:
         "@steps": 3000 + number * 7919 % 9000,
         "@n": 40 + number % 20,
     }
+    at = ((day - date(1970, 1, 1)).days * 24 + 16) * 3600  # as @ms, but in seconds, and plus some minutes
+    text = re.sub(r"@at\+(\d+)", lambda minutes: str(at + 60 * int(minutes[1])), text)
     for mark, value in marks.items():
         text = text.replace(mark, str(value))
     return text

@@ -18,7 +18,7 @@ from benchmarks.practice import Practice, empty_practice
 COMMAND, PUSH = "import_data", "a push"
 PHONES = ("Health Auto Export", "HC Webhook")
 TEN_YEARS, A_DAY_SECONDS = 3650, 0.15
-A_YEAR_SECONDS, FLAT = 2, 1.5
+A_YEAR_SECONDS, FLAT = 2, 1.2
 
 
 def run() -> Iterator[Figure]:

@@ -17,9 +17,12 @@ __all__ = ["REACH", "MergedDay", "merge"]
 
 REACH = 3  # days: a date's values depend only on the records dated this near to it
 STRETCH = 128  # days of timed records that are unpacked at once, so that memory stays flat
+Span = tuple[date, date]  # both ends included
 
 
-def merge(records: Iterable[Record], *, order: Mapping[Kind, Sequence[str]]) -> dict[date, MergedDay]:
+def merge(
+    records: Iterable[Record], *, order: Mapping[Kind, Sequence[str]], span: Span = (date.min, date.max)
+) -> dict[date, MergedDay]:
     """`records` come oldest import first. `order` is the member's own order of sources, by kind of data."""
     totals: list[Record] = []
     timed: list[Record] = []
@@ -30,7 +33,8 @@ def merge(records: Iterable[Record], *, order: Mapping[Kind, Sequence[str]]) -> 
     by_date = sorted((record.date, age) for age, record in enumerate(timed))
     dates = {day + timedelta(days=shift) for day, _ in by_date for shift in (-1, 0, 1)}
     reach = timedelta(days=REACH)
-    days = {day: offers.merged(day) for day in offers.totals.keys() - dates}
+    days = {day: offers.merged(day) for day in offers.totals.keys() - dates if span[0] <= day <= span[1]}
+    dates = {day for day in dates if span[0] <= day <= span[1]}
     for _, stretch in groupby(sorted(dates), key=lambda day: day.toordinal() // STRETCH):
         wanted = list(stretch)
         near = by_date[

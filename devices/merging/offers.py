@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from statistics import fmean
 from typing import NamedTuple
 
 from accounts.kinds import Kind
 from devices.clocks import ONE_DAY
 from devices.events import BY_HAND, DEVICE_ORDER, SYNCED
 from devices.merging.possible import PARTS, Offer, clash, make_possible
-from devices.metrics import COUNTED, metric, rounded
+from devices.metrics import COUNTED, NIGHT_METRICS, metric, rounded
 from devices.sources import OWN, SOURCES, SPREADSHEET
 
 TYPED = (OWN, SPREADSHEET)  # a person wrote these, so a lower number is a correction and a zero is meant
 ZERO_IF_WORN = ("exercise_minutes", "nap_minutes")
 MOST_OF_A_DAY = 0.8  # two devices that were both worn all day seldom differ by more
+CUT_SHORT = "The steps or floors may be of only a part of this day, so averages leave them out for now."
 
 
 class Origin(NamedTuple):
@@ -31,7 +33,7 @@ class MergedDay:
     values: dict[str, float]
     sources: Mapping[str, str]  # metric -> the name of the source that gave it
     minutes: bytes = b""  # its timed steps, if any: see `devices.merging.minutes`
-    notes: Mapping[str, str] = field(default_factory=dict)  # metric -> why it is unknown
+    notes: Mapping[str, str] = field(default_factory=dict)  # metric -> why it is unknown, or CUT_SHORT
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,24 @@ class Offers:
         return totals | {source for _, source in self._counts.get((day, name), ())}
 
     def merged(self, day: date) -> MergedDay:
+        merged = self._merged(day)
+        if cut := [name for name in COUNTED & merged.values.keys() if self._is_cut_short(day, name, merged)]:
+            names = {part for name in cut for part in (name, *PARTS.get(name, ())) if part in merged.values}
+            return replace(merged, notes={**merged.notes, **dict.fromkeys(names, CUT_SHORT)})
+        return merged
+
+    def _is_cut_short(self, day: date, name: str, merged: MergedDay) -> bool:
+        """A low count after which nothing counts, from a device that did not see the night either."""
+        source = merged.sources[name]
+        if source in TYPED or any(merged.sources.get(night) == source for night in NIGHT_METRICS):
+            return False
+        if any(self._counting(day + n * ONE_DAY, name) for n in (1, 2, 3)):
+            return False
+        before = [offer[0] for n in (1, 2) if (offer := self.best(day - n * ONE_DAY, name))]
+        went_on = source in self._counting(day - ONE_DAY, name)
+        return went_on and bool(before) and merged.values[name] < MOST_OF_A_DAY * fmean(before)
+
+    def _merged(self, day: date) -> MergedDay:
         totals, timed = self.totals.get(day, {}), self._timed.get(day, {})
         if len(totals) == 1 and not timed:
             ((origin, only),) = totals.items()

@@ -115,7 +115,12 @@ class Cells:
     def utc_moments(self, offsets: Sequence[str] = ()) -> Sequence[datetime | None]:
         """Times in UTC that need not say so, on the clock of each row's offset or else the member's."""
         home, moments = self.origin.context.timezone, self.moments(UTC)
-        zones = coded(offsets).map(lambda text: dates.utc_offset(plain(text))) or repeat(None)
+        texts = coded(offsets).map(plain)
+        if any(text and not dates.utc_offset(text) for text in texts.distinct):
+            self.origin.context.report.note(
+                "Times whose UTC offset cannot be read are on the member's clock."
+            )
+        zones = texts.map(dates.utc_offset) or repeat(None)
         return [at and at.astimezone(zone or home) for at, zone in zip(moments, zones, strict=False)]
 
     def clocks(self) -> Coded[time | None]:

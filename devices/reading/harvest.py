@@ -1,6 +1,6 @@
 """From the paths of an upload to the records that are stored."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import replace
@@ -14,13 +14,12 @@ from devices.reading.report import Ambiguous, Report, Unreadable
 from devices.reading.shelf import Shelf
 from devices.reading.sorting import BROKEN, MALFORMED, sort_out
 from devices.reading.source import Context, File, OfMember, OfSource, Source
-from devices.records import Record
 from devices.sources import SOURCES, UPLOADED
 
 
 def harvest(
     paths: Sequence[Path], context: Context, progress: Callable[[float], None] = lambda share: None
-) -> Mapping[str, list[Record]]:
+) -> Shelf:
     """Records by member handle, with "" for events that name no member. Raises Unreadable for none."""
     records = Shelf()
     with ExitStack() as stack:

@@ -5,7 +5,7 @@ import unicodedata
 
 HOURS = (
     "h hr hrs hour hours hs std stunde stunden heure heures hora horas ora ore u uur t tim timme timmar time"
-    " timer tunti tuntia godz hod ó óra saat sa ч час часа часов 時間 小时 小時 시간"
+    " timer tunti tuntia godz hod ó óra saat sa ч час часа часов 時間 小时 小時 时 時 시간"
 )
 MINUTES = (
     "m mn min mins minute minutes minuten minuto minutos minuti minuter minutter minuut minuuttia minut"

@@ -5,11 +5,13 @@ import pickle
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import date
 from functools import cached_property
 from tempfile import TemporaryFile
 from typing import IO, Generic, TypeVar
 
 from devices.reading.scratch import unnamed_folder
+from devices.records import Record
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -30,10 +32,6 @@ class Spool(Generic[K, T]):
         self._held += 1
         if self._held > self._most:
             self._write_out()
-
-    def extend(self, key: K, items: Iterable[T]) -> None:
-        for item in items:
-            self.add(key, item)
 
     def __getitem__(self, key: K) -> Iterator[T]:
         """Nothing, for a key that has nothing."""
@@ -58,3 +56,19 @@ class Spool(Generic[K, T]):
         file = TemporaryFile(dir=unnamed_folder())  # noqa: SIM115
         weakref.finalize(self, file.close)
         return file
+
+
+class ByDate:
+    """One member's records, to be fetched a stretch at a time."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self._months: Spool[int, Record] = Spool()
+        first, last = date.max, date.min
+        for record in records:
+            self._months.add(record.date.toordinal() // MONTH, record)
+            first, last = min(first, record.date), max(last, record.date)
+        self.ends = [first, last] if first <= last else []
+
+    def between(self, first: date, last: date) -> list[Record]:
+        months = range(first.toordinal() // MONTH, last.toordinal() // MONTH + 1)
+        return [record for month in months for record in self._months[month] if first <= record.date <= last]

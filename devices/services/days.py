@@ -1,13 +1,13 @@
 """Days are rebuilt from events. A change raises the ledger's version, and the rebuild catches up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
 import orjson
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
@@ -21,12 +21,16 @@ from devices import bulk
 from devices.merging import REACH, MergedDay, merge
 from devices.models import Day, Exclusion, Ledger, Minutes
 from devices.reading.source import CarriedChoices
-from devices.selectors import Span, stored_ledger, stored_records
+from devices.reading.spool import Spool
+from devices.selectors import Span, counted_events, stored_ledger, stored_records
 from devices.selectors.finished import last_finished
 from devices.selectors.news import Days, news_at
 
-MERGE_VERSION = 2  # raise it when the same events give other days, and every member's are rebuilt
+MERGE_VERSION = 3  # raise it when the same events give other days, and every member's are rebuilt
 TURN_SECONDS = 10  # then other work gets the worker, and the next sweep carries on
+AT_ONCE = 384  # days: a year, and the days around it that it bears on
+
+RebuiltDays = Spool[Span, Days]  # for each span, all the days that it is to have
 
 
 def ledger_of(member: Member) -> Ledger:
@@ -48,15 +52,24 @@ def note_change(member: Member) -> Ledger:
 
 def rebuild_days(member: Member) -> None:
     while (ledger := ledger_of(member)).days_version < ledger.events_version:
-        write_days(ledger, merge(stored_records(member).values(), order=source_order(ledger)))
+        tables = (counted_events(member), Day.objects.filter(member=member))
+        ends = [day for rows in tables for day in rows.aggregate(Min("date"), Max("date")).values() if day]
+        _rebuild(ledger, span_of(ends))
 
 
 def rebuild_span(ledger: Ledger, changed: Span) -> None:
     """Follow one change, which touched only these dates and for which `note_change` gave this ledger."""
     if ledger.is_one_behind:
-        records = stored_records(ledger.member, widened(changed, 2 * REACH))
-        write_days(ledger, merge(records.values(), order=source_order(ledger)), widened(changed, REACH))
+        _rebuild(ledger, changed)
     rebuild_days(ledger.member)  # all of them, if another change came before or since
+
+
+def _rebuild(ledger: Ledger, changed: Span) -> None:
+    rebuilt = RebuiltDays(in_memory=1)
+    for span in years_of(widened(changed, REACH)):
+        records = stored_records(ledger.member, widened(span, REACH))
+        rebuilt.add(span, merge(records.values(), order=source_order(ledger), span=span))
+    write_days(ledger, rebuilt)
 
 
 def follow_change(member: Member, changed: Span) -> None:
@@ -70,11 +83,14 @@ def follow_change(member: Member, changed: Span) -> None:
     _replace_days(member, ledger, ledger.events_version + 1, before, after)
 
 
-def write_days(ledger: Ledger, merged: Mapping[date, MergedDay], span: Span | None = None) -> None:
+@transaction.atomic
+def write_days(ledger: Ledger, rebuilt: RebuiltDays) -> None:
     """Store the days of this version of the ledger, unless it has moved on."""
-    before, after = _before_and_after(ledger, merged, span or (date.min, date.max))
-    with transaction.atomic():
-        _replace_days(lock_member(ledger.member_id), ledger, ledger.events_version, before, after)
+    member = lock_member(ledger.member_id)
+    for span in rebuilt:
+        (merged,) = rebuilt[span]
+        _replace_days(member, ledger, ledger.events_version, *_before_and_after(ledger, merged, span))
+        ledger.days_version = ledger.events_version
 
 
 @read_dates
@@ -208,6 +224,17 @@ def adopt_choices(*, member: Member, choices: CarriedChoices) -> None:
             reorder_sources(member=member, kind=kind, sources=sources)
     for day in choices.excluded:
         set_excluded(member=member, day=day, excluded=True)
+
+
+def span_of(dates: Sequence[date]) -> Span:
+    """With a day to spare, since an older version of a sleep may be dated by another clock."""
+    return widened((min(dates, default=date.today()), max(dates, default=date.today())), 1)
+
+
+def years_of(span: Span) -> Iterator[Span]:
+    """A long history is worked on a piece at a time, so that it takes no more memory than a short one."""
+    for days in range(0, (span[1] - span[0]).days + 1, AT_ONCE):
+        yield span[0] + timedelta(days), min(span[0] + timedelta(days + AT_ONCE - 1), span[1])
 
 
 def widened(span: Span, days: int) -> Span:

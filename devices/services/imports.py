@@ -1,7 +1,7 @@
 """Store what was read, and take it back."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -19,16 +19,20 @@ from devices.merging import REACH, MergedDay, merge
 from devices.merging.misread import misread
 from devices.metrics import NIGHT_METRICS, in_order, metric
 from devices.models import Event, Import, Ledger
+from devices.reading.spool import ByDate
 from devices.records import Record, to_record
-from devices.selectors import Span, counted_events, rows_of, stored_records
+from devices.selectors import counted_events, rows_of, stored_records
 from devices.services.days import (
+    RebuiltDays,
     ledger_of,
     note_change,
     rebuild_days,
     rebuild_span,
     source_order,
+    span_of,
     widened,
     write_days,
+    years_of,
 )
 from devices.sources import OWN
 
@@ -39,41 +43,52 @@ def begin_import(*, member: Member, name: str, by: User | None = None) -> Import
     return Import.objects.create(member=member, by=by, name=name[:200], free_at=held_until, attempts=1)
 
 
-def store(batch: Import, records: Sequence[Record], notes: Mapping[str, Any] = {}) -> None:
+def store(batch: Import, records: Iterable[Record], notes: Mapping[str, Any] = {}) -> None:
     """Store the records that are new or changed, finish the import and rebuild the Days near them."""
-    member = batch.member
-    alone = merge(records, order={})
-    outcome = {**notes, **_coverage(alone)}
-    while True:  # again, if another import or an undo finishes meanwhile
-        ledger = ledger_of(member)
-        known = stored_records(member, widened(_span_of(records), 2 * REACH + 1))
-        wrong = {pk: known.pop(pk) for pk in _misread_before(batch, known, records)}
-        fresh, repeats = _compare(records, _without_connections(member, known))
-        outcome |= {"new": len(fresh), "known": len(repeats)}
-        _write_events(batch, fresh)
-        if not (fresh or wrong):
-            if _finish_repeat(batch, ledger, outcome, repeats):
-                break
-            continue
-        changed = _span_of([*fresh, *wrong.values()])
-        merged = alone  # with nothing stored near them, they alone make the days
-        if known or ledger.source_order:
-            first, last = widened(changed, 2 * REACH)
-            near = (record for record in known.values() if first <= record.date <= last)
-            merged = merge([*near, *fresh], order=source_order(ledger))
-        with transaction.atomic():
-            lock_member(member.pk)
-            as_read = Ledger.objects.filter(pk=ledger.pk, events_version=ledger.events_version)
-            ledger.events_version += 1
-            if as_read.update(events_version=ledger.events_version):
-                done = {"state": Import.State.DONE, "progress": 1, "position": ledger.events_version}
-                batch.write(outcome=outcome, repeats=repeats, **done)
-                for ids in bulk.batches(list(wrong)):
-                    Event.objects.filter(pk__in=ids).update(replaced_by=batch.pk)
-                if ledger.is_one_behind:
-                    write_days(ledger, merged, widened(changed, REACH))
-                break
-    rebuild_days(member)  # all of them, if an earlier change was never followed
+    upload = ByDate(records)
+    while not _try_storing(batch, upload, notes):
+        pass  # another import or an undo finished meanwhile
+    rebuild_days(batch.member)  # all of them, if an earlier change was never followed
+
+
+def _try_storing(batch: Import, upload: ByDate, notes: Mapping[str, Any]) -> bool:
+    member, ledger = batch.member, ledger_of(batch.member)
+    wrong = _misread_before(batch, upload)
+    coverage, rebuilt, new, repeats = Coverage(), RebuiltDays(in_memory=1), 0, []
+    for number, year in enumerate(years_of(widened(span_of([*upload.ends, *wrong.values()]), REACH))):
+        first, last = around = widened(year, REACH + 1)
+        records = upload.between(first, last)
+        coverage.add(alone := merge(records, order={}, span=year))
+        known = {pk: r for pk, r in stored_records(member, widened(around, 1)).items() if pk not in wrong}
+        fresh, same = _compare(records, _without_connections(member, known))
+        its_own = [record for record in fresh if year[0] <= record.date <= year[1]]
+        _write_events(batch, its_own, is_first=not number)
+        new += len(its_own)
+        repeats += [pk for pk in same if year[0] <= known[pk].date <= year[1]]
+        if changed := [r.date for r in fresh] + [day for day in wrong.values() if first <= day <= last]:
+            first, last = widened(span_of(changed), REACH)
+            first, last = span = max(first, year[0]), min(last, year[1])
+            if known or ledger.source_order:
+                first, last = widened(span, REACH + 1)
+                near = (record for record in known.values() if first <= record.date <= last)
+                rebuilt.add(span, merge([*near, *fresh], order=source_order(ledger), span=span))
+            else:  # with nothing stored near them, they alone make the days
+                rebuilt.add(span, alone)
+    outcome = {**notes, **coverage.outcome(), "new": new, "known": len(repeats)}
+    with transaction.atomic():
+        lock_member(member.pk)
+        as_read = Ledger.objects.filter(pk=ledger.pk, events_version=ledger.events_version)
+        # A repeat changes no day, but it keeps its data if the earlier import is undone.
+        ledger.events_version += bool(new or wrong)
+        if not as_read.update(events_version=ledger.events_version):
+            return False
+        done = {"state": Import.State.DONE, "progress": 1, "position": ledger.events_version}
+        batch.write(outcome=outcome, repeats=repeats, **done)
+        for ids in bulk.batches(list(wrong)):
+            Event.objects.filter(pk__in=ids).update(replaced_by=batch.pk)
+        if (new or wrong) and ledger.is_one_behind:
+            write_days(ledger, rebuilt)
+    return True
 
 
 def correct_day(*, member: Member, day: date, values: dict[str, float]) -> None:
@@ -140,45 +155,43 @@ def insert_events(batch: Import, records: Sequence[Record]) -> None:
     bulk.insert(Event, ("member_id", "batch_id", "source", "key", "date", "data"), rows)
 
 
-def _coverage(days: Mapping[date, MergedDay]) -> dict[str, Any]:
+class Coverage:
     """What came in, as plain JSON that the page and the command both put into words."""
-    return {
-        "days": len(days),
-        "nights": sum(not NIGHT_METRICS.isdisjoint(day.values) for day in days.values()),
-        "naps": sum(bool(day.values.get("nap_minutes")) for day in days.values()),
-        "left_out": sum(bool(day.notes) for day in days.values()),
-        "first": min(days).isoformat() if days else None,
-        "last": max(days).isoformat() if days else None,
-        "metrics": in_order(set().union(*(day.values for day in days.values()))),
-        "sources": sorted(set().union(*(day.sources.values() for day in days.values()))),
-    }
+
+    def __init__(self) -> None:
+        self._counts = dict.fromkeys(("days", "nights", "naps", "left_out"), 0)
+        self._ends: list[str] = []
+        self._metrics: set[str] = set()
+        self._sources: set[str] = set()
+
+    def add(self, days: Mapping[date, MergedDay]) -> None:
+        self._counts["days"] += len(days)
+        self._ends += [min(days).isoformat(), max(days).isoformat()] if days else []
+        for day in days.values():
+            self._counts["nights"] += not NIGHT_METRICS.isdisjoint(day.values)
+            self._counts["naps"] += bool(day.values.get("nap_minutes"))
+            self._counts["left_out"] += not day.notes.keys() <= day.values.keys()
+            self._metrics.update(day.values)
+            self._sources.update(day.sources.values())
+
+    def outcome(self) -> dict[str, Any]:
+        ends = {"first": min(self._ends, default=None), "last": max(self._ends, default=None)}
+        return {**self._counts, **ends, "metrics": in_order(self._metrics), "sources": sorted(self._sources)}
 
 
-def _span_of(records: Sequence[Record]) -> Span:
-    """With a day to spare, since an older version of a sleep may be dated by another clock."""
-    dates = [record.date for record in records] or [date.today()]
-    return widened((min(dates), max(dates)), 1)
-
-
-@transaction.atomic
-def _finish_repeat(batch: Import, ledger: Ledger, outcome: dict[str, Any], repeats: list[int]) -> bool:
-    """It changes no day, but it keeps its data if the earlier import is undone. False if the ledger moved."""
-    lock_member(batch.member_id)
-    if unmoved := ledger_of(batch.member).events_version == ledger.events_version:
-        done = {"state": Import.State.DONE, "progress": 1, "position": ledger.events_version}
-        batch.write(outcome=outcome, repeats=repeats, **done)
-    return unmoved
-
-
-def _misread_before(batch: Import, known: Mapping[int, Record], records: Sequence[Record]) -> set[int]:
-    """Ids of the events in which an earlier release misread this same export."""
-    old = counted_events(batch.member).filter(batch__may_be_misread=True, batch__listed=True)
+def _misread_before(batch: Import, upload: ByDate) -> dict[int, date]:
+    """The events in which an earlier release misread this same export, by id."""
+    span = widened(span_of(upload.ends), 2 * REACH + 1)
+    old = counted_events(batch.member).filter(
+        batch__may_be_misread=True, batch__listed=True, date__range=span
+    )
     by_import: defaultdict[tuple[int, str], dict[int, Record]] = defaultdict(dict)
-    for pk, number, name in old.exclude(source=OWN).values_list("pk", "batch", "batch__name"):
-        if pk in known:
-            by_import[number, name][pk] = known[pk]
+    fields = ("pk", "batch", "batch__name", "source", "key", "date", "data")
+    for pk, number, name, *record in old.exclude(source=OWN).order_by("pk").values_list(*fields):
+        by_import[number, name][pk] = Record._make(record)
+    records = upload.between(*span) if by_import else []
     return {
-        pk
+        pk: stored[pk].date
         for (_, name), stored in by_import.items()
         for pk in misread(stored, records, same_name=name == batch.name)
     }
@@ -188,7 +201,8 @@ def _without_connections(member: Member, known: Mapping[int, Record]) -> dict[in
     """A connection may change or delete its own events, so a file keeps its own copy of them."""
     if not known:
         return {}
-    fed = member.events.filter(batch__connection__isnull=False, date__range=_span_of([*known.values()]))
+    span = span_of([record.date for record in known.values()])
+    fed = member.events.filter(batch__connection__isnull=False, date__range=span)
     ids = set(fed.values_list("pk", flat=True))
     return {pk: record for pk, record in known.items() if pk not in ids}
 
@@ -206,11 +220,11 @@ def _compare(records: Sequence[Record], known: Mapping[int, Record]) -> tuple[li
     return fresh, repeats
 
 
-def _write_events(batch: Import, records: Sequence[Record]) -> None:
+def _write_events(batch: Import, records: Sequence[Record], *, is_first: bool) -> None:
     for number, some in enumerate(bulk.batches(records) if records else [()]):
         with transaction.atomic():
             lock_member(batch.member_id)
             batch.write()
-            if not number:
+            if is_first and not number:
                 batch.events.all().delete()  # from an attempt that did not finish
             insert_events(batch, some)

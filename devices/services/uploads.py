@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -133,7 +133,7 @@ def _read(batch: Import, folder: Path) -> None:
     context = Context(member.zone, answers=answers, member=member.handle, by_coach=by_coach, may_ask=True)
     may_ask = not batch.confirmed
     try:
-        records = harvest(sorted(folder.iterdir()), context, _progress(batch))[""]
+        records = harvest(sorted(folder.iterdir()), context, _progress(batch)).each("")
     except Ambiguous as doubt:
         if doubt.question == "same_day" and context.report.unknown_columns and "columns" not in batch.answers:
             return _ask_about_columns(batch, context, [])  # one of them may say whose each row is, or when
@@ -163,7 +163,7 @@ def _moods_placed(member: Member) -> dict[str, str]:
     }
 
 
-def _ask_about_columns(batch: Import, context: Context, records: list[Record], problem: str = "") -> None:
+def _ask_about_columns(batch: Import, context: Context, records: Iterable[Record], problem: str = "") -> None:
     days = merge(records, order={})
     outcome = remarks(context.report)
     # A column that has been mapped is no longer unknown, but the user may still change their mind.

@@ -14,6 +14,7 @@ from accounts.models import Member, User
 from accounts.selectors import kinds_shown
 from devices.correction_form import CorrectionForm
 from devices.forms import SPANS, PeriodForm
+from devices.merging.offers import CUT_SHORT
 from devices.metrics import in_order, metric
 from devices.models import Day, Import
 from devices.selectors import rows_of, units_of
@@ -86,6 +87,7 @@ def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = froz
         messages.success(request, "Your correction is saved.")
         return redirect("day", member.pk, day)
     why = listed.filter(date=day).values_list("notes", flat=True).first() or {}
+    cut_short = {name for name in why if why[name] == CUT_SHORT}
     parts: dict[str, dict[str, str]] = {"The night": {}, "The day": {}}
     for name in sorted(in_order(values.keys() - hidden), key=lambda name: metric(name).kind is Kind.ROOM):
         parts["The night" if metric(name).night else "The day"][name] = sources[name]
@@ -99,7 +101,8 @@ def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = froz
         "earlier": listed.filter(date__lt=day).aggregate(date=Max("date"))["date"],
         "later": listed.filter(date__gt=day, date__lte=today).aggregate(date=Min("date"))["date"],
         "form": form,
-        "unknown": {name: why[name] for name in in_order(why.keys() - hidden) if metric(name).needs in kinds},
+        "unknown": {n: why[n] for n in in_order(why.keys() - hidden - cut_short) if metric(n).needs in kinds},
+        "cut_short": CUT_SHORT if cut_short & visible.keys() else "",
         "excluded": own and member.exclusions.filter(date=day).exists(),
         "corrections": member.imports.filter(state=Import.State.DONE, outcome__correction=day.isoformat()),
     }

@@ -1,7 +1,10 @@
 """Garmin Connect's Sleep.csv: a row for each night, or one night as a list. Its date is the morning's."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
+
+import numpy as np
 
 from devices.clocks import ONE_DAY, clock_of
 from devices.events import Daily, Event, Sleep
@@ -19,7 +22,7 @@ ENGLISH = any_of(
     having("Body Battery", "Duration", "Bedtime", "Wake Time"),
     having("Score", "Quality", "Duration", "Sleep Need", "Bedtime", "Wake Time"),
 )
-ONE_NIGHT = having("Sleep Score 1 Day")
+FIRST_ROWS = ("Date", "Sleep Duration", "Sleep Score")
 LISTED = {
     "Sleep Duration": "sleep_minutes",
     "Sleep Score": "sleep_quality_pct",
@@ -31,26 +34,32 @@ LISTED = {
 
 
 def _is_date(key: str) -> bool:
-    return key == "date" or (key.startswith("sleepscore") and key.endswith(("days", "weeks")))
+    """Such as 'Sleep Score 4 Weeks', or 'Sleep 7 Days' from a watch that gives no score."""
+    return key == "date" or bool(re.fullmatch(r"sleep(score)?\d+(days|weeks)", key))
 
 
 def _is_nights(keys: Sequence[str]) -> bool:
-    """Body Battery keeps its name and place in a translation."""
-    headed = len(keys) > 4 and keys[0] != "date" and _is_date(keys[0])
-    is_translated = 8 < len(keys) < 15 and keys[3] == "bodybattery" and METRIC_KEYS.keys().isdisjoint(keys)
-    return ENGLISH(keys) or (headed and "duration" in keys) or is_translated
+    """Body Battery keeps its place in a translation, and mostly its name."""
+    headed = len(keys) > 3 and keys[0] != "date" and _is_date(keys[0])
+    is_translated = 8 < len(keys) < 16 and keys[3] in ("bodybattery", "身体电量")
+    is_garmins = is_translated and (re.match(r"sleepscore\d", keys[0]) or METRIC_KEYS.keys().isdisjoint(keys))
+    return bool(ENGLISH(keys) or (headed and "duration" in keys) or is_garmins)
+
+
+def _is_one_night(keys: Sequence[str]) -> bool:
+    return bool(re.fullmatch(r"sleepscore1(day|tag|dag|jour|dia|giorno)", "".join(keys)))
 
 
 def claims(file: File) -> bool:
-    return has_table(file, any_of(_is_nights, ONE_NIGHT))
+    return has_table(file, any_of(_is_nights, _is_one_night))
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
     known: set[date] = set()
     tables: list[Table] = []
     for file in files:
-        if has_table(file, ONE_NIGHT):
-            for table in read_tables(file, context, ONE_NIGHT):
+        if has_table(file, _is_one_night):
+            for table in read_tables(file, context, _is_one_night):
                 yield from _one_night(table, known)
         else:
             tables += read_tables(file, context, _is_nights)
@@ -112,7 +121,11 @@ def _by_place(table: Table) -> list[int]:
 
 def _one_night(table: Table, known: set[date]) -> Iterator[Daily]:
     def rows_named(name: str) -> Table:
-        return table.only(table.at(0).texts.where(lambda text: column_key(text) == column_key(name))[:1])
+        """A translation keeps the first rows in their places."""
+        rows = table.at(0).texts.where(lambda text: column_key(text) == column_key(name))
+        if not len(rows) and name in FIRST_ROWS and "sleepscore1day" not in table.keys:
+            rows = np.arange(len(table))[FIRST_ROWS.index(name) :]
+        return table.only(rows[:1])
 
     if len(table.header) < 2 or not (morning := next(iter(rows_named("Date").at(1).dates()), None)):
         raise Unreadable(f"{table.origin.name} gives no date for its night.")

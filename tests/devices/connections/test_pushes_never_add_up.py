@@ -195,7 +195,7 @@ def test_a_push_reads_only_the_days_around_it(member, monkeypatch):
     give_days(member, {date(2026, 3, 4) - timedelta(back): {"mood": 3} for back in range(400)})
     sizes = []
     monkeypatch.setattr(
-        days, "merge", lambda records, order: sizes.append(len(records)) or merge(records, order=order)
+        days, "merge", lambda records, **how: sizes.append(len(records)) or merge(records, **how)
     )
     Phone(member, IPHONE).send(quantities("step_count", "count", {"04 00:00": 8000}))
     assert len(sizes) == 1 and sizes[0] < 20 and member.days.count() == 400

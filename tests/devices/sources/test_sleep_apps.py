@@ -65,3 +65,12 @@ def test_sleeps_of_any_width_are_read_in_their_own_zone_with_the_members_own_tag
 def test_a_night_is_as_long_as_it_was_in_its_own_zone(tmp_path):
     text = session("07. 03. 2026 23:00", "08. 03. 2026 7:00", zone="America/New_York")
     assert days_in(tmp_path, {"s.csv": text})["03-07"]["in_bed_minutes"] == 7 * 60
+
+
+def test_an_older_sleep_as_android_has_fewer_columns(tmp_path):
+    header = "Id,Tz,From,To,Sched,Hours,Rating,Comment,Framerate,Snore,Noise,Cycles"
+    row = "1,Europe/Berlin,0{0}. 03. 2014 23:00,0{1}. 03. 2014 7:00,,8.0,3.5,,10000,-1,-1.0,5"
+    lines = [f"{header},23:10,23:20,Event"]
+    for day in range(1, 8):
+        lines += [row.format(day, day + 1) + (",1.2,1.3,X-1" if day > 1 else "")]
+    assert days_in(tmp_path, {"s.csv": "\n".join(lines) + "\n"})["03-01"]["in_bed_minutes"] == 480

@@ -102,9 +102,9 @@ def test_a_worker_that_lost_its_lease_writes_nothing(member):
 def test_an_undo_in_the_middle_of_an_import_loses_nothing_of_it(member, monkeypatch):
     old, write_events = give_days(member, walks(mon=100)), imports._write_events
 
-    def undo_meanwhile(batch, records):
+    def undo_meanwhile(batch, records, **options):
         monkeypatch.setattr(imports, "_write_events", write_events)
-        write_events(batch, records)
+        write_events(batch, records, **options)
         undo(old)
 
     monkeypatch.setattr(imports, "_write_events", undo_meanwhile)
