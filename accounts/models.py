@@ -13,6 +13,7 @@ class User(AbstractBaseUser):
     """A login. One person may lead, coach and be a member."""
 
     email = models.EmailField(unique=True)  # in lower case
+    email_proved = models.BooleanField(default=False)  # by a link that went only to that mailbox
     name = models.CharField(max_length=100)
     is_lead = models.BooleanField(default=False)
     is_coach = models.BooleanField(default=False)
@@ -23,6 +24,13 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def described(self) -> str:
+        """For someone who is about to hand health data to this login."""
+        lead = ", a lead of the practice" if self.is_lead else ""
+        proof = "" if self.email_proved else ", who has not confirmed that address by email"
+        return f"the login {self.email}{lead}{proof}"
 
 
 class Member(models.Model):

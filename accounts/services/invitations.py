@@ -123,6 +123,7 @@ def accept(*, invitation: Invitation, user: User) -> None:
         raise Refused("This invitation has already been used.")
     user.is_lead |= invitation.role == Role.LEAD
     user.is_coach |= invitation.role == Role.COACH
+    user.email_proved |= not invitation.link_was_shown
     user.save()
     if member := invitation.member:
         member.user, member.name, member.owner_email = user, user.name, ""

@@ -24,7 +24,7 @@ def rename(*, user: User, name: str) -> None:
 def ask_to_change_email(*, user: User, email: str) -> bool:
     """Returns whether a mail server took the link. Only the mailbox's owner learns if it has a login."""
     path = reverse("confirm_email", args=[signing.dumps(email, salt=_salt(user))])
-    return try_email(to=email, template="accounts/new_email.txt", path=path, person=user)
+    return try_email(to=email, template="accounts/new_email.txt", path=path, is_new=email != user.email)
 
 
 def email_in(token: str, *, user: User) -> str | None:
@@ -35,10 +35,11 @@ def email_in(token: str, *, user: User) -> str | None:
 
 
 def change_email(*, user: User, email: str) -> None:
-    """The old address is told, in case this was someone else."""
+    """Or prove the one that they have. An old address is told, in case this was someone else."""
     try:
         with transaction.atomic():
             changed = User.objects.filter(pk=user.pk).exclude(email=email).update(email=email)
+            User.objects.filter(pk=user.pk).update(email_proved=True)
             EmailAddress.objects.filter(user=user).delete()  # allauth's copy would still sign them in
             if changed:
                 note_revoked(user, Revoked.EMAIL)

@@ -1,14 +1,42 @@
 """Whose an imported history is. The operator says so, since a lead who could would see its health data."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 
-from accounts.models import Member
+from accounts.models import Member, User
 from accounts.refusal import Refused
+from accounts.services.logins import ask_to_change_email
 from accounts.services.members import lock_member
 
 LONGEST_ADDRESS = 254
+
+
+class Unproved(Refused):
+    """A lead is shown the link of most invitations, so a login under a client's address may be the lead's."""
+
+    def __init__(self, login: User) -> None:
+        super().__init__(f"The login {login.email} has not yet shown that this address is theirs.")
+        self.login = login
+
+
+@contextmanager
+def asking_for_proof() -> Iterator[None]:
+    """Use it outside the transaction, so that no lock waits for the mail server."""
+    try:
+        yield
+    except Unproved as refusal:
+        if ask_to_change_email(user=refusal.login, email=refusal.login.email):
+            step = "They have been emailed a link."
+        elif settings.EMAIL_IS_SENT:
+            step = "The mail server did not take the email with their link."
+        else:
+            step = "Pass them the link in the data folder's mail/, and not by way of a lead."
+        raise Refused(f"{refusal} {step} Run this again once they have confirmed it.") from None
 
 
 def checked_address(text: str) -> str:
@@ -28,6 +56,8 @@ def name_owner(*, member: Member, email: str, replace: bool = False) -> None:
         # They may have changed their address since the history was given to them.
         if email != member.user.email and not member.claims.filter(email=email).exists():
             raise Refused(f"{member.handle} belongs to the login {member.user.email}, not to {email}.")
+        if not member.user.email_proved:
+            raise Unproved(member.user)
         return
     others = member.invitations.exclude(email=email)
     named = member.owner_email or others.values_list("email", flat=True).first()

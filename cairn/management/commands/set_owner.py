@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 
 from accounts.commands import PracticeCommand
 from accounts.services.members import member_named
-from accounts.services.owners import name_owner
+from accounts.services.owners import asking_for_proof, name_owner
 
 
 class Command(PracticeCommand):
@@ -15,5 +15,6 @@ class Command(PracticeCommand):
         parser.add_argument("email", metavar="EMAIL")
 
     def handle(self, *args: Any, member: str, email: str, **options: Any) -> None:
-        name_owner(member=member_named(member), email=email, replace=True)
+        with asking_for_proof():
+            name_owner(member=member_named(member), email=email, replace=True)
         self.stdout.write(f"{member} is the history of {email}.")
