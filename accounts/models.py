@@ -45,6 +45,7 @@ class Member(models.Model):
     former_zones = models.JSONField(default=list)  # see `accounts.zones`; written by `move_to_zone`
     imperial = models.BooleanField(default=False)
     twelve_hour = models.BooleanField(default=False)
+    tag_spellings = models.JSONField(default=dict)  # by metric: a tag as it was written
     # From their intake, which mining cannot read: they lie awake, or work nights or shifts.
     no_more_time_in_bed = models.BooleanField(default=False)
     # Rises with anything that findings depend on: days, consent, the catalogue.

@@ -9,7 +9,7 @@ from accounts.models import Member
 from coaching.weeks.drafting import draft_of
 from coaching.weeks.models import WeeklyReview
 from devices.metrics import METRICS, in_order
-from devices.selectors import counted_days, rows_of
+from devices.selectors import counted_days, rows_of, units_of
 from devices.units import Units, clock_text, written
 from insights.facts import is_insight, is_rule
 from insights.models import Finding
@@ -62,7 +62,8 @@ def rules(members: QuerySet[Member]) -> ExportRows:
     for finding, words in _findings(members, Finding.Type.RULE):
         facts = finding.typed_facts
         assert is_rule(facts)
-        values = [facts[name] for name in RULE_FACTS]
+        spelled = facts | {"contrast": units_of(finding.member).spelled(facts["contrast"])}
+        values = [spelled[name] for name in RULE_FACTS]
         yield [*map(cell, (finding.member.handle, finding.key, *values, *words))]
 
 
@@ -82,7 +83,7 @@ def _findings(members: QuerySet[Member], type: str) -> Iterator[tuple[Finding, t
     choices = current_choices()
     standing = Finding.objects.filter(member__in=members, type=type, standing=True).select_related("member")
     for finding in standing.order_by("member__handle", "-confidence", "key").iterator(500):
-        text = finding_text(finding, choices, Units())
+        text = finding_text(finding, choices, Units(spellings=finding.member.tag_spellings))
         yield finding, (text.sentence, text.action)
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from devices.metrics import METRICS, Unit, metric
 
+_QUOTED = re.compile(r"(?<=“)[^“”]+(?=”)")
 POUNDS_PER_KG = 2.2046226218
 _CLOCKS = {name for name, entry in METRICS.items() if entry.unit is Unit.CLOCK}
 KILOS = {"kg": 1.0, "lb": 1 / POUNDS_PER_KG, "st": 14 / POUNDS_PER_KG}  # in one of each
@@ -35,6 +36,19 @@ def duration_text(minutes: float) -> str:
 class Units:
     imperial: bool = False
     twelve_hour: bool = False
+    spellings: Mapping[str, str] = field(default_factory=dict, hash=False)  # their tags, as they wrote them
+
+    def label(self, name: str) -> str:
+        return self.spellings.get(name) or metric(name).label
+
+    def spelled(self, text: str) -> str:
+        """Only where a tag is quoted or stands alone, since one such as "IT" is also an ordinary word."""
+        if not self.spellings:
+            return text
+        by_label = {metric(name).label.lower(): spelling for name, spelling in self.spellings.items()}
+        if (alone := by_label.get(text.lower())) and alone != text.lower():
+            return alone
+        return _QUOTED.sub(lambda quoted: by_label.get(quoted[0].lower(), quoted[0]), text)
 
     def scale(self, name: str) -> tuple[float, float, str]:
         """(factor, offset, symbol) that turn a stored value into the shown one."""

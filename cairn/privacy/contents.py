@@ -60,7 +60,8 @@ TABLES = (
     DownloadTable(
         "profile",
         Member,
-        "name handle user__email coach__name timezone former_zones imperial twelve_hour archived_at",
+        "name handle user__email coach__name timezone former_zones imperial twelve_hour "
+        "archived_at tag_spellings",
         "pk",
     ),
     DownloadTable("consent", Consent, "coach__name kinds pooling coach_may_upload changed_at"),
@@ -136,7 +137,7 @@ TABLES = (
     DownloadTable("home", Home, "address sensors"),
     DownloadTable("home_devices", home.OptIn, "appliance name entity limit sound", "home__member"),
     DownloadTable("home_log", home.Command, "date appliance name outcome evening morning"),
-    DownloadTable("check_in_choices", CheckInSettings, "habits measures spellings remind"),
+    DownloadTable("check_in_choices", CheckInSettings, "habits measures remind"),
     DownloadTable(
         "measures_asked",
         Asking,

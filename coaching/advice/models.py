@@ -184,7 +184,7 @@ class Restriction(models.Model):
 
     @property
     def label(self) -> str:
-        return topic_of(self.topic).label
+        return units_of(self.member).spelled(topic_of(self.topic).label)
 
 
 class Receipt(models.Model):

@@ -50,6 +50,5 @@ class CheckInSettings(models.Model):
     )
     habits = models.JSONField(default=usual_habits)  # asked about each morning
     measures = models.JSONField(default=usual_measures)
-    spellings = models.JSONField(default=dict)  # by metric: a tag as the member wrote it
     remind = models.BooleanField(default=False)
     look_at = models.DateTimeField(null=True)  # until then, the sweep need not ask if a reminder is due

@@ -114,7 +114,6 @@ def questions(
     diary = None if "sleep_minutes" in measured else saved.diary if saved else _usual_diary(member, day)
     if four_times:
         diary = saved.diary if saved else {}
-    chosen = settings_of(member)
     wanted = {*(_tracked(member) & MEASURES.keys()), *(saved.measures if saved else ())}
     own_logged = _own_logged(member, day)
     return Questions(
@@ -128,7 +127,7 @@ def questions(
         habits=_habits(member, day, saved, recorded),
         measures=_measures({*wanted, *own_logged, *(set(due_on(member, day)) - recorded.keys())}),
         own_logged=own_logged,
-        spellings=chosen.spellings,
+        spellings=member.tag_spellings,
         after_night_shift=Schedule(member).at_night.get(day, False),
         four_times=four_times,
     )
@@ -136,7 +135,7 @@ def questions(
 
 def questions_ahead(member: Member, day: date) -> Questions:
     """For a phone to ask with no connection, on a morning of which nothing is known yet."""
-    chosen, (bed, wake) = settings_of(member), Schedule(member).sleep(day)
+    bed, wake = Schedule(member).sleep(day)
     four_times = open_schedule(member) is not None  # the phone keeps this form for later mornings too
     return Questions(
         day=day,
@@ -149,7 +148,7 @@ def questions_ahead(member: Member, day: date) -> Questions:
         habits=dict.fromkeys(_habits(member, day, None, {}), 0),
         measures=_measures({*(_tracked(member) & MEASURES.keys()), *due_on(member, day)}),
         own_logged={},
-        spellings=chosen.spellings,
+        spellings=member.tag_spellings,
         after_night_shift=False,
         four_times=four_times,
     )
@@ -188,7 +187,11 @@ def not_counted(member: Member, day: date) -> list[str]:
         return []
     logged = dict.fromkeys(entry.metric for entry in entries_between(member, day, day))
     confirmed = told.habits if told else {}
-    return [habit_of(name).label for name in logged if waits_for_check_in(name) and name not in confirmed]
+    return [
+        habit_of(name, member.tag_spellings).label
+        for name in logged
+        if waits_for_check_in(name) and name not in confirmed
+    ]
 
 
 def notes_for(viewer: User, member: Member, span: tuple[date, date]) -> dict[date, str]:

@@ -3,7 +3,6 @@ from typing import Any
 from uuid import uuid4
 
 from django import template
-from django.forms import BoundField
 from django.utils import timezone
 
 from accounts.kinds import Kind
@@ -15,7 +14,7 @@ from coaching.diary.selectors import notes_for, settings_of
 from coaching.diary.views.outbox import owner_mark
 from coaching.good_nights.selectors import hidden_from
 from devices.clocks import ONE_DAY, minutes_of
-from devices.metrics import PERIOD, is_tag, metric
+from devices.metrics import PERIOD, is_tag
 from devices.selectors import entries_between, units_of
 
 register = template.Library()
@@ -40,29 +39,12 @@ def log_buttons(member: Member) -> list[Habit]:
     names = [*asked_every(member, timezone.localdate()), *filter(is_tag, chosen.habits)]
     hidden = hidden_from(member)
     usual = [name for name in HABITS if name not in hidden and (name != PERIOD or follows_cycle(member))]
-    return [habit_of(name, chosen.spellings, imperial=member.imperial) for name in (*usual, *names)]
+    return [habit_of(name, member.tag_spellings, imperial=member.imperial) for name in (*usual, *names)]
 
 
 @register.simple_tag
 def check_in_notes(viewer: User, member: Member, first: date, last: date) -> dict[date, str]:
     return notes_for(viewer, member, (first, last))
-
-
-@register.simple_tag
-def tag_spellings(member: Member) -> dict[str, str]:
-    return dict(settings_of(member).spellings)
-
-
-@register.filter
-def spelled(name: str, spellings: dict[str, str]) -> str:
-    return spellings.get(name) or metric(name).label
-
-
-@register.filter
-def spelled_field(field: BoundField, spellings: dict[str, str]) -> str:
-    """The field of a metric, with its label."""
-    field.label = spellings.get(field.name) or field.label
-    return field.as_field_group()
 
 
 @register.filter
@@ -72,7 +54,7 @@ def morning_after(night: date) -> date:
 
 @register.inclusion_tag("coaching/diary/entries.html")
 def logged(member: Member, day: date) -> dict[str, Any]:
-    spellings, hidden = settings_of(member).spellings, hidden_from(member)
+    spellings, hidden = member.tag_spellings, hidden_from(member)
     shown = (entry for entry in entries_between(member, day, day) if entry.metric not in hidden)
     entries = [(entry, habit_of(entry.metric, spellings, imperial=member.imperial)) for entry in shown]
     return {

@@ -24,7 +24,7 @@ class StepSerializer(Shape):
 
 
 class AssignmentSerializer(Shape):
-    title = serializers.CharField(source="experiment.lever.title")
+    title = serializers.CharField(source="experiment.title")
     change = serializers.BooleanField(help_text="Today is a day of the change. Otherwise, life as usual.")
     step = serializers.CharField(allow_blank=True)
 

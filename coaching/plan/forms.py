@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from coaching.plan.models import PlanChoices
+from devices.selectors import units_of
 from insights.catalogue.priorities import LEVELS, PRIORITIES
 from insights.catalogue.topics import topic_of
 
@@ -19,7 +20,9 @@ class PlanChoicesForm(forms.Form):
         if offered := sorted(topics | set(choices.left_out)):
             self.fields["left_out"] = forms.MultipleChoiceField(
                 label="Leave out of my plan",
-                choices=[(topic, topic_of(topic).label) for topic in offered],
+                choices=[
+                    (topic, units_of(choices.member).spelled(topic_of(topic).label)) for topic in offered
+                ],
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
             )

@@ -21,7 +21,7 @@ from coaching.trials.selectors.proposals import offered, permits
 from coaching.trials.selectors.stretch import Stretch
 from devices.metrics import YES_NO_OF
 from devices.own_measures import is_own
-from devices.selectors import counted_days, latest_date
+from devices.selectors import counted_days, latest_date, units_of
 from insights.catalogue.levers import LEVERS_BY_KEY, Lever
 from insights.catalogue.outcomes import ASLEEP, AWAKE, AWAKENINGS, LATENCY, OUTCOMES
 
@@ -67,7 +67,9 @@ class Standing:
 
     @property
     def text(self) -> str:
-        return question_text(self.question.lever, self.question.outcome)
+        return units_of(self.question.member).spelled(
+            question_text(self.question.lever, self.question.outcome)
+        )
 
     @property
     def healthy_side(self) -> Tally:
@@ -181,7 +183,11 @@ def tallies(question: MemberQuestion) -> list[Tally]:
     without, some = ("without", habit == 0), ("with", habit > 0)
     sides = (some, without) if lever.healthy > 0 else (without, some)
     return [
-        Tally(int(nights.sum()), question.wanted, f"nights {side} {habit_words(lever)}")
+        Tally(
+            int(nights.sum()),
+            question.wanted,
+            units_of(member).spelled(f"nights {side} {habit_words(lever)}"),
+        )
         for side, nights in sides
     ]
 

@@ -1,7 +1,7 @@
 """A question, its progress and a look in words. None of them says which way the data leans."""
 
-from devices.metrics import Unit, metric
-from insights.catalogue.levers import Lever
+from devices.metrics import Unit, is_tag, metric
+from insights.catalogue.levers import LEVERS_BY_KEY, Lever
 
 _HABITS = {
     "sleep": "how long I sleep",
@@ -31,6 +31,8 @@ def question_text(lever: Lever, outcome: str) -> str:
 
 
 def habit_words(lever: Lever) -> str:
+    if is_tag(lever.key) and lever.key not in LEVERS_BY_KEY:
+        return f"“{lever.title.lower()}”"
     return _HABITS.get(lever.key) or _lower(lever.title)
 
 

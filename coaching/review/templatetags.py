@@ -7,6 +7,7 @@ from accounts.access import as_coach
 from accounts.models import Member
 from coaching.review.selectors.cards import cards
 from coaching.review.selectors.triage import QueueState, rejections, triage_one
+from devices.selectors import units_of
 from insights.catalogue.topics import topic_of
 
 register = template.Library()
@@ -26,7 +27,7 @@ def findings_panel(context: RequestContext, member: Member) -> dict[str, Any]:
         "going_well": [card for card in noted if card.gist.good_news],
         "noted": [card for card in noted if not card.gist.good_news],
         "later": groups.pop(QueueState.LATER),
-        "rejected": [(review, topic_of(review.topic).label) for review in rejected],
+        "rejected": [(review, units_of(member).spelled(topic_of(review.topic).label)) for review in rejected],
         "queued": groups.pop(QueueState.QUEUED),
         "others": [(state.label, group) for state, group in groups.items() if group],
     }

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import Member, User
 from coaching.advice.models import Recommendation
+from devices.selectors import units_of
 from insights.catalogue.levers import Lever, lever_of
 from insights.catalogue.topics import topic_of
 
@@ -104,6 +105,10 @@ class Experiment(Trial):
     @property
     def lever(self) -> Lever:
         return lever_of(self.lever_key, self.direction)
+
+    @property
+    def title(self) -> str:
+        return units_of(self.member).spelled(self.lever.title)
 
     @property
     def topic(self) -> str:

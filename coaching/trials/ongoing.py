@@ -19,7 +19,7 @@ def _experiments(members: QuerySet[Member], reader: User | None) -> Iterator[Ong
 
 
 def _words(experiment: Experiment) -> str:
-    name = f"The experiment “{experiment.lever.title}”"
+    name = f"The experiment “{experiment.title}”"
     if not experiment.start:
         return f"{name}, which you have proposed."
     day = (timezone.localdate(timezone=experiment.member.zone) - experiment.start).days + 1

@@ -28,7 +28,9 @@ NEWS = timedelta(weeks=1)
 
 @register.filter
 def headline(trial: FollowUp | Experiment) -> str:
-    verdict = Verdict(trial.verdict or Verdict.TOO_EARLY)
+    if not trial.verdict:
+        return "Under way"
+    verdict = Verdict(trial.verdict)
     return trials.FOLLOW_UP[verdict][0] if isinstance(trial, FollowUp) else trials.EXPERIMENT[verdict]
 
 

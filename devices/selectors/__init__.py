@@ -33,7 +33,7 @@ class DayRow(NamedTuple):
 
 
 def units_of(member: Member) -> Units:
-    return Units(imperial=member.imperial, twelve_hour=member.twelve_hour)
+    return Units(imperial=member.imperial, twelve_hour=member.twelve_hour, spellings=member.tag_spellings)
 
 
 def counted_days(member: Member) -> QuerySet[Day]:

@@ -74,7 +74,7 @@ def trend_chart(name: str, rows: Sequence[DayRow], span: Span, units: Units) -> 
         return None
     return {
         "type": "trend",
-        "title": metric(name).label,
+        "title": units.label(name),
         "axis": axis(name, units),
         "dates": dates,
         "values": shown(name, columns[name], units),

@@ -4,8 +4,10 @@ from datetime import date
 from typing import Any
 
 from django import template
+from django.forms import BoundField
 
-from devices.metrics import metric
+from accounts.models import Member
+from devices.selectors import units_of
 from devices.selectors.charts import Chart
 from devices.sources import source_label
 from devices.units import Units
@@ -15,8 +17,20 @@ register.filter(source_label)
 
 
 @register.filter
-def metric_label(name: str) -> str:
-    return metric(name).label
+def metric_label(name: str, member: Member | None = None) -> str:
+    return (units_of(member) if member else Units()).label(name)
+
+
+@register.filter
+def spelled(text: str, member: Member) -> str:
+    return units_of(member).spelled(text)
+
+
+@register.filter
+def spelled_field(field: BoundField, member: Member) -> str:
+    """The field of a metric, with its label."""
+    field.label = member.tag_spellings.get(field.name) or field.label
+    return field.as_field_group()
 
 
 @register.filter

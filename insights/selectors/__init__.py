@@ -16,6 +16,7 @@ from insights.facts import is_rule
 from insights.models import Acceptance, Finding, Validation
 from insights.telling import insights, rules
 from insights.telling.finding_text import FindingText
+from insights.telling.spelling import respelled
 
 
 def current_validations() -> QuerySet[Validation]:
@@ -64,6 +65,6 @@ def finding_text(finding: Finding, choices: Choices, units: Units | None = None)
     """A standing finding in words and a picture, by default in its member's units."""
     facts, units = finding.typed_facts, units or units_of(finding.member)
     if is_rule(facts):
-        text = rules.tell(facts, finding.evidence, units, choices)
+        text = respelled(rules.tell(facts, finding.evidence, units, choices), units)
         return text if card_worth(facts, finding.evidence) else replace(text, action="")
-    return insights.tell(facts, finding.evidence, units, choices)
+    return respelled(insights.tell(facts, finding.evidence, units, choices), units)

@@ -69,7 +69,7 @@ def step_words(lever: Lever, move: Move, now: datetime, zone: ZoneInfo, units: U
         if move.do is Do.GO_TO_BED
         else "",
         topic=topic.label.lower(),
-        habit=metric(lever.habit).label.lower(),
+        habit=units.spellings.get(lever.habit) or metric(lever.habit).label.lower(),
     )
 
 

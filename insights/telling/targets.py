@@ -22,7 +22,7 @@ _DAYS_WITH = {"tag:screen_in_bed": "nights without a screen in bed", "tag:worked
 def aim(lever: Lever, value: float, units: Units) -> str:
     """Such as "at least 9,000 steps a day", or "days without alcohol"."""
     habit = metric(lever.habit)
-    name = habit.label.lower()
+    name = units.spellings.get(habit.name) or habit.label.lower()
     if is_yes_no(habit.name):
         if lever.key in LEVERS_BY_KEY:
             return _DAYS_WITH.get(lever.key) or lever.better.removeprefix("after ")

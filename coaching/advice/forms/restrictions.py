@@ -14,5 +14,6 @@ class RestrictionForm(forms.Form):
     def __init__(self, member: Member, data: Any = None) -> None:
         super().__init__(data, auto_id="restriction-%s")
         tags = member.tag_levers.values_list("tag", flat=True) if Kind.HABITS in member.analysed_kinds else ()
-        labels = {topic.key: topic.label for topic in (*TOPICS.values(), *map(topic_of, tags))}
+        topics = (*TOPICS.values(), *map(topic_of, tags))
+        labels = {topic.key: member.tag_spellings.get(topic.key, topic.label) for topic in topics}
         self.fields["topic"].choices = [("", "Choose…"), *labels.items()]  # type: ignore[attr-defined]

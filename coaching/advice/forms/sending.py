@@ -158,7 +158,7 @@ class SendingForm(forms.Form):
             "needs_value": draft.needs_value,
             "value": data.get("target", "" if draft.needs_value or not target else target.value),
             "no_target": self["no_target"].value(),
-            "topics": dict.fromkeys(topics),
+            "topics": {each.key: advice.member.tag_spellings.get(each.key, each.label) for each in topics},
             "topic": data.get("topic", advice.topic),
             "days": [(day, WEEKDAYS_ABBR[day], str(day) in days) for day in EVERY_DAY],
             "preview": self.preview(draft) if self.is_bound else _first_preview(draft),

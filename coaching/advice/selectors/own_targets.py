@@ -1,5 +1,7 @@
 """The targets that a coach can set in advice of their own."""
 
+from dataclasses import replace
+
 from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.refusal import Refused
@@ -57,7 +59,7 @@ def daily_tick(name: str) -> Target:
         raise Refused("Cairn knows that habit already. Choose it from the list, or use another name.")
     if reason := objection(tag, 1):
         raise Refused(f"A tick cannot have that name. {reason}")
-    return Target(lever_of(tag, 1), 1, 1, 1)
+    return Target(replace(lever_of(tag, 1), title=" ".join(name.split())), 1, 1, 1)
 
 
 def takes_a_target(lever: Lever) -> bool:

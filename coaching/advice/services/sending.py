@@ -14,6 +14,7 @@ from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.selectors import coached_by
 from accounts.services.members import lock_member
+from accounts.services.spellings import keep_spelling
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import closed_topics, why_closed
 from coaching.advice.selectors.sent import clashing, in_force, on_the_same_habit
@@ -21,8 +22,10 @@ from coaching.advice.selectors.state import still_open
 from coaching.advice.selectors.wording import doubts_about
 from coaching.notices.quiet_hours import next_good_hour
 from coaching.notices.services.notify import notify
+from devices.metrics import is_tag
 from devices.selectors import recent_table, units_of
 from insights.catalogue.guidelines import Guideline
+from insights.catalogue.levers import lever_of
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import TOPICS, topic_of
@@ -80,6 +83,8 @@ def write_own(
         title, topic, target = f"General advice: {title}", guideline.topic, target or guideline.target
     if in_force(coach).filter(member=member, title=title, text=text, action=action).exists():
         raise Refused(f"{member.name} has this recommendation already.")
+    if target and is_tag(tag := target.lever.key) and target.lever.title != lever_of(tag, 1).title:
+        keep_spelling(member=member, tag=tag, spelling=target.lever.title, replace=False)  # of a tick
     their_own_tag = target and member.tag_levers.filter(tag=target.lever.key).exists()
     recommendation = Recommendation(
         member=member,
@@ -104,7 +109,8 @@ def send(recommendation: Recommendation, draft: Target | None, sending: Sending)
         topics.add(topic_of(recommendation.habit).key)
     if ruled_out := topics & closed:
         topic = topic_of(min(ruled_out))
-        raise Refused(f"“{topic.label}” is {why_closed(topic.key, recommendation.member)}.")
+        label = units_of(recommendation.member).spelled(topic.label)
+        raise Refused(f"“{label}” is {why_closed(topic.key, recommendation.member)}.")
     if recommendation.adds_time_in_bed:
         _refuse_if_more_time_in_bed_is_wrong(recommendation.member)
     replaced = _make_way_for(recommendation) if recommendation.target is not None else []

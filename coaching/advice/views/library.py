@@ -11,7 +11,7 @@ from coaching.advice.models import TICK, SavedAdvice
 from coaching.advice.selectors.library import habits_for_anyone, library_of, what_is_followed
 from coaching.advice.selectors.own_targets import safe_range
 from coaching.advice.selectors.sent import sent_by_coaches
-from devices.metrics import metric
+from devices.selectors import units_of
 from devices.units import Units
 
 
@@ -35,7 +35,7 @@ def save_to_library(request: HttpRequest, pk: int) -> HttpResponse:
         saved.habit = lever.key
         saved.target = sent.target if TargetInput.of(safe_range(lever), Units()).adjustable else None
     elif sent.is_ticked:
-        saved.habit, saved.tick = TICK, metric(sent.habit).label
+        saved.habit, saved.tick = TICK, units_of(sent.member).label(sent.habit)
     return _page(request, saved, written_for=sent.member.name)
 
 

@@ -11,7 +11,7 @@ from coaching.goals.leading import leading
 from coaching.training.selectors import TRAINED
 from coaching.weight.selectors import weight_trend
 from devices.daytable import DayTable, Floats
-from devices.metrics import is_yes_no, metric
+from devices.metrics import is_yes_no
 from devices.selectors import recent_table, units_of
 from devices.selectors.charts import Chart, axis, luteal_days, shown
 from devices.units import Units
@@ -82,7 +82,7 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
     week, (low, _, high) = values[-7:], ranges[-7:][0]
     chart = {
         "type": "trend",
-        "title": metric(name).label,
+        "title": units.label(name),
         "axis": axis(name, units),
         "dates": table.dates[-days:].astype(str).tolist(),
         "values": shown(name, values, units),
@@ -91,10 +91,10 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
     } | luteal_days(table.phases, days)
     if yes_no:
         return Trend(
-            metric(name).label, table.dates[-1].item(), _days_of_yes(week), _days_of_yes(values), chart
+            units.label(name), table.dates[-1].item(), _days_of_yes(week), _days_of_yes(values), chart
         )
     return Trend(
-        label=metric(name).label,
+        label=units.label(name),
         until=table.dates[-1].item(),
         week="" if np.isnan(week).all() else units.figure(name, float(np.nanmean(week))),
         normal="" if np.isnan(low) else range_text(name, low, high, units),

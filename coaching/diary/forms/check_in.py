@@ -179,7 +179,7 @@ class CheckInSettingsForm(forms.Form):
         self.fields["habits"] = forms.MultipleChoiceField(
             label="Ask me about the day before",
             choices=[
-                (name, habit_of(name, chosen.spellings).label)
+                (name, habit_of(name, chosen.member.tag_spellings).label)
                 for name in (*names, *filter(is_tag, chosen.habits))
             ],
             required=False,

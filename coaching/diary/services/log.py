@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.services.members import lock_member
+from accounts.services.spellings import keep_spelling
 from coaching.diary.habits import can_confirm
 from coaching.diary.models import CheckInSettings
 from coaching.diary.nights import check_ins_between
@@ -50,7 +51,7 @@ def add_entry(
     if can_confirm(metric) and metric != MEAL and not member.entries.filter(metric=metric).exists():
         _ask_each_morning(member, metric)
     if spelling and is_tag(metric):
-        _keep_spelling(member, metric, spelling)
+        keep_spelling(member=member, tag=metric, spelling=spelling)
     member.entries.create(uid=uid, metric=metric, amount=amount, at=at, date=day)
     write_events(member, day)
 
@@ -112,12 +113,6 @@ def _placed(member: Member, at: datetime) -> tuple[datetime, date]:
         if told.date == day and at >= woke:
             return at, day + ONE_DAY
     return at, day
-
-
-def _keep_spelling(member: Member, name: str, spelling: str) -> None:
-    chosen, _ = CheckInSettings.objects.get_or_create(member=member)
-    chosen.spellings[name] = spelling
-    chosen.save()
 
 
 def _ask_each_morning(member: Member, name: str) -> None:

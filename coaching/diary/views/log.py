@@ -12,7 +12,6 @@ from accounts.refusal import Refused
 from coaching.diary.forms.log import EntryForm, TapForm
 from coaching.diary.habits import habit_of
 from coaching.diary.nights import day_under_way
-from coaching.diary.selectors import settings_of
 from coaching.diary.services import log
 from coaching.diary.views.outbox import from_outbox, refuse_unless_valid
 from devices.selectors.schedule import Schedule
@@ -46,7 +45,7 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
     member = as_member(request)
     entry = get_object_or_404(member.entries.exclude(date=None), pk=pk)
     assert entry.date
-    habit = habit_of(entry.metric, settings_of(member).spellings, imperial=member.imperial)
+    habit = habit_of(entry.metric, member.tag_spellings, imperial=member.imperial)
     back = _page_of(member, entry.date)
     if "delete" in request.POST:
         log.delete_entry(entry)

@@ -15,7 +15,6 @@ from insights.models import Finding
 from insights.selectors import current_choices, finding_text
 from insights.telling.finding_text import FindingText
 from insights.telling.pictures import chart_of
-from insights.telling.spelling import respelled
 from insights.telling.targets import as_stated, contradiction
 
 
@@ -44,7 +43,7 @@ class Card:
 def cards(pks: Sequence[int]) -> list[Card]:
     """In the order given, and without any finding that has faded meanwhile."""
     choices = current_choices()
-    whole = Finding.objects.filter(standing=True).select_related("member__check_in_settings").in_bulk(pks)
+    whole = Finding.objects.filter(standing=True).select_related("member").in_bulk(pks)
     rules = Finding.objects.filter(
         standing=True, type=Finding.Type.RULE, member__in={each.member_id for each in whole.values()}
     )
@@ -66,8 +65,7 @@ def _card(finding: Finding, choices: Choices, ruled: set[tuple[int, str]]) -> Ca
             told.facts = facts | {"target": target.value}
     else:
         subject, target = facts["measurement"], insight_target(facts, finding.evidence)
-    diary = getattr(finding.member, "check_in_settings", None)
-    text = respelled(finding_text(told, choices), diary.spellings if diary else {})
+    text = finding_text(told, choices)
     if target and contradiction(text.action, target.lever, target.value, units):
         target = as_stated(text.action, target, units)
     gist = gist_of(finding.family, subject)

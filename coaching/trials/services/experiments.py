@@ -124,7 +124,7 @@ def share_experiment(*, experiment: Experiment, coach: User) -> None:
             entry=entry_of_lever(lever.key),
             family=Hypothesis(lever, experiment.outcome).key,
             topic=experiment.topic,
-            title=f"From your experiment: {lever.title.lower()}",
+            title=f"From your experiment: {member.tag_spellings.get(lever.key) or lever.title.lower()}",
             text=experiment_sentence(Verdict.HELPED, words, experiment.outcome),
             action=f"Aim for {words}.",
             kinds=experiment.kinds,

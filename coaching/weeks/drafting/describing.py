@@ -107,5 +107,5 @@ def _whatever_they_record(week: Week) -> list[str]:
     for name in week.recorded:
         values = week.values(name).by_day.values()
         if days := sum(values) if metric(name).unit is Unit.YES_NO else len(values):
-            noted.append(f"“{metric(name).label}” on {count(round(days), name)}")
+            noted.append(f"“{week.units.label(name)}” on {count(round(days), name)}")
     return [f"You noted {get_text_list(list(noted[:MOST_MEASURES]), 'and')}."] if noted else []

@@ -38,7 +38,7 @@ def test_the_verdict_comes_after_four_weeks_and_then_stays(mined, clock):
     live(mined.member, [0] * 28)
     go_to(clock, 27)
     page = reverse("follow_up", args=[FollowUp.objects.get().pk])
-    assert "Too early to tell" in read(mined.coach, page) and "27 of 27" in read(mined.coach, page)
+    assert "Under way" in read(mined.coach, page) and "27 of 27" in read(mined.coach, page)
     assert not due(mined.coach)
     go_to(clock, 28)
     follow_up = FollowUp.objects.get()

@@ -9,12 +9,14 @@ from coaching.caseload.attention.reason import Caseload, Reason, Weight
 from coaching.questions.models import Look
 from coaching.questions.selectors import questions_for
 from coaching.questions.words import question_text
+from devices.selectors import units_of
 
 
 def reasons(caseload: Caseload) -> Iterator[Reason]:
     wish = Exists(Look.objects.filter(question=OuterRef("pk"), choice=Look.Choice.EXPERIMENT))
     for asked in questions_for(caseload.coach).filter(member__in=caseload.members).annotate(wish=wish):
         member, words = asked.member_id, question_text(asked.lever, asked.outcome)
+        words = units_of(caseload.members[member]).spelled(words)
         path = reverse("question", args=[member])
         if asked.wish:
             text = f"They would like an experiment on “{words}”"
