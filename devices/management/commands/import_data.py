@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from accounts.commands import PracticeCommand
 from accounts.models import Member
 from accounts.refusal import Refused
 from accounts.services.members import check_handle, check_timezone
-from accounts.services.owners import checked_address, name_owner
+from accounts.services.owners import asking_for_proof, checked_address, name_owner
 from devices.models import Import
 from devices.own_measures import is_defined, why_closed
 from devices.reading.cells import plain
@@ -126,7 +127,10 @@ class Command(PracticeCommand):
         for handle, owner in owners.items():
             address = email or self._address(owner, context.owners.get(handle, set()))
             try:
-                batch = _begin(owner, address, name)
+                if not address:
+                    self._show_the_login(owner)
+                with asking_for_proof():
+                    batch = _begin(owner, address, name)
             except Refused as refusal:
                 refusals.append(f"Nothing was imported for {owner.handle}: {refusal}")
                 continue
@@ -152,6 +156,16 @@ class Command(PracticeCommand):
         except Refused as refusal:
             self.stderr.write(f"{owner.handle}: {refusal} Name the owner with set_owner.")
             return None
+
+    def _show_the_login(self, owner: Member) -> None:
+        """A lead chose it, and only the importer knows whose the data is. A terminal asks the first time."""
+        if not owner.user:
+            return
+        seen_by = f"{owner.handle}: the data will be seen by {owner.user.described}."
+        if not sys.stdin.isatty() or owner.imports.filter(by=None, listed=True).exists():
+            self.stderr.write(seen_by)
+        elif input(f"{seen_by} Is it theirs? [y/N] ").strip().lower() not in ("y", "yes"):
+            raise Refused("You did not confirm whose it is.")
 
     def _existing(self, owners: dict[str, Member]) -> dict[str, Member]:
         missing = [member.handle for member in owners.values() if not member.pk]
