@@ -18,6 +18,7 @@ from devices.models.entries import Entry
 from devices.records import Record
 from devices.selectors.cycle import with_phases
 from devices.selectors.finished import last_finished
+from devices.selectors.half_days import without_half_days
 from devices.sources import SOURCES
 from devices.units import Units
 
@@ -86,7 +87,9 @@ def recent_table(member: Member, *, kinds: Kind, days: int = 365) -> DayTable:
     rows = _rows(reversed(latest := _latest_texts(member, last_finished(member), (days,))), kinds)
     if rows and rows[-1].date < latest[0][0]:  # later days of other kinds must not move the window
         rows = _rows(reversed(_latest_texts(member, rows[-1].date, (days,))), kinds)
-    table = table_of([row for row in rows if (rows[-1].date - row.date).days < days])
+    table = table_of(
+        without_half_days(member, [row for row in rows if (rows[-1].date - row.date).days < days])
+    )
     return with_phases(table, member, kinds)
 
 

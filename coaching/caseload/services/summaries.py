@@ -21,6 +21,7 @@ from devices.own_measures import is_own
 from devices.selectors import counted_days, rows_of, table_of
 from devices.selectors.cycle import with_phases
 from devices.selectors.finished import last_finished
+from devices.selectors.half_days import without_half_days
 from devices.sources import OWN, RECALLED
 from insights.methods.normal_range import Departure, departures
 from insights.methods.poor_sleep import Pattern, lasting_poor_sleep
@@ -51,7 +52,7 @@ def _refresh(member: Member, revision: int) -> None:
     recent = days.filter(date__in=days.order_by("-date").values("date")[:DAYS])
     rows = rows_of(recent, member.analysed_kinds)
     finished = last_finished(member)
-    table = table_of([row for row in rows if row.date <= finished])
+    table = table_of(without_half_days(member, [row for row in rows if row.date <= finished]))
     pattern = lasting_poor_sleep(table)
     episodes: Episodes = member.summary.episodes if hasattr(member, "summary") else {}
     dated = [(str(row.date), row) for row in rows]

@@ -14,6 +14,7 @@ from coaching.good_nights.selectors import hidden_from
 from devices.daytable import Floats, day_table, unwrap_clock
 from devices.metrics import NIGHT_SHIFT, Unit, metric
 from devices.selectors import counted_days, days_between, units_of
+from devices.selectors.half_days import without_half_days
 
 SUMMED_UP = (
     *("sleep_minutes", "in_bed_minutes", "bedtime", "wake_time", "night_rating", "sleep_quality_pct"),
@@ -38,7 +39,7 @@ class WeekAverage:
 
 
 def week_until(member: Member, last: date) -> list[WeekAverage]:
-    rows = days_between(member, last - timedelta(13), last)
+    rows = without_half_days(member, days_between(member, last - timedelta(13), last))
     table = day_table([row.date for row in rows], [row.values for row in rows])
     this_week, units = table.dates > np.datetime64(last - timedelta(7)), units_of(member)
     hidden, lines = hidden_from(member), []

@@ -11,6 +11,7 @@ from accounts.reads import read_dates, read_standing
 from coaching.trials.models import Answer, Pause
 from devices.daytable import Flags, Floats, day_table
 from devices.selectors import counted_days, days_between
+from devices.selectors.half_days import without_half_days
 from insights.catalogue.contexts import WEEKEND_NIGHTS
 from insights.catalogue.levers import Lever
 from insights.catalogue.outcomes import BETTER, OUTCOMES
@@ -48,7 +49,7 @@ class Stretch:
     def __init__(self, member: Member, first: date, last: date) -> None:
         dates = [first + timedelta(n) for n in range((last - first).days + 1)]
         after = last + timedelta(1)
-        rows = {row.date: row for row in days_between(member, first, after)}
+        rows = {row.date: row for row in without_half_days(member, days_between(member, first, after))}
         self._day_after = rows[after].values if after in rows else {}
         self.table = day_table(
             dates,

@@ -26,6 +26,7 @@ from coaching.weeks.selectors import recorded_day, reviewed_kinds
 from devices.daytable import unwrap_clock
 from devices.metrics import in_order, kinds_of
 from devices.selectors import DayRow, finished_days, rows_of, table_of, units_of
+from devices.selectors.half_days import without_half_days
 from devices.selectors.schedule import open_schedule
 from insights.catalogue.levers import lever_of
 from insights.catalogue.topics import topic_of
@@ -178,7 +179,8 @@ class Week:
         return then if min(len(now), len(then)) >= FEWEST_DAYS and now.sources == then.sources else None
 
     def _rows(self, first: date, last: date) -> list[DayRow]:
-        return rows_of(finished_days(self.member).filter(date__range=(first, last)), self._shared)
+        rows = rows_of(finished_days(self.member).filter(date__range=(first, last)), self._shared)
+        return without_half_days(self.member, rows)
 
     def _schedule_kept(self) -> list[Kept]:
         if not self.schedule or not self._draws_on(Kind.SLEEP) or self.schedule.is_paused:
