@@ -40,6 +40,7 @@ def _figures(who: str, practice: Practice) -> Iterator[Figure]:
 def _stock(action: str) -> str:
     """Actions that differ only in their amounts, or in when they apply, count as one."""
     action = re.sub(r"^(On|At|This week|If you)[^,.]*, ", "", action)
+    action = re.sub(r"\w+day( and \w+day)?\b", "D", action)
     return re.sub(r"\d[\d,.:]*( h\b)?( \d+)?( min\b)?", "N", action).lower()
 
 

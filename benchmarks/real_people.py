@@ -53,7 +53,20 @@ def _rules(days: pd.DataFrame) -> pd.DataFrame:
         days.to_csv(practice.folder / "days.csv", index=False)
         practice.run("import_data", "--create", practice.folder / "days.csv")
         practice.run("mine")
-        return practice.export("rules")
+        rules = practice.export("rules")
+        steps = practice.call("benchmarks.real_people:contrasts")
+        return rules.assign(step=[steps[member][key] for member, key in rules[["member", "key"]].to_numpy()])
+
+
+def contrasts() -> dict[str, dict[str, float]]:
+    """Inside the practice: by member and rule, the change of habit that its card states."""
+    from insights.models import Finding
+
+    steps: dict[str, dict[str, float]] = {}
+    rules = Finding.objects.filter(type="rule", standing=True)
+    for member, key, facts in rules.values_list("member__handle", "key", "facts"):
+        steps.setdefault(member, {})[key] = facts["more"]["mean"] - facts["less"]["mean"]
+    return steps
 
 
 def _held_later(case: str, days: pd.DataFrame, first: int) -> Iterator[Figure]:
@@ -81,14 +94,8 @@ def _borne_out(rules: pd.DataFrame, days: pd.DataFrame, first: int) -> float:
         slope = _slope(habit.iloc[after], outcome.iloc[after])
         if slope is not None and (scale := rule["direction"] * outcome.iloc[after].std()):
             told += rule["effect"] / scale
-            later += slope * _step(habit.iloc[:first].dropna()) / scale
+            later += slope * rule["step"] / scale
     return later / told
-
-
-def _step(habit: "pd.Series[float]") -> float:
-    """From the lower half of a habit's days to the upper half."""
-    upper = min((habit > habit.median(), habit >= habit.median()), key=lambda side: abs(side.mean() - 0.5))
-    return float(habit[upper].mean() - habit[~upper].mean())
 
 
 def _slope(habit: "pd.Series[float]", outcome: "pd.Series[float]") -> float | None:

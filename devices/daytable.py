@@ -27,6 +27,7 @@ class DayTable:
     # For a metric that more than one source gave: a number for each row's source, -1 where unknown.
     sources: dict[str, NDArray[np.int64]] = field(default_factory=dict)
     phases: Phases | None = None  # of the menstrual cycle, where the viewer may know them
+    source_names: dict[str, list[str]] = field(default_factory=dict)  # for each metric, by those numbers
 
     def __len__(self) -> int:
         return len(self.dates)
@@ -58,11 +59,13 @@ def day_table(
         name: unwrap_clock(column) if metric(name).unit is Unit.CLOCK else column
         for name, column in zip(names, grid, strict=True)
     }
-    codes = {}
-    for name, numbers in _mixed(sources).items():
-        codes[name] = np.full(length, -1)
-        codes[name][rows] = [numbers.get(day.get(name, ""), -1) for day in sources]
-    return DayTable(np.datetime64(dates[0]) + np.arange(length).astype("timedelta64[D]"), columns, codes)
+    codes, numbered = {}, _numbered(sources)
+    for name, numbers in numbered.items():
+        if len(numbers) > 1:
+            codes[name] = np.full(length, -1)
+            codes[name][rows] = [numbers.get(day.get(name, ""), -1) for day in sources]
+    every_date = np.datetime64(dates[0]) + np.arange(length).astype("timedelta64[D]")
+    return DayTable(every_date, columns, codes, None, {name: list(each) for name, each in numbered.items()})
 
 
 def unwrap_clock(minutes: Floats) -> Floats:
@@ -73,10 +76,10 @@ def unwrap_clock(minutes: Floats) -> Floats:
     return unwrapped
 
 
-def _mixed(sources: Sequence[Mapping[str, str]]) -> dict[str, dict[str, int]]:
+def _numbered(sources: Sequence[Mapping[str, str]]) -> dict[str, dict[str, int]]:
     seen: dict[str, dict[str, int]] = {}
     distinct = {id(day): day for day in sources}.values()
     for name, source in sorted(set().union(*(day.items() for day in distinct))):
         numbers = seen.setdefault(name, {})
         numbers[source] = len(numbers)
-    return {name: numbers for name, numbers in seen.items() if len(numbers) > 1}
+    return seen

@@ -50,8 +50,12 @@ class Particulars(TypedDict, total=False):
     risk: Risk
     at_least: float  # minutes of sleep on the longer nights
     enough: float  # and beyond which more clearly stops helping
+    short_nights: int  # in a week, lately, that are under 7 hours
+    shortest_on: list[int]  # the weekdays whose nights are clearly shorter, with Monday as 0
     late_nights: LateNights
     lasts: int  # mornings on which a hard day clearly shows
+    in_a_row: float  # the share of hard days, lately, that another follows
+    in_a_row_on: int  # the weekday on which that happens in most weeks, if any
 
 
 class RuleFacts(EffectFacts):

@@ -16,6 +16,7 @@ from benchmarks.rules.offline import (
     PLAIN,
     PRIVATE,
     ROUGH,
+    SLIGHT,
     Claims,
     claims,
     ever_offered,
@@ -46,13 +47,9 @@ def run() -> Iterator[Figure]:
     # Lone members make few claims in 90 days, so a steady false share takes more cohorts.
     for days, seeds in ((90, range(100, 115)), (180, SEEDS)):
         cohorts = [simulate(replace(PLAIN, days=days), seed) for seed in seeds]
-        yield from _against_peers(
-            f"each member alone, {days} days",
-            cohorts,
-            {"regression": 1},
-            [],
-            lambda tables: claims(mine_alone(tables)),
-        )
+        yield from _alone(f"{days} days", cohorts)
+        yield from _alone(f"reference cohort, {days} days", [_reference(f"{days}-days")])
+    yield from _alone("a year of slight effects", [simulate(SLIGHT, seed) for seed in SEEDS[:3]])
     near = [true for probability, true in stated if 0.85 <= probability <= 0.95]
     share = float(np.mean(near))
     yield Figure(
@@ -61,6 +58,16 @@ def run() -> Iterator[Figure]:
     yield from _nothing_to_find()
     yield from _over_time()
     yield from real_people()
+
+
+def _alone(case: str, cohorts: Sequence[Cohort]) -> Iterator[Figure]:
+    return _against_peers(
+        f"each member alone, {case}",
+        cohorts,
+        {"regression": 1},
+        [],
+        lambda tables: claims(mine_alone(tables)),
+    )
 
 
 def _through_commands(tables: Tables) -> Claims:

@@ -31,6 +31,7 @@ ROUGH = World(
     unlogged=0.15,
 )
 PRIVATE = World(shared_pairs=0, private_chance=0.13)
+SLIGHT = World(days=365, sizes=(0.1, 0.25))
 NOTHING = World(days=120, shared_pairs=0, private_chance=0)
 ECHOES = replace(NOTHING, echo=0.7, weekend_pull=0, company=0, drift=0, reverse=0)
 PATCHY = World(members=40, days=60, unlogged=0.4, unworn=0.15)

@@ -14,8 +14,7 @@ from insights.facts import Facts, InsightFacts, RuleFacts, is_rule
 NO_CARD, FAMILIAR, ORDINARY, PRESSING = 0.0, 0.75, 1.0, 1.3
 # Of an outcome's tolerance. A rule's gain can be had on any night, so it need not be as large as a pattern.
 LEAST_MEASURED, LEAST_FELT = 0.6, 0.5
-# Most people keep to the middle of a scale, so less will do where it is this much of their own deviation.
-MARKED = 0.3
+AMPLE = 480  # minutes: whoever has this on their shorter nights is asked for more only for a clear gain
 LEAST_MOVE = 60  # minutes by the clock
 LEAST_WEIGHT, MUCH_WEIGHT = 0.02, 0.05  # shares of the member's own
 
@@ -34,12 +33,10 @@ def _rule(facts: RuleFacts, evidence: Json) -> float:
     size = abs(facts["effect"])
     if lost := facts.get("particulars", {}).get("late_nights"):  # its sentence gives the loss for an hour
         size = evidence.get("shrink", 1) * lost.get("work", lost["all"])
-    least = least_effect(facts["outcome"])
-    if OUTCOMES[facts["outcome"]].felt and evidence.get("size", 0) * evidence.get("shrink", 1) >= MARKED:
-        least *= LEAST_MEASURED
-    if size < least:
-        return NO_CARD
-    return ORDINARY if size >= MEASUREMENTS[facts["outcome"]].tolerance else FAMILIAR
+    if size >= MEASUREMENTS[facts["outcome"]].tolerance:
+        return ORDINARY
+    rested = facts["lever"] == "sleep" and facts["less"]["mean"] >= AMPLE
+    return NO_CARD if rested or size < least_effect(facts["outcome"]) else FAMILIAR
 
 
 def _insight(facts: InsightFacts, gap: Gap) -> float:

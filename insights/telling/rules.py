@@ -135,6 +135,4 @@ def _action(pair: Hypothesis, facts: RuleFacts, units: Units, choices: Choices) 
     action = choices.get(pair.key, SHIPPED).action or choices.get(lever.key, SHIPPED).action
     action = action or fitted_rule_action(facts)
     action = action or (lever.action_for_none if not target.value else "") or lever.action
-    if action == lever.action and facts.get("particulars", {}).get("late_nights", {}).get("made_up"):
-        action = f"On work nights, {action[0].lower()}{action[1:]}"
     return action.replace("{target}", lever_amount(lever, target.value, units))

@@ -2,12 +2,15 @@
 
 from devices.units import Units, duration_text
 from insights.catalogue import outcomes
+from insights.catalogue.contexts import DAY_NAMES
 from insights.catalogue.gaps import FAR_TOO_SHORT, Gap
 from insights.catalogue.measurements import STEP_WHEN_LYING_AWAKE
 from insights.catalogue.targets import for_a_doctor
 from insights.catalogue.worth import MUCH_WEIGHT
 from insights.facts import InsightFacts, RuleFacts
 
+FAR_TOO_LATE = 90  # minutes past the target: more than one step
+MOST_NIGHTS, SELDOM = 4, 0.2  # of a week; of hard days
 _DROWSY = "Never drive when drowsy, and see a doctor if you cannot sleep longer even with the time for it"
 _NO_LONGER_IN_BED = "You are often awake in bed, so more time there is unlikely to help."
 WITH_A_DOCTOR = (
@@ -39,6 +42,12 @@ def fitted_step(facts: InsightFacts, gap: Gap, units: Units) -> str:
             return f"try being up by {nearer} and getting some daylight, as long as you have had a full night"
         case "energy" | "readiness" if lately:
             return "take two or three easier days, and tell your coach what has changed in training or life"
+        case "energy" | "readiness" if facts["marked_by"] == outcomes.ASLEEP:
+            return (
+                "lighten the day's hardest task or session, and note for your coach what cut the night short"
+            )
+        case "energy" | "readiness" if facts["kind"] == "weekday" and gap.singled_out:
+            return "plan a lighter day, and look with your coach at what the day before takes out of you"
         case "weight_kg":
             return _weight(gap)
     return entry.step
@@ -71,14 +80,73 @@ def cautious_action(facts: InsightFacts, gap: Gap) -> str:
 
 def fitted_rule_action(facts: RuleFacts) -> str:
     """Where the member's own figures call for another action than the lever's. It may hold {target}."""
-    if facts["lever"] == "sleep" and facts["less"]["mean"] >= outcomes.GOOD[outcomes.ASLEEP]:
-        if facts["outcome"] in (outcomes.MOOD, outcomes.STRESS):
-            return "Even your shorter nights are long enough. In a demanding week, make room for {target}."
-        return "You already sleep enough. Plan a night of {target} before the days that matter most."
-    if facts["lever"] == "training_load" and facts["outcome"] == outcomes.READINESS:
+    fit = {"sleep": _longer_nights, "bedtime": _earlier_nights, "training_load": _easy_days}.get(
+        facts["lever"]
+    )
+    return fit(facts) if fit else ""
+
+
+def _earlier_nights(facts: RuleFacts) -> str:
+    if facts.get("particulars", {}).get("late_nights", {}).get("made_up"):
         return (
-            "Make the day before an event or a key session an easy one, well under {target}. "
-            "Keep your hard days, and put them earlier in the week."
+            "On work nights, start winding down in time to be in bed by {target}, as on your earlier nights."
+        )
+    if facts["outcome"] in (outcomes.ENERGY, outcomes.READINESS):
+        return "Before the days that ask most of you, keep the evening free and be in bed by {target}."
+    if facts["more"]["mean"] - facts["target"] >= FAR_TOO_LATE:
+        return (
+            "Start with your late nights: bring those half an hour earlier each week, "
+            "until you are in bed by {target} on most nights."
+        )
+    return ""
+
+
+def _longer_nights(facts: RuleFacts) -> str:
+    extra = facts.get("particulars", {})
+    if days := extra.get("shortest_on"):
+        named = " and ".join(DAY_NAMES[day].title() for day in days)
+        return (
+            f"Your {named} nights are the shortest. Start there: see what keeps you up or gets you up early, "
+            "and leave room for {target} of sleep."
+        )
+    if (short := extra.get("short_nights", 0)) >= MOST_NIGHTS:
+        return (
+            "Most of your nights are short. Wind down a little earlier each week, until there is room for "
+            "{target} of sleep, and go to bed once you feel sleepy."
+        )
+    if short:
+        often = "1 night a week is" if short == 1 else f"{short} nights a week are"
+        return (
+            f"About {often} under seven hours. Start with those: note what cuts them short, and plan around "
+            "it. On the others, keep room for {target} of sleep."
+        )
+    if facts["less"]["mean"] < outcomes.GOOD[outcomes.ASLEEP]:
+        return ""
+    if facts["outcome"] in (outcomes.MOOD, outcomes.STRESS):
+        return "Your nights are seldom short. In a demanding week, make room for {target} of sleep."
+    return "Your nights are seldom short. Plan one of {target} before the days that matter most."
+
+
+def _easy_days(facts: RuleFacts) -> str:
+    extra, keep = facts.get("particulars", {}), "Keep your hard days: they are what makes you fitter."
+    lingers = extra.get("lasts", 1) > 1
+    event = "Make the day before an event or a key session an easy one, well under {target}."
+    if lingers:
+        event = "Stay well under {target} on the day before a key session, and for two days before an event."
+    if facts["outcome"] == outcomes.READINESS:
+        return f"{event} Keep your hard days, and put them earlier in the week."
+    if (day := extra.get("in_a_row_on")) is not None:
+        first, second = (DAY_NAMES[each % 7].title() for each in (day, day + 1))
+        return (
+            f"You often go over {{target}} on both {first} and {second}. See whether one of those sessions "
+            f"can move, so that an easy day follows each. {keep}"
+        )
+    if extra.get("in_a_row", 1) < SELDOM:
+        return f"You seldom have two hard days in a row. {event} {keep}"
+    if lingers:
+        return (
+            f"After a day of over {{target}}, go easy the next day, and judge the one after by how you feel. "
+            f"Before an event, leave two easy days. {keep}"
         )
     return ""
 
@@ -99,6 +167,11 @@ def _more_sleep(facts: InsightFacts, gap: Gap) -> str:
         return (
             "work out with your coach what is cutting your nights short, and make room for an hour more, at "
             f"whichever end of the night you can. {_DROWSY}"
+        )
+    if facts["kind"] == "period" and gap.size >= FAR_TOO_SHORT:
+        return (
+            "go through with your coach what has changed, and win back half an hour a night to begin with, "
+            "at the end of the night where you lost it"
         )
     if facts["context_a"] == "weekend":
         earlier = duration_text(min(_to_quarter(short), 45))

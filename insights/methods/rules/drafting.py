@@ -9,6 +9,7 @@ import numpy as np
 from accounts.kinds import Kind
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import in_order, is_tag, metric
+from devices.sources import OWN, RECALLED, SPREADSHEET
 from devices.units import Units
 from insights.catalogue.hypotheses import CONFOUNDERS, Hypothesis, inseparable, outcomes_of
 from insights.catalogue.outcomes import ASLEEP, AWAKE, AWAKENINGS, EFFICIENCY, LATENCY, OUTCOMES
@@ -20,13 +21,14 @@ from insights.methods.rules.contexts import RuleContext, contexts, good_night
 from insights.methods.rules.effects import EffectEstimate, adjusted_nights, estimates
 from insights.methods.rules.forecast import expect_next_night
 from insights.methods.rules.judging import RuleVerdict
-from insights.methods.rules.particulars import particulars
+from insights.methods.rules.particulars import hard_day, particulars
 from insights.methods.rules.strata import average_effect, stratify
 from insights.methods.rules.streams import within_limit
 
 # Stricter than the paper's level, by judgement.
 CONTEXT_LEVEL = 0.01  # with up to nine contexts, 0.05 would split a third of rules by chance
 LATEST, FURTHEST = 21, 60  # a bedtime's target is at most this many minutes before that of the latest nights
+ANSWERED = 0.25  # of a rule's nights, by judgement
 IN_A_DIARY = (ASLEEP, AWAKE, AWAKENINGS, EFFICIENCY, LATENCY)
 
 
@@ -60,7 +62,8 @@ def with_verdict(draft: Draft, verdict: RuleVerdict) -> Draft:
         "effect": verdict.slope and _rounded(verdict.slope * draft.evidence["step"]),
     }
     own = draft.evidence["own"]
-    luck = (1 - verdict.shrink) * own["effect"]
+    luck = own["effect"] - verdict.effect
+    size = draft.evidence["size"] * abs(verdict.effect / own["effect"]) if own["effect"] else 0
     facts = draft.facts.copy()
     facts["probability"] = probability
     facts["effect"], facts["low"], facts["high"] = (
@@ -69,7 +72,7 @@ def with_verdict(draft: Draft, verdict: RuleVerdict) -> Draft:
     return replace(
         draft,
         confidence=probability,
-        priority=round(verdict.probability * min(1, 0.4 + 0.6 * verdict.shrink * draft.evidence["size"]), 3),
+        priority=round(verdict.probability * min(1, 0.4 + 0.6 * size), 3),
         facts=facts,
         evidence=draft.evidence | {"practice": practice, "shrink": verdict.shrink},
     )
@@ -108,7 +111,7 @@ def _draft(
         "contexts": split,
         "next_night": _next_night(table, estimate, outcome.next_night),
         "other_outcomes": [{"outcome": other.hypothesis.outcome} | _interval(other) for other in others],
-        "one_morning": _from_one_morning(table, pair),
+        "one_morning": _from_one_morning(table, estimate),
     }
     read = [context["metric"] for context in split] + [other.hypothesis.outcome for other in others]
     metrics = tuple(
@@ -118,23 +121,36 @@ def _draft(
     return Draft(pair.key, pair.key, lever.key, metrics, 0, 0, facts, evidence)
 
 
-def _from_one_morning(table: DayTable, pair: Hypothesis) -> bool:
+def _from_one_morning(table: DayTable, estimate: EffectEstimate) -> bool:
     """Whether one form may have given both sides, so that a good morning could colour both answers."""
-    habit, recalled = pair.lever.habit, _in_round_numbers(table, "bedtime")
-    if not OUTCOMES[pair.outcome].felt and not (recalled and pair.outcome in IN_A_DIARY):
+    pair, nights = estimate.hypothesis, estimate.more | estimate.less
+    habit = pair.lever.habit
+    felt = OUTCOMES[pair.outcome].felt or (
+        pair.outcome in IN_A_DIARY and _answered(table, pair.outcome, nights)
+    )
+    # No device knows a tag, nor the effort in a load.
+    return felt and (is_tag(habit) or pair.lever.spaces_out or _answered(table, habit, nights))
+
+
+def _answered(table: DayTable, name: str, nights: Flags) -> bool:
+    """Whether the member gave this themselves, on enough of these nights to matter."""
+    names = table.source_names.get(name, [SPREADSHEET])
+    theirs = {OWN, RECALLED, SPREADSHEET} if _looks_recalled(table, name) else {OWN, RECALLED}
+    numbers = table.sources[name][nights] if name in table.sources else 0
+    return bool(
+        np.isin(numbers, [at for at, source in enumerate(names) if source in theirs]).mean() >= ANSWERED
+    )
+
+
+def _looks_recalled(table: DayTable, name: str) -> bool:
+    """For a spreadsheet, which does not say who filled it in. People recall round numbers, unlike devices."""
+    if metric(name).kind is Kind.HABITS:
+        return True
+    if name not in (*IN_A_DIARY, "bedtime", "exercise_minutes"):
         return False
-    if pair.lever.adds_time_in_bed:
-        return recalled or _in_round_numbers(table, habit)
-    if habit == "exercise_minutes":
-        return _in_round_numbers(table, habit)
-    return metric(habit).kind is Kind.HABITS or pair.lever.spaces_out  # effort may be rated the next morning
-
-
-def _in_round_numbers(table: DayTable, name: str) -> bool:
-    """People recall them, and devices do not."""
-    values = table.columns.get(name, np.array([]))
-    values = values[values > 0]
-    return bool(2 * (values % 5 == 0).sum() > len(values))
+    clues = (name, "bedtime") if name in IN_A_DIARY else (name,)
+    values = (table.columns[each][table.columns[each] > 0] for each in clues if each in table.columns)
+    return any(2 * (each % 5 == 0).sum() > len(each) for each in values)
 
 
 def _facts(estimate: EffectEstimate, extra: Particulars) -> RuleFacts:
@@ -142,7 +158,7 @@ def _facts(estimate: EffectEstimate, extra: Particulars) -> RuleFacts:
     more, less = stream[estimate.more], stream[estimate.less]
     better = float(np.median(within_limit(more if pair.lever.healthy > 0 else less, pair.lever)))
     if pair.lever.spaces_out:
-        better = float(less.max())  # the line between the member's easy and hard days
+        better = hard_day(estimate)
     if pair.lever.is_a_time:  # an early bedtime of months ago is out of reach
         better = max(better, float(np.median(stream[estimate.more | estimate.less][-LATEST:])) - FURTHEST)
     better = min(better, extra.get("enough", better))

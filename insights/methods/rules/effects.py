@@ -53,6 +53,7 @@ class EffectEstimate(NamedTuple):
     step: float  # the habit on nights with more of it, minus on nights with less
     effect: float  # the same for the outcome, adjusted, in its unit
     margin: float  # half of the effect's 95% interval
+    by_slope: float  # the effect, if the outcome lies on a straight line
     slope: float  # the outcome, in its unit, for one deviation of the habit
 
 
@@ -176,6 +177,7 @@ def _test(
         steps,
         effects,
         stdtrit(freedom, 0.975) * errors,
+        slope * reach,
         slope,
     )
     rows = zip(

@@ -28,7 +28,8 @@ TOLD_AS_NOTHING = 0.05  # a sentence would round a smaller effect to 0
 class RuleVerdict:
     hypothesis: Hypothesis
     probability: float
-    shrink: float  # the share of the member's own effect that later months should bear out
+    shrink: float  # the share of the member's own slope or step that later months should bear out
+    effect: float  # to expect in those months, in the outcome's unit
     members: int  # in whom the practice tested it
     share: float | None  # of them, for whom it seems to hold; None while they are too few to show
     slope: float | None  # their mean effect, for one unit of the habit
@@ -42,15 +43,19 @@ def judge(summary: MemberStatistics, prior: PriorData, standing: Set[str]) -> li
     """The member's rules, surest first, one for each habit and outcome. `standing` holds the current keys."""
     if not summary:
         return []
-    chances, shrinks = (dict(zip(summary, each.tolist(), strict=True)) for each in posterior(summary, prior))
+    chances, shrinks, straight = (
+        dict(zip(summary, each.tolist(), strict=True)) for each in posterior(summary, prior)
+    )
 
     def passing(keys: Iterable[str]) -> list[RuleVerdict]:
-        verdicts = [
-            _verdict(summary, key, chances[key], round(20 * shrinks[key]) / 20, prior) for key in keys
-        ]
-        # The effect in real units is what the member is told, so it must point the safe way too.
-        told = ((v, summary[v.key]["effect"] * v.shrink * v.hypothesis.direction) for v in verdicts)
-        return _surest_first(verdict for verdict, effect in told if effect > TOLD_AS_NOTHING)
+        verdicts = (_verdict(summary, key, chances[key], shrinks[key], straight[key], prior) for key in keys)
+        # The member is told the effect and shown the two sides, so both must point the safe way too.
+        return _surest_first(
+            v
+            for v in verdicts
+            if min(v.hypothesis.direction * each for each in (v.effect, summary[v.key]["effect"] * v.shrink))
+            > TOLD_AS_NOTHING
+        )
 
     own = {key: max(entry["z"][:2]) for key, entry in summary.items()}
     kept = passing(
@@ -85,11 +90,15 @@ def _surest_first(verdicts: Iterable[RuleVerdict]) -> list[RuleVerdict]:
 
 
 def _verdict(
-    summary: MemberStatistics, key: str, chance: float, shrink: float, prior: PriorData
+    summary: MemberStatistics, key: str, chance: float, shrink: float, straight: float, prior: PriorData
 ) -> RuleVerdict:
-    lever, outcome = split_key(key)
-    pair = Hypothesis(lever_of(lever, summary[key]["healthy"]), outcome)
+    (lever, outcome), own = split_key(key), summary[key]
+    pair = Hypothesis(lever_of(lever, own["healthy"]), outcome)
+    # In coarse steps, so that a new prior seldom rewrites a card.
+    shrink, straight = round(20 * shrink) / 20, 0 if is_yes_no(outcome) else round(4 * straight) / 4
+    # The gap between two sides is a noisy reading of a slope, and the shrinking is that of the slope.
+    effect = shrink * (straight * own.get("by_slope", own["effect"]) + (1 - straight) * own["effect"])
     pool = prior["pools"].get(pool_name(summary, key))
     if pool is None or pool["slope"] is None:
-        return RuleVerdict(pair, chance, shrink, pool["members"] if pool else 0, None, None)
-    return RuleVerdict(pair, chance, shrink, pool["members"], share_touched(pool), pool["slope"])
+        return RuleVerdict(pair, chance, shrink, effect, pool["members"] if pool else 0, None, None)
+    return RuleVerdict(pair, chance, shrink, effect, pool["members"], share_touched(pool), pool["slope"])

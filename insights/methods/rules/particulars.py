@@ -4,11 +4,12 @@ and how long a hard day lasts."""
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import is_yes_no
 from insights.catalogue.contexts import WEEKEND_NIGHTS, WORK
-from insights.catalogue.outcomes import ASLEEP
+from insights.catalogue.outcomes import ASLEEP, GOOD
 from insights.facts import LateNights, Particulars
 from insights.methods.rules import calendar
 from insights.methods.rules.effects import EffectEstimate, adjusted_nights
@@ -20,6 +21,8 @@ CLEAR = 2.0  # standard errors
 FEWEST = 8  # nights on each side of a comparison
 MADE_UP = 0.25  # of a late hour: whoever loses less than this makes it up
 LONGEST_TRACE = 3  # days
+LATELY = 84  # days, up to the latest on which the habit is known
+SHORTER = 30  # minutes, for a weekday's nights to be named
 
 
 def particulars(table: DayTable, estimate: EffectEstimate) -> Particulars:
@@ -32,7 +35,7 @@ def particulars(table: DayTable, estimate: EffectEstimate) -> Particulars:
         found: Particulars = {"at_least": float(habit[estimate.more].min())}
         if enough := _enough(habit[used], pair.direction * nights[used]):
             found["enough"] = enough
-        return found
+        return found | _short_nights(_lately(habit), table.weekdays)
     if pair.lever.key == "bedtime" and pair.outcome == ASLEEP:
         free = _free_nights(table)
         late = _late_nights(habit, adjusted_nights(table, estimate), free)
@@ -40,8 +43,50 @@ def particulars(table: DayTable, estimate: EffectEstimate) -> Particulars:
             late["weekdays"] = [day for day in range(7) if free[table.weekdays == day].mean() < 0.5]
         return {"late_nights": late}
     if pair.lever.key == "training_load":
-        return {"lasts": _lasts(table, estimate)}
+        found = _in_a_row(_lately(table.columns[pair.lever.habit]), hard_day(estimate), table.weekdays)
+        return found | {"lasts": _lasts(table, estimate)}
     return {}
+
+
+def hard_day(estimate: EffectEstimate) -> float:
+    """The load over which a day is hard. At most half are, so an easy day after each asks for none fewer."""
+    load = estimate.exposure.stream
+    middle = np.median(load[estimate.more | estimate.less])
+    return float(max(load[estimate.less].max(), load[estimate.more].mean() / 2, middle))
+
+
+def _lately(habit: Floats) -> Floats:
+    """An action must fit the member's week as it is now."""
+    return np.where(np.arange(len(habit)) > np.flatnonzero(~np.isnan(habit))[-1] - LATELY, habit, np.nan)
+
+
+def _short_nights(sleep: Floats, weekdays: NDArray[np.int64]) -> Particulars:
+    known = ~np.isnan(sleep)
+    sleep, weekdays = sleep[known], weekdays[known]
+    gaps = {}
+    for day in range(7):
+        own, others = sleep[weekdays == day], sleep[weekdays != day]
+        if min(len(own), len(others)) >= FEWEST // 2:
+            gap, error = others.mean() - own.mean(), sleep.std() * np.sqrt(1 / len(own) + 1 / len(others))
+            # A higher bar, since seven are tried. By the median, one night out names no weekday.
+            if gap > (CLEAR + 0.5) * error and np.median(others) - np.median(own) >= SHORTER:
+                gaps[day] = gap
+    shortest = sorted(gaps, key=lambda day: -gaps[day])[:2]
+    return {"short_nights": round(7 * float((sleep < GOOD[ASLEEP]).mean())), "shortest_on": sorted(shortest)}
+
+
+def _in_a_row(load: Floats, line: float, weekdays: NDArray[np.int64]) -> Particulars:
+    after = later(load, 1)
+    known = ~np.isnan(load + after)
+    hard = known & (load > line)
+    if hard.sum() < FEWEST:
+        return {}
+    twice = hard & (after > line)
+    found: Particulars = {"in_a_row": round(float(twice.sum() / hard.sum()), 2)}
+    weeks, times = (np.bincount(weekdays[days], minlength=7) for days in (known, twice))
+    if 2 * times.max() >= max(weeks[times.argmax()], FEWEST):
+        found["in_a_row_on"] = int(times.argmax())
+    return found
 
 
 class Line(NamedTuple):

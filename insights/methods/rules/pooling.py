@@ -17,7 +17,7 @@ from devices.daytable import Floats
 from insights.catalogue.hypotheses import hypotheses
 from insights.catalogue.outcomes import OUTCOMES
 from insights.methods.rules.effects import SHAPES
-from insights.methods.rules.evidence import gather
+from insights.methods.rules.evidence import Evidence, gather
 from insights.methods.rules.leaks import corrected_z, mean_effects
 from insights.methods.rules.streams import winsorize
 from insights.methods.rules.summary import MemberStatistics
@@ -32,6 +32,9 @@ USUAL_SHARES = np.array([0.33, 0.33, 0.1, 0.07, 0.05, 0.04, 0.04, 0.03, 0.01])
 SIZES = np.array([0.2, 0.28, 0.38, 0.52, 0.8])
 SIZE_DEVIATIONS = np.array([0.02, 0.04, 0.05, 0.09, 0.35])
 USUAL_SIZES = np.array([0.25, 0.35, 0.22, 0.12, 0.06])
+# A few members cannot teach which sizes are usual. Theirs are scaled down once their days can show smaller
+# ones, which the defaults would take for none. In a larger practice those would let a slight bias in.
+FEW, LONG_HISTORY, FINER = 5, 110, 0.7  # members; nights' worth; the power of their ratio
 USUAL_SHAPES = np.array([0.7, 0.14, 0.1, 0.06])
 # The dense spreads: a mean size and its deviation between members.
 DENSE = np.array(list(product((0.1, 0.16, 0.24, 0.35, 0.5, 0.7), (0.08, 0.16))))
@@ -42,6 +45,7 @@ USUALLY_DENSE = 0.6
 PASSING = 0.07  # the deviation of a member's size from season to season, which later months do not keep
 FEELINGS_KEEP = 0.8  # of what is then expected of a feeling, the share that later months kept in SoccerMon
 BEYOND_DOUBT = (3.5, 6.0)  # standard errors, over which shrinking fades out
+MOST_RAISED = 1.5  # times a member's own size, where the practice says that they were unlucky
 SMALLEST = 0.03  # a size under this counts as no effect
 BIAS = 0.02  # the deviation, as a size, of what adjustment leaves behind where there is no effect
 LOOSENESS = 2.5  # with no effect, z has a variance of about 1 + this / information, measured in simulation
@@ -72,6 +76,7 @@ class Posterior(NamedTuple):
 
     chances: Floats  # that the effect is real for them
     shrinkage: Floats  # the size to expect, over the size that their days show
+    straight: Floats  # the weight to give their slope, against the plain gap between their two sides
 
 
 class _Readings(NamedTuple):
@@ -87,9 +92,9 @@ def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
     evidence = gather(summaries)
     means, pools = mean_effects(evidence), evidence.rows_by_pool()
     z = corrected_z(evidence, means)
-    ratios, dense = {}, {}
+    ratios, dense, scale = {}, {}, _scale(evidence)
     for name, rows in pools.items():
-        found = _read(z[rows], evidence.information[rows]).ratios
+        found = _read(z[rows], evidence.information[rows], scale).ratios
         ratios[name] = found[:, :_KINDS].copy()
         dense[name] = np.log(UNTOUCHED + (1 - UNTOUCHED) * found[:, _KINDS:]).sum(axis=0)
     shares, shapes, sizes = USUAL_SHARES, USUAL_SHAPES, USUAL_SIZES
@@ -109,7 +114,7 @@ def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
     # The common pairs have a bar of their own, or their many sure rules would buy a low one for the rest.
     described, chances, common = {}, [np.zeros(0)], [np.zeros(0)]
     for name, rows in pools.items():
-        readings = _read(z[rows], evidence.information[rows])
+        readings = _read(z[rows], evidence.information[rows], scale)
         likelihoods = _likelihoods(readings, kinds)
         belief = _believed(expected_spreads(name, shares), np.log(likelihoods).sum(axis=0))
         chance = np.vecdot(_weights(readings, kinds, belief), readings.real)
@@ -119,6 +124,7 @@ def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
     return {
         "shares": shares.round(7).tolist(),
         "kinds": kinds.round(6).tolist(),
+        "scale": scale,
         "means": means,
         "pools": described,
         "bar": _bar(np.concatenate(chances)),
@@ -132,7 +138,7 @@ def posterior(summary: MemberStatistics, prior: PriorData) -> Posterior:
     For a newcomer that errs on the side of doubt until the next fit.
     """
     evidence, kinds = gather([summary]), np.array(prior["kinds"])
-    readings = _read(corrected_z(evidence, prior["means"]), evidence.information)
+    readings = _read(corrected_z(evidence, prior["means"]), evidence.information, prior.get("scale", 1))
     logs = np.log(_likelihoods(readings, kinds))
     beliefs = [
         _belief_of(prior["pools"][name])
@@ -141,14 +147,15 @@ def posterior(summary: MemberStatistics, prior: PriorData) -> Posterior:
         for at, name in enumerate(evidence.names)
     ]
     weights = _weights(readings, kinds, np.array(beliefs))
-    shown = np.vecdot(weights, evidence.z[:, _SHAPE]) / (weights.sum(axis=1) + 1e-300)
-    shrinkage = np.vecdot(weights, readings.expected) / np.maximum(shown, 0.1)
-    shrinkage = shrinkage.clip(0, 1) * [
-        FEELINGS_KEEP if name[:-1] in _FEELINGS else 1 for name in evidence.names
-    ]
+    real = weights.sum(axis=1) + 1e-300
+    shown = np.vecdot(weights, evidence.z[:, _SHAPE]) / real
+    shrinkage = (np.vecdot(weights, readings.expected) / np.maximum(shown, 0.1)).clip(0, MOST_RAISED)
+    shrinkage *= [FEELINGS_KEEP if name[:-1] in _FEELINGS else 1 for name in evidence.names]
     # A member whose effect is beyond doubt was not picked for their luck, and may be like nobody else.
     beyond_doubt = np.interp(evidence.z.max(axis=1), BEYOND_DOUBT, (0, 1))
-    return Posterior(np.vecdot(weights, readings.real), shrinkage + beyond_doubt * (1 - shrinkage))
+    shrinkage += beyond_doubt * (1 - shrinkage)
+    straight = (1 - beyond_doubt) * (weights @ (_SHAPE == 0)) / real
+    return Posterior(np.vecdot(weights, readings.real), shrinkage, straight)
 
 
 def share_touched(pool: dict[str, Any]) -> float:
@@ -169,10 +176,18 @@ def _belief_of(pool: dict[str, Any]) -> Floats:
     return np.array(pool["belief"] + [0] * (len(_TOUCHED) - len(pool["belief"])))
 
 
-def _read(z: Floats, information: Floats) -> _Readings:
+def _scale(evidence: Evidence) -> float:
+    """Of the sparse sizes."""
+    if not 0 < np.bincount(evidence.pools).max(initial=0) < FEW:
+        return 1
+    return round(float(LONG_HISTORY / max(np.median(evidence.information[:, 0]), LONG_HISTORY)) ** FINER, 2)
+
+
+def _read(z: Floats, information: Floats, scale: float) -> _Readings:
     z, information = z[:, _SHAPE], np.maximum(information[:, _SHAPE], 1)
     noise = 1 + LOOSENESS / information + BIAS**2 * information
-    mean, between = np.sqrt(information) * _MEAN, information * _DEVIATION**2
+    scales = np.repeat([scale, 1], [_KINDS, len(DENSE)])
+    mean, between = np.sqrt(information) * (scales * _MEAN), information * (scales * _DEVIATION) ** 2
     logs = (z**2 / noise - (z - mean) ** 2 / (noise + between) - np.log1p(between / noise)) / 2
     trust = between / (between + noise)
     expected = mean + trust * (z - mean)

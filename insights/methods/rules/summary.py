@@ -27,6 +27,7 @@ def summarise(table: DayTable, hypotheses: Sequence[Hypothesis]) -> MemberStatis
             "z": estimate.z,
             "information": estimate.information,
             "effect": float(f"{estimate.effect:.3g}"),
+            "by_slope": float(f"{estimate.by_slope:.3g}"),
             "margin": float(f"{estimate.margin:.3g}"),  # half of its 95% interval
             "slope": float(f"{estimate.effect / estimate.step:.3g}"),  # for one unit of the habit
             "leaks": _largest(estimate.leaks, companions[estimate.hypothesis.outcome]),

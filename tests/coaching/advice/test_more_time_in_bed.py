@@ -5,6 +5,8 @@ import pytest
 from django.utils import timezone
 
 from coaching.advice.gate import open_advice
+from coaching.advice.models import State
+from coaching.advice.selectors.state import state_of
 from coaching.advice.services.sending import Sending, write_own
 from coaching.intake.services import save_intake
 from coaching.plan.selectors.tonight import tonight
@@ -62,6 +64,21 @@ def test_an_intake_ends_rules_advice_and_experiments_that_add_time_in_bed(athlet
     assert not any(lever.adds_time_in_bed for lever in offered(athlete.member, athlete.coach))
     mine_practice()
     assert levers(athlete) == {"training_load"}
+
+
+def test_advice_to_sleep_more_ends_once_the_nights_show_lying_awake_and_returns_if_they_were_wrong(athlete):
+    for lever in ("sleep", "training_load"):
+        approve(athlete, rule(athlete, lever))
+    advice = athlete.member.recommendations.get(lever="sleep")
+
+    def lately(minutes):
+        nights = {LAST_DAY - timedelta(back): {"sleep_latency_minutes": minutes} for back in range(14)}
+        give_days(athlete.member, nights, "oura")
+        mine_practice()
+        return state_of(advice), {each.lever for each in open_advice(athlete.member)}
+
+    assert lately(70) == (State.UNSUITED, {"training_load"})
+    assert lately(10) == (State.ACTIVE, {"sleep", "training_load"})
 
 
 def test_each_new_lever_can_be_put_to_an_experiment(athlete):
@@ -149,6 +166,20 @@ def test_a_rule_from_a_diary_says_that_both_sides_are_one_mornings_answers(athle
     give_days(athlete.member, {LAST_DAY - timedelta(back): each for back, each in enumerate(nights)})
     mine_practice()
     assert one_morning()
+
+
+@pytest.mark.parametrize(("source", "round_to", "one_morning"), [("recalled", 1, True), ("oura", 30, False)])
+def test_the_source_and_not_the_roundness_says_whether_sleep_was_a_mornings_answer(
+    practice, source, round_to, one_morning
+):
+    asleep = np.random.default_rng(0).normal(440, 60, 90) // round_to * round_to
+    dates = [LAST_DAY - timedelta(back) for back in range(90, 0, -1)]
+    nights = dict(zip(dates, asleep.tolist(), strict=True))
+    give_days(practice.member, {day: {"sleep_minutes": each} for day, each in nights.items()}, source)
+    felt = {day + timedelta(1): {"energy": 2 + (each > 400) + (each > 470)} for day, each in nights.items()}
+    give_days(practice.member, felt, "own")
+    mine_practice()
+    assert practice.member.findings.get(key="sleep:energy").evidence["one_morning"] == one_morning
 
 
 @pytest.fixture

@@ -109,7 +109,38 @@ def test_a_hard_day_is_told_with_how_long_it_lasts_and_asks_for_an_easy_day_afte
         "training_load:soreness", training_load=load, soreness=felt(hard + second * np.roll(hard, 1))
     )
     assert account.sentence.startswith("After a hard day, your soreness is") and words in account.sentence
-    assert "make the next day an easy one" in account.action and "Keep your hard days" in account.action
+    after = "go easy the next day" if second else "make the next day an easy one"
+    assert after in account.action and "Keep your hard days" in account.action
+
+
+@pytest.mark.parametrize(
+    ("week", "words"),
+    [
+        ((0, 0.9, 0.9, 0, 0.2, 0.5, 0), "on both Tuesday and Wednesday"),
+        ((0.7, 0, 0.7, 0, 0.7, 0, 0), "You seldom have two hard days in a row"),
+    ],
+)
+def test_advice_on_hard_days_fits_the_athletes_week(week, words):
+    hard = np.random.default_rng(2).random(DAYS) < np.resize(week, DAYS)
+    assert words in told("training_load:soreness", training_load=600 * hard, soreness=felt(1.5 * hard)).action
+
+
+def test_someone_who_trains_on_most_days_is_not_asked_to_drop_every_other_one():
+    load = (NOISE[2] > -0.6) * (450 + 50 * NOISE[3])
+    rules = rules_of(table_of(training_load=load, soreness=felt(load / 400 - 1)))
+    assert (load > rule_target(rules["training_load:soreness"].facts).value + 5).mean() <= 0.5
+
+
+@pytest.mark.parametrize(
+    ("asleep", "words"),
+    [
+        (SLEEP + 50 - 110 * (np.arange(DAYS) % 7 == 6), "Your Sunday nights are the shortest"),
+        (SLEEP + 20, "About 2 nights a week are under seven hours"),
+        (SLEEP - 70, "Most of your nights are short"),
+    ],
+)
+def test_advice_on_sleep_starts_from_the_members_short_nights(asleep, words):
+    assert words in told("sleep:energy", sleep_minutes=asleep, energy=felt((SLEEP - 430) / 80)).action
 
 
 def test_only_the_day_after_a_hard_one_counts_for_or_against_an_athlete():
