@@ -59,6 +59,7 @@ class Mined(Leased):
     method_version = models.PositiveIntegerField(default=0)
     summary = OpaqueJSONField(default=dict)  # statistics only: this is all that pooling sees
     prior = models.ForeignKey(Prior, null=True, on_delete=models.SET_NULL)  # last judged against
+    lies_awake = models.BooleanField(default=False)  # lately, by their nights: it ends advice to sleep more
 
 
 class Finding(models.Model):

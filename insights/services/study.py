@@ -24,13 +24,14 @@ from insights.methods.cycle import has_phases
 from insights.methods.psvi import draft_insights
 from insights.methods.rules import draft_rules, judge, summarise, with_verdict
 from insights.methods.rules.summary import MemberStatistics
+from insights.methods.time_in_bed import lies_awake
 from insights.models import Finding, Mined, Prior
 from insights.selectors import current_choices
 from insights.services.bedtime import refresh_bedtime_estimates
 from insights.services.findings import as_finding, replace_findings, standing_drafts, standing_keys
 from insights.services.routines import with_kinds_of_day
 
-METHOD_VERSION = 4  # raise it when the methods or the catalogue change, and every member is mined afresh
+METHOD_VERSION = 5  # raise it when the methods or the catalogue change, and every member is mined afresh
 INSIGHT, RULE = Finding.Type.INSIGHT, Finding.Type.RULE
 
 
@@ -60,6 +61,7 @@ def study_member(pk: int, prior: Prior | None) -> None:
         "method_version": METHOD_VERSION,
         "summary": summary,
         "prior": prior,
+        "lies_awake": lies_awake(table),
     }
     with transaction.atomic():
         _save(member, [INSIGHT, RULE] if prior else [INSIGHT], findings, mined)

@@ -6,7 +6,18 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from django.db.models import BooleanField, Case, ExpressionWrapper, F, Q, QuerySet, Value, When
+from django.db.models import (
+    BooleanField,
+    Case,
+    Exists,
+    ExpressionWrapper,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Value,
+    When,
+)
 from django.utils import timezone
 
 from accounts.models import Member
@@ -20,6 +31,7 @@ from insights.catalogue.entries import OWN_TAGS
 from insights.catalogue.experiments import same_habit
 from insights.catalogue.topics import SET_BY_A_SCHEDULE, TOPICS
 from insights.methods.trials.effect import Verdict
+from insights.models import Mined
 from insights.selectors import switched_off
 
 
@@ -113,6 +125,7 @@ def _closed() -> dict[State, Q]:
         member__experiments__verdict=Verdict.WORSE,
         member__experiments__shared_at__gt=F("released_at"),
     )
+    lies_awake = Exists(Mined.objects.filter(pk=OuterRef("member_id"), lies_awake=True))
     return {
         State.WITHDRAWN: Q(withdrawn_at__isnull=False),
         State.REPLACED: Q(replaced_by__isnull=False) | Q(pk__in=every.filter(followed__decision="changed")),
@@ -122,8 +135,8 @@ def _closed() -> dict[State, Q]:
         | Q(family__in=off)
         | Q(lever__startswith=OWN_PREFIX, lever__in=off)
         | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Q(pk__in=tag_is_advised)),
-        State.UNSUITED: Q(member__no_more_time_in_bed=True)  # first, so that few queries need the rest
-        & Q(pk__in=every.filter(ADDS_TIME_IN_BED, member__no_more_time_in_bed=True)),
+        State.UNSUITED: (Q(member__no_more_time_in_bed=True) | lies_awake)
+        & Exists(every.filter(ADDS_TIME_IN_BED, pk=OuterRef("pk"))),
         State.DECLINED: Q(response=Recommendation.Response.DECLINED),
     }
 
