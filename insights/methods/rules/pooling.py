@@ -180,7 +180,7 @@ def _scale(evidence: Evidence) -> float:
     """Of the sparse sizes."""
     if not 0 < np.bincount(evidence.pools).max(initial=0) < FEW:
         return 1
-    return round(float(LONG_HISTORY / max(np.median(evidence.information[:, 0]), LONG_HISTORY)) ** FINER, 2)
+    return round(float((LONG_HISTORY / max(np.median(evidence.information[:, 0]), LONG_HISTORY)) ** FINER), 2)
 
 
 def _read(z: Floats, information: Floats, scale: float) -> _Readings:
