@@ -7,7 +7,20 @@ from tempfile import TemporaryDirectory
 
 import django
 
-SPEED = ("start", "idle", "importers", "mining", "upload", "exports", "downloads", "pages", "crowd", "scale")
+SPEED = (
+    "start",
+    "idle",
+    "importers",
+    "long_json",
+    "tags",
+    "mining",
+    "upload",
+    "exports",
+    "downloads",
+    "pages",
+    "crowd",
+    "scale",
+)
 NAMES = (
     "real_people",
     "weeks",

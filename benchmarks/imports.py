@@ -16,7 +16,7 @@ from benchmarks.figures import Figure, reference
 from benchmarks.made_exports.practice_sheet import write_sheet
 from benchmarks.practice import empty_practice
 
-MEGABYTES = 300
+MEGABYTES, PEER_SHARE = 300, 0.25
 DAYS, SHEET_SECONDS, SHEET_MEGABYTES = 365, 60, 1000
 Truth = dict[str, tuple[int, int]]  # each date's steps, and minutes asleep
 
@@ -56,14 +56,14 @@ def _against_peers(ours: Cost, export: Path, folder: Path) -> Iterator[Figure]:
         "atlas": ["parquet", xml, "-o", str(folder / "atlas.parquet")],
         "healthkit-to-sqlite": [str(export), str(folder / "healthkit.db"), "--silent"],
     }
-    case, target = "Time as a share of the faster peer's", "at most 0.5"
+    case, target = "CPU time as a share of the faster peer's", f"at most {PEER_SHARE}"
     if missing := [name for name in peers if not shutil.which(name)]:
         yield Figure(case, f"not measured: {' and '.join(missing)} not on PATH", target, met=False)
         return
     costs = {name: cost_of([name, *words], os.environ) for name, words in peers.items()}
     yield from (Figure(f"{name}, on the same export", str(cost)) for name, cost in costs.items())
-    share = ours.seconds / min(cost.seconds for cost in costs.values())
-    yield Figure(case, f"{share:.2f}", target, share <= 0.5)
+    share = ours.cpu_seconds / min(cost.cpu_seconds for cost in costs.values())
+    yield Figure(case, f"{share:.2f}", target, share <= PEER_SHARE)
 
 
 def _spreadsheets(folder: Path) -> Iterator[Figure]:

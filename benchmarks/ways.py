@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from django.core.management import call_command
 from django.test import Client
@@ -50,9 +51,15 @@ def _api(path: Path, handle: str) -> Send:
 
 def _push(path: Path, handle: str) -> Send:
     token = issue_token(member=_member(handle), scope="push")
-    client, body = _client(Authorization=f"Bearer {token}"), path.read_bytes()
-    app = "health-auto-export" if body.startswith(b'{"data"') else "hc-webhook"
-    return lambda: client.post(reverse("api_push", args=[app]), body, "application/json")
+    client = _client(Authorization=f"Bearer {token}")
+
+    def send() -> None:
+        with path.open("rb") as file:  # as from a socket, or the sender's copy would count as memory
+            app = "health-auto-export" if file.peek().startswith(b'{"data"') else "hc-webhook"
+            body: dict[str, Any] = {"wsgi.input": file, "CONTENT_LENGTH": str(path.stat().st_size)}
+            client.generic("POST", reverse("api_push", args=[app]), **body)
+
+    return send
 
 
 def _download(path: Path, handle: str) -> Send:

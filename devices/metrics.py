@@ -153,7 +153,8 @@ def is_yes_no(name: str) -> bool:
     return metric(name).unit is Unit.YES_NO
 
 
-@lru_cache(maxsize=4096)
+# An import goes round all its tags for each day, so with room for one too few it would miss every time.
+@lru_cache(maxsize=2**17)
 def _of_tag(name: str) -> Metric:
     if not is_tag(name):
         raise KeyError(name)

@@ -16,6 +16,7 @@ MAX_CELLS = 250_000_000
 MAX_COLUMNS = 20_000  # more than a spreadsheet program allows
 MAX_DIFFERENT = 6_000_000  # each takes a few hundred bytes while its column is read
 CELLS_AT_ONCE = 20_000
+FEWEST_ROWS_AT_ONCE = 40  # each batch has a cost for each column, which would grow with the width squared
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def gather(name: str, kept: Sequence[bool], rows: Iterator[tuple[int, Row]]) -> 
         raise Unreadable(f"{name} has over {MAX_COLUMNS:,} columns, the limit for a table.")
     numbers, lengths, overflowing = array("I"), array("I"), []
     coders: list[Coder[str]] = [Coder() for _ in range(width)]
-    while some := list(islice(rows, CELLS_AT_ONCE // width + 1)):
+    while some := list(islice(rows, max(CELLS_AT_ONCE // width, FEWEST_ROWS_AT_ONCE))):
         fitted = []
         for number, row in some:
             numbers.append(number)

@@ -11,7 +11,7 @@ HeaderTest = Callable[[Sequence[str]], bool]
 LONGEST_NAME = 300
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)  # more than the widest table has
 def column_key(name: str) -> str:
     """A name without its case, accents, spacing, punctuation and HTML: 'Total Bedtime ' is 'totalbedtime'.
 

@@ -1,6 +1,6 @@
 """When a change of days is news for mining. A phone may push every five minutes, and most of it is not."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from datetime import date, datetime, timedelta
 
 import numpy as np
@@ -45,7 +45,9 @@ def news_at(member: Member, finished: date, before: Days, after: Days) -> dateti
     return now
 
 
-def _changed(old: MergedDay, new: MergedDay) -> set[str]:
+def _changed(old: MergedDay, new: MergedDay) -> Set[str]:
+    if old is NOTHING:
+        return new.values.keys()
     return {
         name
         for name, _ in (old.values.items() ^ new.values.items()) | (old.sources.items() ^ new.sources.items())

@@ -1,4 +1,5 @@
 import io
+import json
 import re
 from datetime import timedelta
 
@@ -145,6 +146,14 @@ def test_a_bad_push_is_refused_with_its_cause(member, app, body, extra, status, 
     response = Phone(member, app).post(body, **extra)
     assert response.status_code == status and cause in response.json()["detail"]
     assert not member.events.exists()
+
+
+def test_a_long_push_is_read_whole_or_not_at_all(member):
+    body = metric("step_count", "count", {"date": march("04 09:01"), "qty": 70})
+    text = json.dumps({"data": {"ecg": [{"volts": [0.5] * 100_000}], **body["data"]}})
+    phone = Phone(member, IPHONE)
+    assert "cut off" in phone.post(text[:-1]).json()["detail"] and not member.events.exists()
+    assert phone.post(text).status_code == 200 and values(member, "steps") == {"2026-03-04": 70}
 
 
 def test_one_bad_point_is_named_and_the_rest_is_kept(member):
