@@ -102,10 +102,11 @@ def _read_or_fail(batch: Import) -> None:
         raise
     except (OperationalError, InterfaceError, OSError):  # the database or the storage is away
         logger.exception("Import %s is taken up again when its lease runs out.", batch.pk)
-    except Exception:
+    except Exception as error:
         logger.exception("Import %s failed.", batch.pk)
         if batch.state == Import.State.READING:
-            _fail(batch, "Cairn ran into a fault of its own while reading this. The lead can see that.")
+            cause = "ran out of memory" if isinstance(error, MemoryError) else "ran into a fault of its own"
+            _fail(batch, f"Cairn {cause} while reading this. The lead can see that.")
 
 
 def clear_abandoned_uploads() -> None:

@@ -3,6 +3,7 @@ import json
 import re
 from datetime import timedelta
 
+import orjson
 import pytest
 from django.core.management import call_command
 from django.test import Client
@@ -154,6 +155,16 @@ def test_a_long_push_is_read_whole_or_not_at_all(member):
     phone = Phone(member, IPHONE)
     assert "cut off" in phone.post(text[:-1]).json()["detail"] and not member.events.exists()
     assert phone.post(text).status_code == 200 and values(member, "steps") == {"2026-03-04": 70}
+
+
+def test_running_out_of_memory_is_not_blamed_on_the_push(member, monkeypatch):
+    def loads(text):  # as orjson 3.13 fails under `ulimit -v`
+        raise orjson.JSONDecodeError("Not enough memory to allocate buffer for parsing", "", 0)
+
+    phone = Phone(member, IPHONE)
+    monkeypatch.setattr(orjson, "loads", loads)
+    response = phone.post(STEPS)
+    assert response.status_code == 503 and "out of memory" in response.json()["detail"]
 
 
 def test_one_bad_point_is_named_and_the_rest_is_kept(member):

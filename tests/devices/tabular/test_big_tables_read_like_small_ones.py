@@ -17,6 +17,7 @@ from tests.devices.tabular.reader import MARCH_4, MARCH_5, MARCH_6
 def tiny_pieces(monkeypatch):
     monkeypatch.setattr(delimited, "CHUNK", 7)
     monkeypatch.setattr(body, "CELLS_AT_ONCE", 5)
+    monkeypatch.setattr(body, "FEWEST_ROWS_AT_ONCE", 1)
     monkeypatch.setattr(shelf, "IN_MEMORY_BYTES", 100)
 
 
