@@ -1,6 +1,7 @@
 """The role behind a request. Anything that is not theirs is a 404."""
 
 from collections.abc import Iterable
+from datetime import date
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
@@ -56,6 +57,8 @@ def as_member(request: HttpRequest) -> Member:
 
 def open_member(request: HttpRequest, what: str, **lookup: object) -> Member:
     """The member themselves, or one whom they coach, in which case the look is logged."""
+    if (own := member_of(request.user)) and lookup == {"pk": own.pk}:
+        return own
     member = get_object_or_404(visible_to(as_user(request)), **lookup)
     log_access(viewer=as_user(request), members=[member], what=what)
     return member
@@ -63,9 +66,15 @@ def open_member(request: HttpRequest, what: str, **lookup: object) -> Member:
 
 def open_coached(request: HttpRequest, member_id: int, what: str) -> Member:
     """A member whom they coach, for a page that the member may not see. The look is logged."""
-    member = get_object_or_404(coached_by(as_coach(request)), pk=member_id)
+    if not 0 < member_id < 2**63 or not (member := _coached.first(as_coach(request), member_id)):
+        raise Http404
     log_access(viewer=as_user(request), members=[member], what=what)
     return member
+
+
+@read
+def _coached(coach: User, member_id: int) -> QuerySet[Member]:
+    return coached_by(coach).filter(pk=member_id)
 
 
 def open_row(request: HttpRequest, rows: QuerySet[AnyModel], pk: int, what: str) -> AnyModel:
@@ -80,8 +89,15 @@ def log_access(*, viewer: User, members: Iterable[Member], what: str) -> None:
     look = {"viewer": viewer, "what": what}
     dates = {each.pk: timezone.localdate(timezone=each.zone) for each in members if each.user_id != viewer.pk}
     # Read first, so that a page does not queue for SQLite's one writer on every visit.
-    logged = Access.objects.filter(member__in=dates, date__in=set(dates.values()), **look)
-    if new := dates.items() - set(logged.values_list("member", "date")):
+    if dates and (new := dates.items() - set(_logged(viewer, what, list(dates), list(set(dates.values()))))):
         rows = [Access(member_id=pk, date=date, **look) for pk, date in new]
         with skipped_if_full(f"user {viewer.pk} opened “{what}” of members {sorted(dict(new))}"):
             Access.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+@read
+def _logged(
+    viewer: User, what: str, members: list[int], dates: list[date]
+) -> QuerySet[Access, tuple[int, date]]:
+    looks = Access.objects.filter(member__in=members, date__in=dates, viewer=viewer, what=what)
+    return looks.values_list("member", "date")

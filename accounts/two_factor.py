@@ -4,11 +4,17 @@ from allauth.mfa.models import Authenticator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Policy, User
+from accounts.reads import read
 from accounts.refusal import Refused
 
 
 def is_required() -> bool:
-    return Policy.objects.filter(staff_need_two_factor=True).exists()
+    return bool(_requiring())
+
+
+@read
+def _requiring() -> QuerySet[Policy]:
+    return Policy.objects.filter(staff_need_two_factor=True)
 
 
 def is_required_of(user: User) -> bool:

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from cairn import navigation
+from cairn.addresses import remember_addresses
 from cairn.ops import health, views
 
 urlpatterns = [
@@ -17,3 +18,4 @@ urlpatterns = [
 ]
 handler404 = "accounts.api.errors.not_found"
 handler500 = "cairn.ops.faults.server_error"
+remember_addresses()

@@ -30,7 +30,7 @@ _standing: list["Read[Any, Any]"] = []
 class Read(Generic[P, R]):
     """Its function is called once, with stand-ins, so it may only pass its arguments to the QuerySet.
 
-    They may be members, ids, dates and moments, or lists of those. A tuple is part of the query itself.
+    They may be rows, ids, texts, dates and moments, or lists for `__in`. A tuple is part of the query.
     Each call makes new objects, which the caller may change.
     """
 

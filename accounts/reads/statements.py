@@ -8,11 +8,13 @@ from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from itertools import count
 from operator import itemgetter
-from typing import Any
+from typing import Any, NoReturn
 
+import orjson
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model, QuerySet
+from django.db.models import JSONField, Model, QuerySet
+from django.db.models.expressions import Col
 from django.db.models.query import FlatValuesListIterable, ModelIterable, get_related_populators
 from django.utils import timezone
 
@@ -22,7 +24,8 @@ Build = Callable[..., QuerySet[Any, Any]]
 TOGETHER = "WITH read_0"
 UNLIMITED = 2**31 - 1  # only with a limit must a database keep the order of a subquery
 NOW = datetime(1001, 1, 1, tzinfo=UTC)
-A_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+TEXT = "standin"
+CHANGED = re.compile(rf"\d{{4}}-\d\d-\d\d|.*{TEXT}")  # a date or a text, if it is no longer a stand-in
 
 
 class _Thread(threading.local):
@@ -43,7 +46,8 @@ class Statement:
         stand_ins = [_stand_in(kind, places.__next__) for kind in shape]
         _thread.building = True
         try:
-            rows = build(*stand_ins)
+            with connections[DEFAULT_DB_ALIAS].execute_wrapper(_refuse):
+                rows = build(*stand_ins)
         finally:
             _thread.building = False
         rows = rows[:UNLIMITED] if rows.ordered and not rows.query.is_sliced else rows
@@ -56,10 +60,13 @@ class Statement:
         self.tables = frozenset(re.findall(r'(?:FROM|JOIN) "(\w+)"', self.sql))
         self.columns = [column for column, _, _ in self._compiler.select]
         self._converters = self._compiler.get_converters(self.columns)
+        for at, column in enumerate(self.columns):
+            if isinstance(column, Col) and isinstance(column.output_field, JSONField):
+                self._converters[at] = [_from_json], column  # several times as fast
         places_of = {str(self._adapt(each)): at for at, each in enumerate((*_values(stand_ins), NOW))}
         self._places = [(at, places_of[str(p)]) for at, p in enumerate(self._params) if str(p) in places_of]
-        if any(A_DATE.match(str(param)) and str(param) not in places_of for param in self._params):
-            raise TypeError(f"{build.__name__} would keep a date for good. Pass it in, or use `reads.now`.")
+        if any(CHANGED.match(str(param)) and str(param) not in places_of for param in self._params):
+            raise TypeError(f"{build.__name__} would keep a date or a text. Pass it in, or use `reads.now`.")
         if self._compiler.connection.vendor == "sqlite":
             self._write_constants_in()
         if self._form is ModelIterable:
@@ -94,6 +101,8 @@ class Statement:
 
     def objects(self, rows: list[Row], args: tuple[Any, ...]) -> list[Any]:
         """As the QuerySet would give them."""
+        if rows and len(rows[0]) > len(self.columns):  # DISTINCT adds what it orders by
+            rows = [row[: len(self.columns)] for row in rows]
         if rows and self._converters:
             rows = list(self._compiler.apply_converters(rows, self._converters))
         if self._form is not ModelIterable:
@@ -124,6 +133,8 @@ class Statement:
 
 
 def statement_for(build: Build, args: tuple[Any, ...]) -> tuple[Statement, tuple[Any, ...]]:
+    if _thread.building:
+        _refuse()
     return _statement(build, tuple(map(_shape, args))), _values(args)
 
 
@@ -137,7 +148,7 @@ def run_together(wanted: Sequence[tuple[Statement, tuple[Any, ...]]]) -> list[li
     return found
 
 
-_statement = lru_cache(maxsize=256)(Statement)
+_statement = lru_cache(maxsize=400)(Statement)
 
 
 @lru_cache(maxsize=32)
@@ -169,32 +180,44 @@ def _fetch(sql: str, params: list[Any]) -> list[Row]:
 
 def _shape(arg: Any) -> Any:
     if isinstance(arg, list):
-        return list, tuple(map(_shape, arg))
-    return (
-        (tuple, arg)
-        if isinstance(arg, tuple)
-        else type(arg)
-        if isinstance(arg, date | int)
-        else arg._meta.model
-    )
+        return list, tuple(map(_shape, _padded(arg)))
+    if isinstance(arg, Model):
+        return Model, arg._meta.model, getattr(arg, "is_coach", None)
+    return (tuple, arg) if isinstance(arg, tuple) else type(arg)
+
+
+def _padded(items: list[Any]) -> list[Any]:
+    """To a power of two, so that caseloads of every size share a few statements."""
+    return items and items + items[-1:] * (2 ** (len(items) - 1).bit_length() - len(items))
 
 
 def _stand_in(kind: Any, place: Callable[[], int]) -> Any:
-    """A value that no real query holds. A model has only its key, so reading anything else of it fails."""
+    """A value that no real query holds. A model has only its key and `is_coach`: reading more of it fails."""
+    if isinstance(kind, tuple) and kind[0] is Model:
+        row = kind[1].from_db(DEFAULT_DB_ALIAS, ["id"], [_stand_in(int, place)])
+        row.is_coach = kind[2]
+        return row
     if isinstance(kind, tuple):
         return [_stand_in(each, place) for each in kind[1]] if kind[0] is list else kind[1]
     if issubclass(kind, date):
         moment = NOW + timedelta(401 * place())  # far apart, so that adding days to one gives no other
         return moment if issubclass(kind, datetime) else moment.date()
-    key = 2_000_000_000 + place()
-    return kind.from_db(DEFAULT_DB_ALIAS, ["id"], [key]) if issubclass(kind, Model) else key
+    return f"{TEXT}{place()}" if issubclass(kind, str) else 2_000_000_000 + place()
 
 
 def _values(args: Sequence[Any]) -> tuple[Any, ...]:
     values: list[Any] = []
     for arg in args:
         if isinstance(arg, list):
-            values += _values(arg)
+            values += _values(_padded(arg))
         elif not isinstance(arg, tuple):
             values.append(arg.pk if isinstance(arg, Model) else arg)
     return tuple(values)
+
+
+def _refuse(*query: object) -> NoReturn:
+    raise TypeError("A read's function runs once, so it must not read anything itself.")
+
+
+def _from_json(value: Any, *context: object) -> Any:
+    return orjson.loads(value) if isinstance(value, str) else value

@@ -12,14 +12,22 @@ from allauth.mfa.base.forms import AuthenticateForm
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.backends.base import UpdateError
-from django.db import Error
+from django.contrib.sessions.models import Session
+from django.db import DatabaseError, Error, connection
+from django.db.models import QuerySet
 
 from accounts.models import Forgotten
+from accounts.reads import now, read
 from accounts.storage_faults import is_full, skipped_if_full
 from devices.connections.sealing import Unsealable, seal, unseal
 
 IN_COOKIE = "sealed."
 COOKIE_SECONDS = 3600
+
+
+@read
+def _live_session(key: str) -> QuerySet[Session]:
+    return Session.objects.filter(pk=key, expire_date__gt=now())
 
 
 class SessionStore(db.SessionStore):
@@ -53,7 +61,10 @@ class SessionStore(db.SessionStore):
         if self._is_in_cookie():
             return self._seal()
         try:
-            super().save(must_create)
+            if must_create or connection.in_atomic_block:
+                super().save(must_create)
+            else:
+                self._update()
         except (Error, UpdateError) as error:
             if not is_full(error) or (SESSION_KEY in self._session and self.session_key == self._came_with):
                 raise  # someone who was signed in keeps their row
@@ -63,6 +74,20 @@ class SessionStore(db.SessionStore):
         if not (session_key or self.session_key or "").startswith(IN_COOKIE):
             with skipped_if_full("a sign-out, so only the browser has forgotten that session"):
                 super().delete(session_key)
+
+    def _get_session_from_db(self) -> Session | None:
+        if not (row := _live_session.first(str(self.session_key))):
+            self._session_key = None
+        return row
+
+    def _update(self) -> None:
+        """Django's transaction would hold SQLite's one writer while it builds the query."""
+        fields = {"session_data": self.encode(self._session), "expire_date": self.get_expiry_date()}
+        try:
+            if not Session.objects.filter(pk=self.session_key).update(**fields):
+                raise UpdateError
+        except DatabaseError as error:
+            raise UpdateError from error
 
     def _is_in_cookie(self) -> bool:
         return (self.session_key or "").startswith(IN_COOKIE)

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
-from accounts.reads import read_standing
+from accounts.reads import read, read_standing
 from accounts.selectors import kinds_shown
 from coaching.goals.levels import bound_text, is_weekly, level_text, near
 from coaching.goals.models import Goal
@@ -115,10 +115,15 @@ def goal_metrics(member: Member, kinds: Kind = EVERYTHING) -> list[str]:
 def goal_metrics_of(member_ids: Collection[int]) -> defaultdict[int, set[str]]:
     """By member, in one query. Match them only against what the viewer may see."""
     found = defaultdict[int, set[str]](set)
-    goals = Goal.objects.filter(member__in=member_ids, reached=False).exclude(metric="")
-    for member, name in goals.values_list("member", "metric"):
+    for member, name in _open_goals(list(member_ids)):
         found[member] |= {name, YES_NO_OF.get(name, name)}
     return found
+
+
+@read
+def _open_goals(members: list[int]) -> QuerySet[Goal, tuple[int, str]]:
+    goals = Goal.objects.filter(member__in=members, reached=False).exclude(metric="")
+    return goals.values_list("member", "metric")
 
 
 def recorded_lately(member: Member, kinds: Kind) -> list[str]:

@@ -101,7 +101,7 @@ class Events(DataEndpoint):
 
 
 def _only(by_metric: dict[str, Any], shown: Shown) -> dict[str, Any]:
-    return {name: item for name, item in by_metric.items() if name in shown}
+    return by_metric if shown.whole else {name: item for name, item in by_metric.items() if name in shown}
 
 
 def _day(day: Day, shown: Shown) -> dict[str, Any]:

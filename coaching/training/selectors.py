@@ -14,7 +14,7 @@ from coaching.training.loads import Scale, scales_of
 from coaching.training.sessions import SessionLine, distance_text, line_of, sport_name
 from devices.daytable import DayTable, day_table
 from devices.merging.workouts import Session
-from devices.selectors import counted_days, rows_of, units_of
+from devices.selectors import days_between, latest_with, units_of
 from devices.selectors.charts import Chart, axis, shown, trend_chart
 from devices.selectors.finished import last_finished
 from devices.selectors.sessions import sessions_of
@@ -54,14 +54,13 @@ class Training:
 def training_of(member: Member, viewer: User, days: int = 90, scale: str = "") -> Training | None:
     """Up to the latest day with activity, so that an old export reads like a new one."""
     kinds, units = kinds_shown(member=member, to=viewer), units_of(member)
-    active = counted_days(member).filter(values__has_any_keys=(*TRAINED, "steps"))
-    last = active.order_by("date").values_list("date", flat=True).last()
+    last = latest_with.first(member, (*TRAINED, "steps"))
     if Kind.ACTIVITY not in kinds or not last:
         return None
     if timezone.localdate(timezone=member.zone) - last <= timedelta(RECENT_DAYS):
         last = max(last, timezone.localdate(timezone=member.zone) - timedelta(1))  # they have rested since
     first, start = last - timedelta(days - 1), last - timedelta(days + RUN_UP)
-    rows = rows_of(counted_days(member).filter(date__range=(start, last)), kinds)
+    rows = days_between(member, start, last, kinds)
     values: dict[date, dict[str, float]] = {start: {}, last: {}}
     values |= {row.date: row.values for row in rows}
     table = day_table(sorted(values), [values[day] for day in sorted(values)])

@@ -7,7 +7,7 @@ import numpy as np
 from accounts.kinds import Kind
 from accounts.models import Member
 from devices.daytable import DayTable
-from devices.selectors import counted_days, rows_of, table_of, units_of
+from devices.selectors import days_between, latest_with, table_of, units_of
 from devices.selectors.charts import Chart, axis, shown
 from devices.units import Units
 from insights.methods.weight import WEIGHT, Rate, fall_from_peak, trend, weekly_rate, without_strays
@@ -26,9 +26,9 @@ class WeightTrend:
 
 def weighings(member: Member, days: int = YEAR) -> DayTable:
     """Up to the latest, so that an old export reads like a new one. Today's counts: it will not grow."""
-    weighed = counted_days(member).filter(values__has_key=WEIGHT)
-    last = weighed.order_by("date").values_list("date", flat=True).last()
-    return table_of(rows_of(weighed.filter(date__gt=last - timedelta(days)), Kind.BODY) if last else [])
+    last = latest_with.first(member, (WEIGHT,))
+    rows = days_between(member, last - timedelta(days - 1), last, Kind.BODY) if last else []
+    return table_of([row for row in rows if WEIGHT in row.values])
 
 
 def weight_trend(member: Member, days: int = 90) -> WeightTrend | None:

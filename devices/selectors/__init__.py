@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import orjson
 from django.db.models import QuerySet, TextField
@@ -22,7 +22,6 @@ from devices.selectors.half_days import without_half_days
 from devices.sources import SOURCES
 from devices.units import Units
 
-T = TypeVar("T")
 Span = tuple[date, date]  # both ends included
 ALL_DAYS = 100_000
 
@@ -52,10 +51,19 @@ def rows_of(days: QuerySet[Day], kinds: Kind = EVERYTHING) -> list[DayRow]:
     return _rows(_as_text(days.order_by("date")), kinds)
 
 
-def days_between(member: Member, first: date, last: date, *, with_excluded: bool = False) -> list[DayRow]:
-    """The counted days of a span, in date order."""
+def days_between(
+    member: Member, first: date, last: date, kinds: Kind = EVERYTHING, *, with_excluded: bool = False
+) -> list[DayRow]:
+    """The counted days of a span, as `rows_of` gives them."""
     left_out = () if with_excluded else set(excluded_dates(member))
-    return _rows((row for row in day_texts(member, first, last) if row[0] not in left_out), EVERYTHING)
+    return _rows((row for row in day_texts(member, first, last) if row[0] not in left_out), kinds)
+
+
+@read
+def latest_with(member: Member, names: tuple[str, ...]) -> QuerySet[Day, date]:
+    """The last counted date that has any of these metrics."""
+    days = counted_days(member).filter(values__has_any_keys=names)
+    return days.order_by("-date").values_list("date", flat=True)[:1]
 
 
 @read_dates
@@ -155,12 +163,13 @@ def _rows(texts: Iterable[tuple[date, str, str]], kinds: Kind) -> list[DayRow]:
     rows = [DayRow(day, orjson.loads(values), sources_in(sources)) for day, values, sources in texts]
     if kinds == EVERYTHING:
         return rows
-    names = {name for name in set().union(*(row.values for row in rows)) if metric(name).needs in kinds}
-    shown_of = {id(row.sources): row.sources for row in rows}
-    shown_of = {key: _only(sources, names) for key, sources in shown_of.items()}
-    shown = (DayRow(row.date, _only(row.values, names), shown_of[id(row.sources)]) for row in rows)
-    return [row for row in shown if row.values]
-
-
-def _only(by_metric: Mapping[str, T], names: set[str]) -> dict[str, T]:
-    return {name: item for name, item in by_metric.items() if name in names}
+    maps: list[Any] = [
+        *(row.values for row in rows),
+        *{id(row.sources): row.sources for row in rows}.values(),
+    ]
+    recorded = set().union(*(row.values for row in rows))
+    hidden = set().union(*maps) - {name for name in recorded if metric(name).needs in kinds}
+    for by_metric in maps:
+        for name in hidden.intersection(by_metric):
+            del by_metric[name]
+    return [row for row in rows if row.values]

@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 from datetime import date
+from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from accounts.reads import read
 from devices.cycle import CycleRecord, Phases
 from devices.daytable import DayTable
 from devices.metrics import CONTRACEPTION, PERIOD
@@ -12,9 +16,14 @@ from devices.models import Day
 from devices.sources import OWN
 
 
-def cycle_record(member: Member) -> CycleRecord:
+@read
+def _cycle_days(member: Member) -> QuerySet[Day, Any]:
     days = Day.objects.filter(member=member, values__has_any_keys=[PERIOD, CONTRACEPTION])
-    if not (rows := list(days.values_list("date", "values", "sources"))):
+    return days.values_list("date", "values", "sources")
+
+
+def cycle_record(member: Member) -> CycleRecord:
+    if not (rows := _cycle_days(member)):
         return CycleRecord([], {}, {})
     excluded = set(member.exclusions.values_list("date", flat=True))
     # Excluding a day never brings back a phase that an answer on it has ruled out.

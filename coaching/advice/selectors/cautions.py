@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from django.db.models import QuerySet
+
 from accounts.models import Member, User
+from accounts.reads import read
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.sent import in_force
 from coaching.intake.models import Intake
@@ -12,16 +15,19 @@ from insights.catalogue.topics import at_odds
 ENOUGH_OPEN = 3
 
 
+@read
+def _unfinished(coach: User, members: list[int]) -> QuerySet[Recommendation, tuple[int, str, str]]:
+    advice = in_force(coach).filter(member__in=members).exclude(response=Recommendation.Response.HELPED)
+    return advice.values_list("member", "title", "topic")
+
+
 class OpenAdvice:
     """What these members are working on, and what they said in their intake."""
 
     def __init__(self, coach: User, members: Collection[Member]) -> None:
         self._intakes = Intake.objects.in_bulk([member.pk for member in members])
-        unfinished = (
-            in_force(coach).filter(member__in=members).exclude(response=Recommendation.Response.HELPED)
-        )
         self._theirs: dict[int, list[tuple[str, str]]] = defaultdict(list)
-        for member, title, topic in unfinished.values_list("member", "title", "topic"):
+        for member, title, topic in _unfinished(coach, [member.pk for member in members]):
             self._theirs[member].append((title, topic))
 
     def cautions(self, member: Member, topic: str = "") -> list[str]:

@@ -13,9 +13,11 @@ from datetime import date
 from functools import cache
 from types import ModuleType
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Member, User
+from accounts.reads import read
 from coaching.caseload.attention import reasons as folder
 from coaching.caseload.attention.reason import Caseload, Reason, Weight
 from coaching.caseload.models import Case
@@ -59,7 +61,7 @@ class Standing:
 def standings(coach: User, members: Iterable[Member]) -> list[Standing]:
     """For members who are `coached_by` this coach, most pressing first."""
     by_id = {member.pk: member for member in members}
-    cases = {case.member_id: case for case in Case.objects.filter(coach=coach, member__in=by_id)}
+    cases = {case.member_id: case for case in _cases(coach, list(by_id))}
     caseload = Caseload(
         coach, timezone.now(), by_id, summaries_for(coach, by_id), cases, triage(coach, by_id)
     )
@@ -70,6 +72,11 @@ def standings(coach: User, members: Iterable[Member]) -> list[Standing]:
     goals = goal_metrics_of(by_id)
     everyone = (_standing(caseload, pk, found[pk], goals[pk]) for pk in by_id)
     return sorted(everyone, key=lambda standing: standing.urgency, reverse=True)
+
+
+@read
+def _cases(coach: User, members: list[int]) -> QuerySet[Case]:
+    return Case.objects.filter(coach=coach, member__in=members)
 
 
 def _standing(caseload: Caseload, pk: int, reasons: list[Reason], goals: set[str]) -> Standing:

@@ -9,7 +9,7 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.good_nights.selectors import judge_nights, score_choices
 from devices.daytable import day_table
-from devices.selectors import counted_days, rows_of
+from devices.selectors import days_between, latest_with
 
 WEEKS = 6
 LENGTHS = ("sleep_minutes", "in_bed_minutes")  # the second stands in where a night lacks the first
@@ -34,14 +34,12 @@ class CalendarNight:
 
 def weeks_of_nights(member: Member, kinds: Kind) -> list[list[CalendarNight]]:
     """Whole weeks from Monday, from the first with a night up to the one with the member's latest."""
-    nights = counted_days(member).filter(values__has_any_keys=LENGTHS)
-    last = nights.order_by("date").values_list("date", flat=True).last()
+    last = latest_with.first(member, LENGTHS)
     if not last or Kind.SLEEP not in kinds:
         return []
     end = last + timedelta(7 - last.weekday())
-    known = {
-        row.date: row.values for row in rows_of(nights.filter(date__gte=end - timedelta(weeks=WEEKS)), kinds)
-    }
+    rows = days_between(member, end - timedelta(weeks=WEEKS), last, kinds)
+    known = {row.date: row.values for row in rows if row.values.keys() & LENGTHS}
     start = min(known) - timedelta(min(known).weekday())
     dates = [start + timedelta(number) for number in range((end - start).days)]
     values = [known.get(day, {}) for day in dates]

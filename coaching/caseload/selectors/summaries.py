@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
+
 from accounts.kinds import Kind
 from accounts.models import Member, User
+from accounts.reads import read
 from accounts.selectors import kinds_shown
 from coaching.caseload.models import Summary
 from devices.metrics import metric
@@ -45,8 +48,13 @@ class Shared:
 
 
 def summaries_for(coach: User, members: Mapping[int, Member]) -> dict[int, Shared]:
-    stored = Summary.objects.filter(member__in=members, version=VERSION).values_list("member", "data")
+    stored = _stored(list(members))
     return {pk: _within(data, kinds_shown(member=members[pk], to=coach)) for pk, data in stored}
+
+
+@read
+def _stored(members: list[int]) -> QuerySet[Summary, Any]:
+    return Summary.objects.filter(member__in=members, version=VERSION).values_list("member", "data")
 
 
 def _within(data: dict[str, dict[str, Any]], kinds: Kind) -> Shared:
@@ -54,4 +62,6 @@ def _within(data: dict[str, dict[str, Any]], kinds: Kind) -> Shared:
     if by_phase is not None and Kind.CYCLE in kinds:
         data["departures"] = by_phase
     shown = {name for name in data["latest"] if metric(name).needs in kinds}
+    if all(part.keys() <= shown for part in data.values()):
+        return Shared(**data)
     return Shared(**{title: {n: part[n] for n in part if n in shown} for title, part in data.items()})

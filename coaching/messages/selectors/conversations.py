@@ -72,12 +72,11 @@ def unanswered(coach: User) -> QuerySet[Message, Any]:
 
 
 def unread_for_coach(coach: User) -> int:
-    return len(_unread_by_coach(coach)) if coach.is_coach else 0
+    return len(_unread_by_coach(coach))
 
 
 @read
 def _unread_by_coach(coach: User) -> QuerySet[Message, int]:
-    coach.is_coach = True  # of the stand-in
     return messages_of(coach).filter(from_member=True, read_at=None).order_by().values_list("pk", flat=True)
 
 

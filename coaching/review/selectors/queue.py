@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Min, OuterRef, Subquery
+from django.db.models import Min, OuterRef, QuerySet, Subquery
 
 from accounts.models import User
+from accounts.reads import read
 from accounts.selectors import coached_by
 from coaching.review.models import Review
 from coaching.review.selectors.triage import PER_WEEK, WEEK, QueueState, TriagedFinding, triage
@@ -15,8 +17,13 @@ from insights.models import Acceptance, Finding
 
 def caseload_findings(coach: User) -> list[TriagedFinding]:
     """Every standing finding of all the members whom they coach."""
-    by_member = triage(coach, list(coached_by(coach).values_list("pk", flat=True)))
+    by_member = triage(coach, _caseload(coach))
     return [entry for theirs in by_member.values() for entry in theirs]
+
+
+@read
+def _caseload(coach: User) -> QuerySet[Any, int]:
+    return coached_by(coach).values_list("pk", flat=True)
 
 
 def in_review_order(entries: Iterable[TriagedFinding]) -> list[TriagedFinding]:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import NamedTuple
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, TextChoices, TextField
 from django.db.models.fields.json import KT
@@ -12,6 +13,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import Member, User
+from accounts.reads import read
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.models import Restriction
 from coaching.advice.selectors.restrictions import covered_by
@@ -69,7 +71,7 @@ class Decided(NamedTuple):
 
 def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFinding]]:
     """For each of these members, every standing finding that the coach may see, by id."""
-    now, useful = timezone.now(), Usefulness.objects.values_list("by_family", flat=True).last() or {}
+    now, useful, ids = timezone.now(), _usefulness.first() or {}, list(member_ids)
     entries: dict[int, list[TriagedFinding]] = {pk: [] for pk in member_ids}
     decided: dict[int, dict[Gist, list[Decided]]] = defaultdict(lambda: defaultdict(list))
     restricted = defaultdict(list)
@@ -78,34 +80,55 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
     subject = Coalesce(KT("facts__habit"), KT("facts__measurement"), output_field=TextField())
     fields = ("pk", "member", "type", "family", "topic", "priority", subject, KT("facts__outcome"))
     goals = goal_metrics_of(member_ids)
+    gist = cache(gist_of)
     for pk, owner, type, family, topic, priority, about, outcome in sorted(findings.values_list(*fields)):
         worth, for_goal = priority * useful.get(family, 1), not goals[owner].isdisjoint((about, outcome))
         entries[owner].append(
-            TriagedFinding(pk, owner, type, family, topic, priority, worth, gist_of(family, about), for_goal)
+            TriagedFinding(pk, owner, type, family, topic, priority, worth, gist(family, about), for_goal)
         )
-    lapsed = Q(decision=Review.Decision.REJECTED, at__lt=now - OLD_NEWS, finding__standing=False)
-    reviews = (
-        reviews_in_effect()
-        .filter(~lapsed, member__in=member_ids)
-        .annotate(this_week=Q(at__gt=now - WEEK), old=Q(at__lt=now - OLD_NEWS), asleep=Q(until__gt=now))
-    )
-    for owner, topic, good_news, *review in reviews.values_list(
-        "member", "topic", "good_news", *Decided._fields
-    ):
+    for owner, topic, good_news, *review in _reviews(ids, now, now - WEEK, now - OLD_NEWS):
         decided[owner][Gist(topic, good_news)].append(Decided(*review))
-    for owner, topic in Restriction.objects.filter(member__in=member_ids).values_list("member", "topic"):
+    for owner, topic in _restrictions(ids):
         restricted[owner].append(topic)
-    for schedule in SleepSchedule.objects.filter(member__in=member_ids, state__in=OPEN):
-        restricted[schedule.member_id] += SET_BY_A_SCHEDULE
+    for owner in _on_a_schedule(ids):
+        restricted[owner] += SET_BY_A_SCHEDULE
 
     for owner, theirs in entries.items():
         _sort_out(theirs, decided[owner], covered_by(restricted[owner]), useful)
     return entries
 
 
-def reviews_in_effect() -> QuerySet[Review]:
+@read
+def _usefulness() -> QuerySet[Usefulness, Any]:
+    return Usefulness.objects.order_by("-pk").values_list("by_family", flat=True)[:1]
+
+
+@read
+def _reviews(
+    members: list[int], now: datetime, week_ago: datetime, long_ago: datetime
+) -> QuerySet[Review, Any]:
+    lapsed = Q(decision=Review.Decision.REJECTED, at__lt=long_ago, finding__standing=False)
+    return (
+        reviews_in_effect(week_ago)
+        .filter(~lapsed, member__in=members)
+        .annotate(this_week=Q(at__gt=week_ago), old=Q(at__lt=long_ago), asleep=Q(until__gt=now))
+        .values_list("member", "topic", "good_news", *Decided._fields)
+    )
+
+
+@read
+def _restrictions(members: list[int]) -> QuerySet[Restriction, tuple[int, str]]:
+    return Restriction.objects.filter(member__in=members).values_list("member", "topic")
+
+
+@read
+def _on_a_schedule(members: list[int]) -> QuerySet[SleepSchedule, int]:
+    return SleepSchedule.objects.filter(member__in=members, state__in=OPEN).values_list("member", flat=True)
+
+
+def reviews_in_effect(week_ago: datetime | None = None) -> QuerySet[Review]:
     """An approval stops holding its topic a week after its advice was withdrawn."""
-    return Review.objects.exclude(recommendation__withdrawn_at__lte=timezone.now() - WEEK)
+    return Review.objects.exclude(recommendation__withdrawn_at__lte=week_ago or timezone.now() - WEEK)
 
 
 def rejections(coach: User) -> QuerySet[Review]:

@@ -3,12 +3,14 @@
 from collections import Counter
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from accounts.access import as_coach, log_access
 from accounts.models import User
+from accounts.reads import read
 from coaching.advice.selectors.cautions import OpenAdvice
 from coaching.advice.selectors.sent import faded, sent_by_coaches
 from coaching.advice.selectors.state import with_state
@@ -37,7 +39,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     entries = caseload_findings(coach)
     waiting = in_review_order(entries)
     shown = cards([entry.pk for entry in waiting[:PAGE]])
-    weakened = faded(coach).defer("chart", "basis")[:PAGE]
+    weakened = _faded(coach)
     members = [*(card.finding.member for card in shown), *(advice.member for advice in weakened)]
     log_access(viewer=coach, members=members, what="findings")
     context = {
@@ -50,6 +52,11 @@ def queue(request: HttpRequest) -> HttpResponse:
         "accepted": acceptance(),
     }
     return render(request, "coaching/review/queue.html", context)
+
+
+@read
+def _faded(coach: User) -> QuerySet[Any]:
+    return faded(coach).defer("chart", "basis")[:PAGE]
 
 
 def finding(request: HttpRequest, pk: int) -> HttpResponse:

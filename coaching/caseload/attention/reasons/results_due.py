@@ -1,7 +1,11 @@
 from collections.abc import Iterator
+from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
+from accounts.models import User
+from accounts.reads import read
 from coaching.caseload.attention.reason import Caseload, Reason, Weight
 from coaching.trials.selectors.current import experiments_due, follow_ups_due
 
@@ -13,11 +17,19 @@ _EXPERIMENTS = {
 
 
 def reasons(caseload: Caseload) -> Iterator[Reason]:
-    due = follow_ups_due(caseload.coach).filter(member__in=caseload.members)
-    for member, pk, end in due.values_list("member", "pk", "end"):
+    for member, pk, end in _follow_ups(caseload.coach, list(caseload.members)):
         text = "A follow-up is due: continue, change or retire the advice."
         yield Reason(member, Weight.DUE, text, (f"follow_up:{pk}:{end}",), reverse("follow_up", args=[pk]))
-    ended = experiments_due(caseload.coach).filter(member__in=caseload.members)
-    for member, pk, state in ended.values_list("member", "pk", "state"):
+    for member, pk, state in _experiments(caseload.coach, list(caseload.members)):
         path = reverse("experiment", args=[pk])
         yield Reason(member, Weight.DUE, _EXPERIMENTS[state], (f"experiment:{pk}",), path)
+
+
+@read
+def _follow_ups(coach: User, members: list[int]) -> QuerySet[Any, Any]:
+    return follow_ups_due(coach).filter(member__in=members).values_list("member", "pk", "end")
+
+
+@read
+def _experiments(coach: User, members: list[int]) -> QuerySet[Any, Any]:
+    return experiments_due(coach).filter(member__in=members).values_list("member", "pk", "state")

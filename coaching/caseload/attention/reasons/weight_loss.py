@@ -24,7 +24,7 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
         and caseload.today(pk) - date.fromisoformat(change["last"]) <= STILL_NEWS
     }
     targets: defaultdict[int, list[float]] = defaultdict(list)
-    for goal in Goal.objects.filter(member__in=caseload.members, metric=WEIGHT, at_least=False):
+    for goal in Goal.objects.filter(member__in=changes, metric=WEIGHT, at_least=False):
         targets[goal.member_id].append(goal.target or 0)
     for pk, change in changes.items():
         units, path = units_of(caseload.members[pk]), reverse("member_trends", args=[pk])
