@@ -6,7 +6,9 @@ few connections to the database, so those threads neither crowd the processor no
 
 import io
 import threading
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from queue import LifoQueue
 from typing import IO, Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -16,15 +18,38 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 AT_ONCE = 8  # in each web process
+BRISK_SECONDS = 0.15  # then a request counts as slow, and the next begins beside it
 SMALL_BYTES = 64 * 1024  # a body of this size is read before its request takes a turn
 STALLED_SECONDS = 120  # then a sender who has sent nothing is cut off
+
+
+class Pacer:
+    """Lets requests begin in order, each once the one before has finished or has proved slow.
+
+    Threads that run together hand Python's lock over at every row that they read. So one that holds SQLite's
+    write lock would hold it many times as long, and every other writer would wait.
+    """
+
+    def __init__(self) -> None:
+        self._queue, self._latest, self._brisk_until = threading.Lock(), threading.Event(), 0.0
+
+    @contextmanager
+    def paced(self) -> Iterator[None]:
+        with self._queue:
+            self._latest.wait(max(self._brisk_until - time.monotonic(), 0))
+            self._latest = finished = threading.Event()
+            self._brisk_until = time.monotonic() + BRISK_SECONDS
+        try:
+            yield
+        finally:
+            finished.set()
 
 
 class TakingTurns:
     def __init__(self, application: WSGIApplication) -> None:
         self._application = application
         self._free: LifoQueue[BaseDatabaseWrapper] = LifoQueue()
-        self._thread = threading.local()
+        self._thread, self._pacer = threading.local(), Pacer()
         for _ in range(AT_ONCE):
             turn = connections.create_connection(DEFAULT_DB_ALIAS)  # it connects on first use
             turn.inc_thread_sharing()
@@ -35,20 +60,23 @@ class TakingTurns:
         if sender := environ.get("gunicorn.socket"):
             sender.settimeout(STALLED_SECONDS)
         body, length = environ["wsgi.input"], environ.get("CONTENT_LENGTH", "")
+        is_here = length in ("", "0") and "HTTP_TRANSFER_ENCODING" not in environ
         if length.isdecimal() and int(length) <= SMALL_BYTES:
             try:
                 environ["wsgi.input"] = io.BytesIO(body.read(int(length)))
+                is_here = True
             except OSError:
                 start_response("408 Request Timeout", [("Content-Length", "0")])
                 return []
         else:
             environ["wsgi.input"] = _Body(body, self._out_of_turn)
-        self._take()
-        try:
-            return self._application(environ, start_response)
-        except BaseException:
-            self._give_back()
-            raise
+        with self._pacer.paced() if is_here else nullcontext():
+            self._take()
+            try:
+                return self._application(environ, start_response)
+            except BaseException:
+                self._give_back()
+                raise
 
     def _take(self) -> None:
         self._thread.turn = connections[DEFAULT_DB_ALIAS] = self._free.get()
