@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from accounts.models import Member
 from devices.cycle import Phases
 from devices.daytable import Floats, day_table
 from devices.metrics import NIGHT_METRICS, Unit, metric
-from devices.selectors import DayRow, Span, counted_days, rows_of, units_of
+from devices.selectors import DayRow, Span, days_between, latest_with, units_of
 from devices.selectors.cycle import phases_within
 from devices.units import Units
 
@@ -27,12 +28,12 @@ def axis(name: str, units: Units) -> dict[str, Any]:
 
 def shown(name: str, values: Sequence[float] | Floats, units: Units) -> list[float | None]:
     factor, offset, _ = units.scale(name)
-    return [None if np.isnan(value) else round(float(value) * factor + offset, 2) for value in values]
+    return [None if isnan(value) else round(value * factor + offset, 2) for value in map(float, values)]
 
 
 def nights_chart(rows: Sequence[DayRow], span: Span, units: Units) -> Chart | None:
     """A bar from bedtime to waking for each night or, with no clock times, its length."""
-    dates, columns = _columns(rows, span)
+    dates, columns = _columns(rows, span, "bedtime", "wake_time", "sleep_minutes", "in_bed_minutes")
     if "bedtime" not in columns or "wake_time" not in columns:
         name = next((name for name in ("sleep_minutes", "in_bed_minutes") if name in columns), None)
         return trend_chart(name, rows, span, units) if name else None
@@ -50,11 +51,11 @@ def nights_chart(rows: Sequence[DayRow], span: Span, units: Units) -> Chart | No
 
 def recent_nights(member: Member, kinds: Kind, days: int = 30) -> Chart | None:
     """The month that ends with the member's latest night."""
-    nights = counted_days(member).filter(values__has_any_keys=sorted(NIGHT_METRICS))
-    if not (end := nights.order_by("date").values_list("date", flat=True).last()):
+    if not (end := latest_with.first(member, tuple(sorted(NIGHT_METRICS)))):
         return None
     span = (end - timedelta(days - 1), end)
-    chart = nights_chart(rows_of(nights.filter(date__range=span), kinds), span, units_of(member))
+    nights = [row for row in days_between(member, *span, kinds) if row.values.keys() & NIGHT_METRICS]
+    chart = nights_chart(nights, span, units_of(member))
     return shaded(chart, phases_within(member, kinds, span[0], days))
 
 
@@ -69,7 +70,7 @@ def luteal_days(phases: Phases | None, days: int) -> Chart:
 
 
 def trend_chart(name: str, rows: Sequence[DayRow], span: Span, units: Units) -> Chart | None:
-    dates, columns = _columns(rows, span)
+    dates, columns = _columns(rows, span, name)
     if name not in columns:
         return None
     return {
@@ -81,9 +82,11 @@ def trend_chart(name: str, rows: Sequence[DayRow], span: Span, units: Units) -> 
     }
 
 
-def _columns(rows: Sequence[DayRow], span: Span) -> tuple[list[str], dict[str, Floats]]:
+def _columns(rows: Sequence[DayRow], span: Span, *names: str) -> tuple[list[str], dict[str, Floats]]:
     values: dict[date, dict[str, float]] = {
         span[0] + timedelta(n): {} for n in range((span[1] - span[0]).days + 1)
     }
-    values |= {row.date: row.values for row in rows if row.date in values}
+    for day, recorded, _ in rows:
+        if day in values:
+            values[day] = {name: recorded[name] for name in names if name in recorded}
     return [day.isoformat() for day in values], day_table(list(values), list(values.values())).columns

@@ -51,10 +51,18 @@ def _acceptance() -> QuerySet[Acceptance]:
 
 def findings_for(coach: User) -> QuerySet[Finding]:
     """Standing findings that the catalogue allows, made only from data that is shared with this coach."""
-    accepted = acceptance()
+    return findings_among(coach, accepted_entries())
+
+
+def accepted_entries() -> tuple[str, ...] | None:
+    return tuple(accepted.entries) if (accepted := acceptance()) else None
+
+
+def findings_among(coach: User, entries: tuple[str, ...] | None) -> QuerySet[Finding]:
+    """`findings_for`, given the `accepted_entries`, so that a read can build on it."""
     return (
         within_consent(of_coach(coach, Finding.objects.filter(standing=True)))
-        .filter(Q(entry__in=accepted.entries) | Q(entry__startswith=OWN_PREFIX) if accepted else Q(pk__in=[]))
+        .filter(Q(pk__in=[]) if entries is None else Q(entry__in=entries) | Q(entry__startswith=OWN_PREFIX))
         .exclude(entry__in=switched_off())
         .exclude(family__in=switched_off())
         .select_related("member")

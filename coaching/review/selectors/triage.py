@@ -25,7 +25,7 @@ from insights.catalogue.gists import Gist, gist_of
 from insights.catalogue.topics import SET_BY_A_SCHEDULE
 from insights.methods.psvi.ranking import varied_order
 from insights.models import Finding
-from insights.selectors import findings_for
+from insights.selectors import accepted_entries, findings_among
 
 PER_WEEK = 3  # cards for one member, counting those that were dealt with in the last seven days
 WEEK = timedelta(days=7)
@@ -76,12 +76,10 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
     decided: dict[int, dict[Gist, list[Decided]]] = defaultdict(lambda: defaultdict(list))
     restricted = defaultdict(list)
 
-    findings = findings_for(coach).filter(member__in=member_ids)
-    subject = Coalesce(KT("facts__habit"), KT("facts__measurement"), output_field=TextField())
-    fields = ("pk", "member", "type", "family", "topic", "priority", subject, KT("facts__outcome"))
+    findings = [] if (accepted := accepted_entries()) is None else _findings(coach, ids, accepted)
     goals = goal_metrics_of(member_ids)
     gist = cache(gist_of)
-    for pk, owner, type, family, topic, priority, about, outcome in sorted(findings.values_list(*fields)):
+    for pk, owner, type, family, topic, priority, about, outcome in sorted(findings):
         worth, for_goal = priority * useful.get(family, 1), not goals[owner].isdisjoint((about, outcome))
         entries[owner].append(
             TriagedFinding(pk, owner, type, family, topic, priority, worth, gist(family, about), for_goal)
@@ -96,6 +94,13 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
     for owner, theirs in entries.items():
         _sort_out(theirs, decided[owner], covered_by(restricted[owner]), useful)
     return entries
+
+
+@read
+def _findings(coach: User, members: list[int], accepted: tuple[str, ...]) -> QuerySet[Finding, Any]:
+    subject = Coalesce(KT("facts__habit"), KT("facts__measurement"), output_field=TextField())
+    fields = ("pk", "member", "type", "family", "topic", "priority", subject, KT("facts__outcome"))
+    return findings_among(coach, accepted).filter(member__in=members).values_list(*fields)
 
 
 @read
