@@ -1,7 +1,8 @@
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
 
 from accounts.models import Member
 from accounts.refusal import Refused
@@ -19,3 +20,8 @@ class PracticeCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(refusal) from None
+        except DatabaseError:
+            executor = MigrationExecutor(connection)  # asked only now, since it is slow
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                raise CommandError("The database is an older version's. Run `migrate` first.") from None
+            raise

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from enum import StrEnum, auto
+from threading import Thread
 from typing import Self
 
 from django.conf import settings
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 FILE = "forgotten.jsonl"
 BEGAN = "record began"
+WRITE_SECONDS = 3
 What = Forgotten.What
 
 
@@ -98,8 +100,21 @@ def note_revoked(row: Model, part: Revoked) -> None:
 
 def _note(what: What, who: str, kinds: int = 0) -> None:
     Forgotten.objects.create(at=timezone.now(), what=what, who=who, kinds=kinds)
-    if not any(write_record in owed for owed in connection.run_on_commit):
-        transaction.on_commit(write_record, robust=True)  # or else the sweep does
+    if not any(_write_aside in owed for owed in connection.run_on_commit):
+        transaction.on_commit(_write_aside, robust=True)
+
+
+def _write_aside() -> None:
+    """A storage that is away can take minutes to say so, and nobody waits for that."""
+
+    def write(lines: set[ForgottenLine]) -> None:
+        try:
+            _write_copies(lines)
+        except Exception:
+            logger.exception("A copy of %s was not written. The sweep tries again.", FILE)
+
+    (writing := Thread(target=write, args=[stored_lines()])).start()
+    writing.join(WRITE_SECONDS)
 
 
 def lines_in(content: bytes) -> set[ForgottenLine]:
@@ -126,7 +141,11 @@ def content_at(place: Storage) -> bytes:
 
 def write_record(also: Iterable[ForgottenLine] = ()) -> None:
     """Bring each copy up to date. No line is ever taken out, not even another practice's."""
-    lines, practice = stored_lines() | set(also), practice_id()
+    _write_copies(stored_lines() | set(also))
+
+
+def _write_copies(lines: set[ForgottenLine]) -> None:
+    practice = practice_id()
     for place in places():
         held = content_at(place)
         try:

@@ -21,13 +21,13 @@ def is_full(error: BaseException | None) -> bool:
         getattr(each, "errno", None) in NO_ROOM
         or getattr(each, "sqlite_errorcode", None) in SQLITE_NO_ROOM
         or getattr(each, "sqlstate", None) == POSTGRES_NO_ROOM
-        for each in _with_causes(error)
+        for each in with_causes(error)
     )
 
 
 def is_busy(error: BaseException | None) -> bool:
     """Another writer held SQLite for longer than Cairn waits."""
-    codes = (getattr(each, "sqlite_errorcode", 0) & 0xFF for each in _with_causes(error))
+    codes = (getattr(each, "sqlite_errorcode", 0) & 0xFF for each in with_causes(error))
     return sqlite3.SQLITE_BUSY in codes
 
 
@@ -42,7 +42,7 @@ def skipped_if_full(what: str) -> Iterator[None]:
         logger.warning("The disk is full, so this was not stored: %s.", what)
 
 
-def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
+def with_causes(error: BaseException | None) -> Iterator[BaseException]:
     while error:
         yield error
         error = error.__cause__ or error.__context__

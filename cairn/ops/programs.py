@@ -17,6 +17,7 @@ from gunicorn.app.base import BaseApplication
 
 from cairn.celery import app
 from cairn.ops.supervisor import end_with_supervisor
+from cairn.ops.web_worker import WebWorker
 from cairn.wsgi import application
 
 THREADS = 500  # made as needed. Most only wait for a slow sender: see `cairn.ops.turns`.
@@ -87,6 +88,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": self.address,
             "workers": 2,
+            "worker_class": WebWorker,
             "threads": THREADS,
             "loglevel": "warning",
             "keepalive": 130,  # longer than a proxy's, or a request can meet a connection as it is closed

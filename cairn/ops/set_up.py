@@ -2,6 +2,7 @@
 
 import logging
 import smtplib
+import socket
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -17,7 +18,7 @@ from accounts.forgotten import practice_id
 from accounts.mail import try_email
 from accounts.refusal import Refused
 from accounts.selectors import leads
-from accounts.storage_faults import is_full
+from accounts.storage_faults import is_full, with_causes
 from cairn.ops.backup.automatic import back_up_and_prove
 
 logger = logging.getLogger(__name__)
@@ -94,6 +95,8 @@ def _in_words(error: Exception) -> str:
         return "A disk is full."
     if isinstance(error, FileNotFoundError | PermissionError):
         return "The folder is missing, or Cairn may not write to it."
+    if any(isinstance(each, ConnectionError | TimeoutError | socket.gaierror) for each in with_causes(error)):
+        return "Cairn cannot reach it over the network."
     return "It met a fault. The server's log has the cause."
 
 
