@@ -3,6 +3,7 @@ import signal
 import socket
 import stat
 import subprocess
+import time
 from contextlib import ExitStack
 
 import httpx
@@ -69,6 +70,13 @@ def test_pages_are_served_while_200_uploads_stall_and_ctrl_c_then_ends_quietly(i
         for _ in range(200):
             stalled.enter_context(socket.create_connection(("127.0.0.1", installation.port))).sendall(begun)
         eventually(lambda: len(list((installation.folder / "data/uploads").iterdir())) == 200)
+        gives_up = time.monotonic() + PATIENCE
+        for _ in range(200):  # these are refused, and do not hang up
+            stalled.enter_context(refused := socket.create_connection(("127.0.0.1", installation.port)))
+            refused.settimeout(PATIENCE)
+            refused.sendall(begun[:1000].replace(b"Bearer ", b"Bearer x\r\nConnection: close\r\nX: "))
+            assert refused.recv(12) == b"HTTP/1.1 401"
+            assert time.monotonic() < gives_up
         assert httpx.get(f"{installation.address}/sign-in/", trust_env=False, timeout=PATIENCE).is_success
         os.killpg(installation.process.pid, signal.SIGINT)
         assert installation.process.wait(PATIENCE) == 0
