@@ -15,10 +15,11 @@ from benchmarks.tables import Tables, as_frame
 from cairn.demo.simulation import simulate
 from insights.catalogue.hypotheses import hypotheses
 from insights.methods.rules import summarise
+from insights.services.routines import TURN
 
 MEMBERS, DAYS, SEED = 60, 365, 2027
 PEERS_MEMBERS = 6  # they are slow, and treat each member alone
-WEARERS, NIGHTS, INSIDE = 30, 28, "benchmarks.speed.wearers:"
+WEARERS, INSIDE = 30, "benchmarks.speed.wearers:"
 POPULATE = "benchmarks.population:populate"
 
 
@@ -69,16 +70,17 @@ def _statistics(tables: Tables) -> Figure:
 
 
 def wearers() -> Iterator[Figure]:
-    """In CPU time, with all that a worker does. Four weeks of nights hold one with a new model."""
+    """In CPU time, with all that a worker does. One night in four weeks has a new model."""
     first, later = {}, {}
     for with_minutes in (False, True):
         with empty_practice() as practice:
             practice.call(POPULATE, WEARERS, DAYS)
             practice.call("benchmarks.population:import_days", DAYS, with_minutes)
             first[with_minutes] = practice.call(INSIDE + "first_night")
-            later[with_minutes] = np.mean(practice.call(INSIDE + "later_nights", NIGHTS, with_minutes))
+            *usual, turning = practice.call(INSIDE + "later_nights", [1, 2, 3, 3 + TURN], with_minutes)
+            later[with_minutes] = (np.median(usual) * (TURN - 1) + turning) / TURN
             if with_minutes:
-                pushes, minings, seconds = practice.call(INSIDE + "day_of_pushes", NIGHTS)
+                pushes, minings, seconds = practice.call(INSIDE + "day_of_pushes", 3 + TURN)
     for case, spent, most in (("the first time", first, 5), ("for a new day", later, 1.5)):
         times = spent[True] / spent[False]
         measured = f"{1000 * spent[True]:.0f} ms against {1000 * spent[False]:.0f} ms without, {times:.1f}×"

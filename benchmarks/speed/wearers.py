@@ -33,12 +33,12 @@ def first_night() -> float:
     return _seconds(_work, train_routines, refit_practice, _work) / Member.objects.count()
 
 
-def later_nights(nights: int, with_minutes: bool) -> list[float]:
-    """Seconds for each member on each: a new day is stored, and then mined by the nightly job."""
+def later_nights(nights: list[int], with_minutes: bool) -> list[float]:
+    """Seconds for each member this many days on: a new day is stored, and then mined by the nightly job."""
     start, spent, random = timezone.now(), [], np.random.default_rng(0)
     members = list(Member.objects.all())
     _warm_up()
-    for later in range(1, nights + 1):
+    for later in nights:
         with time_machine.travel(start + timedelta(later)):
             day, storing = timezone.localdate() - timedelta(1), 0.0
             for member in members:

@@ -118,7 +118,8 @@ def with_kinds_of_day(member: Member, table: DayTable) -> DayTable:
 
 def _train() -> None:
     pool, in_use = in_the_pool(), RoutineModel.objects.exclude(weights=None)
-    for until in (_last_turn(timezone.localdate()), date.max):  # a new practice has only its latest days
+    yesterday = timezone.localdate() - timedelta(1)
+    for until in (_last_turn(yesterday), date.max):  # a new practice has only its latest days
         windows = list(islice(_pooled_steps(until), MOST_TRAINED_ON))
         marks = (digest(str(first).encode(), *packed) for first, packed in windows)
         fingerprint = digest(bytes([METHOD_VERSION]), *marks).hex()
