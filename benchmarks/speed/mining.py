@@ -40,16 +40,19 @@ def run() -> Iterator[Figure]:
 
 
 def _whole_job(tables: Tables) -> Figure:
-    """Ours is one process from its start, with insights, rules and their evidence stored."""
+    """Ours is one process from its start, with insights, rules and their evidence stored. CPU time."""
     with empty_practice() as practice:
         as_frame(tables).to_csv(practice.folder / "days.csv", index=False)
         practice.run("import_data", "--create", practice.folder / "days.csv")
-        ours = practice.cost("mine", "--processes=1").seconds / len(tables)
+        ours = practice.cost("mine", "--processes=1").cpu_seconds / len(tables)
         rules = len(practice.export("rules"))
     sample = as_frame(dict(list(tables.items())[:PEERS_MEMBERS]))
     peers()["apriori"](sample)  # so that its imports are not timed
     jobs = [peers()[name] for name in ("stratified_welch", "apriori")]
-    theirs = timeit.timeit(lambda: [job(sample) for job in jobs], number=1) / PEERS_MEMBERS
+    theirs = (
+        timeit.timeit(lambda: [job(sample) for job in jobs], timer=time.process_time, number=1)
+        / PEERS_MEMBERS
+    )
     measured = (
         f"{1000 * ours:.0f} ms against {1000 * theirs:.0f} ms for stratified Welch and Apriori, "
         f"{theirs / ours:.1f}× as fast, with {rules} rules stored"
