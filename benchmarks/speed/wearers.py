@@ -61,7 +61,7 @@ def day_of_pushes(later: int) -> tuple[int, int, float]:
         {Mined.objects.get(member=member).revision},
         0.0,
     )
-    minutes = range(PUSH_EVERY, 1440 + 1, PUSH_EVERY)
+    minutes = range(PUSH_EVERY, 1440, PUSH_EVERY)
     _warm_up()
     for minute in minutes:
         with time_machine.travel(now := midnight + timedelta(minutes=minute)):

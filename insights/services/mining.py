@@ -17,6 +17,7 @@ from accounts.leases import LeaseLost, enqueue_on_commit
 from accounts.models import Member
 from accounts.selectors import active_members
 from accounts.sweeps import attempt
+from insights.methods.rules.design import designs_built_once
 from insights.models import Mined, Prior
 from insights.services.priors import last_prior, latest_version, refit
 from insights.services.processes import spread
@@ -86,7 +87,8 @@ def owed_mining() -> QuerySet[Mined]:
 
 
 def _on_member(step: Callable[[int], None], row: Mined) -> None:
-    step(row.pk)
+    with designs_built_once():
+        step(row.pk)
 
 
 def _study_batch() -> bool:
@@ -112,7 +114,7 @@ def _mine_batch(free: list[Mined], step: Callable[[int, Prior], None]) -> bool:
     for row in islice(filter(Mined.take, free), BATCH):
         if cut_short := row.attempts > ATTEMPTS:
             logger.error("Mining was cut short %s times for member %s.", ATTEMPTS, row.pk)
-        done = not cut_short and attempt(lambda taken: step(taken.pk, prior), row)
+        done = not cut_short and attempt(partial(_on_member, lambda member: step(member, prior)), row)
         with suppress(LeaseLost):
             row.write(free_at=timezone.now() + (timedelta(0) if done else RETRY_AFTER), attempts=0)
     return True

@@ -1,6 +1,8 @@
 """Everything that a member's nights are adjusted for, as the columns of one penalised regression."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,6 +57,20 @@ class Design:
         return fit(self.terms + extra, own)
 
 
+# By the table's id and the group. Each holds its table, so that the id is not used again.
+_built: ContextVar[dict[tuple[object, ...], tuple[DayTable, Design | None]]] = ContextVar("built")
+
+
+@contextmanager
+def designs_built_once() -> Iterator[None]:
+    """For one member's mining, whose summary and drafts need the same regressions."""
+    token = _built.set({})
+    try:
+        yield
+    finally:
+        _built.reset(token)
+
+
 def build_designs(table: DayTable, hypotheses: Sequence[Hypothesis]) -> list[Design]:
     """As needed: one for the nights, one for the next day's feelings, and one for each own outcome."""
     needed = {pair.outcome for pair in hypotheses if pair.lever.habit in table.columns}
@@ -63,7 +79,11 @@ def build_designs(table: DayTable, hypotheses: Sequence[Hypothesis]) -> list[Des
         for next_day in sorted({OUTCOMES[name].next_day for name in needed if not is_own(name)})
     ]
     groups += [[name] for name in sorted(needed) if is_own(name) and _can_be_tested(table, name)]
-    return [design for group in groups if (design := _build(table, group))]
+    built = _built.get({})
+    for group in groups:
+        if (id(table), *group) not in built:
+            built[id(table), *group] = table, _build(table, group)
+    return [design for group in groups if (design := built[id(table), *group][1])]
 
 
 def _can_be_tested(table: DayTable, name: str) -> bool:
