@@ -1,7 +1,8 @@
 """For each kind of device: its setting, the one to give it tonight, and the calls from one to the other.
 
 The approved advice is always for a cooler, drier or calmer room. So a thermostat, humidifier or light is only
-ever turned down, and never switched on.
+ever turned down, and never switched on. Cairn calls none of Home Assistant's scenes, because a
+scene cannot be read back or undone.
 """
 
 import math

@@ -1,3 +1,11 @@
+"""A short schemathesis pass. For a longer one, serve a demo practice, since it changes data.
+
+    schemathesis run http://127.0.0.1:8000/api/schema/ -H "Authorization: Bearer $TOKEN" --rate-limit 250/m \\
+        -c not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance
+
+Real ids in the `[parameters]` of a `schemathesis.toml` take it past the 404s.
+"""
+
 from collections import defaultdict
 from uuid import uuid4
 

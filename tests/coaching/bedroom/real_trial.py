@@ -1,4 +1,11 @@
-"""Cairn against the real Home Assistant. It runs only when named: see docs/home-assistant.md."""
+"""Cairn against the real Home Assistant. It runs only when named.
+
+Home Assistant needs Python 3.13, and looks for the internet as it starts, so give it only loopback:
+
+    python3.13 -m venv ../hass && ../hass/bin/pip install homeassistant==2025.4.4
+    HASS_PYTHON=../hass/bin/python unshare -rn \\
+        sh -c 'ip link set lo up && pytest tests/coaching/bedroom/real_trial.py'
+"""
 
 import os
 import subprocess
