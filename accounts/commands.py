@@ -20,6 +20,8 @@ class PracticeCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(refusal) from None
+        except MemoryError:
+            raise CommandError("The machine ran out of memory. Free some, and run this again.") from None
         except DatabaseError:
             executor = MigrationExecutor(connection)  # asked only now, since it is slow
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
