@@ -18,6 +18,7 @@ from coaching.good_nights.selectors import hidden_from
 from devices.metrics import YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
 from devices.selectors import DayRow, counted_days, days_between, rows_of, units_of
 from devices.selectors.finished import last_finished
+from devices.selectors.half_days import without_half_days
 from devices.units import Units
 
 WEEK, FOUR_WEEKS = timedelta(7), timedelta(28)
@@ -98,7 +99,9 @@ def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = N
     if not goals:
         return []
     first = min(goal.set_on or date.max for goal in goals) - 2 * FOUR_WEEKS
-    rows = days_between(member, first, min(until or date.max, last_finished(member)))
+    rows = without_half_days(
+        member, days_between(member, first, min(until or date.max, last_finished(member)))
+    )
     return [_progress(goal, rows, units_of(member)) for goal in goals]
 
 

@@ -72,6 +72,8 @@ def readings(text: str) -> dict[str, datetime]:
 
 
 def _machine_written(text: str) -> datetime | None:
+    if len(text) == 10 and text[0] == "1" and text.isdecimal():  # the commonest in long files, so done first
+        return datetime.fromtimestamp(int(text), UTC)
     if re.fullmatch(r"[2-6]\d{4}([.,]\d+)?", text):  # a spreadsheet's count of days
         return EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
     if _UNIX.fullmatch(text):

@@ -11,6 +11,7 @@ import orjson
 
 from devices.clocks import ONE_DAY, minutes_between
 from devices.events import WATCH, Daily, Event, Reading, Sleep, Workout
+from devices.reading.delimited import Row
 from devices.reading.entries import MISSHAPEN, JsonObject
 from devices.reading.header import having
 from devices.reading.layouts import Layouts
@@ -25,10 +26,14 @@ REPORT = "daily_report"  # its `Time` is the local date, as if in UTC
 STAGES = ("sleep_deep_duration", "sleep_light_duration", "sleep_rem_duration")
 
 
+def _if_used(header: Row, row: Row) -> Row:
+    """Most rows are heart rates and the like."""
+    return row if not KEYS.isdisjoint(row) or "category" in map(str.lower, header) else ()
+
+
 def _read(table: Table, context: Context) -> Iterator[Event]:
     is_sport = table.has("Category")
     table = table.only(table.column("Tag").texts.where(lambda tag: tag in ("", REPORT)))
-    table = table.only(table.column("Key").texts.where(lambda key: is_sport or key in KEYS))
     texts = (table.column(name).texts for name in ("Key", "Tag", "Sid", "Value"))
     rows = zip(table.column("Time").moments(UTC), *texts, strict=True)
     for index, (at, key, tag, device, text) in enumerate(rows):
@@ -99,7 +104,7 @@ def _span(value: JsonObject, first: str, last: str, zone: tzinfo) -> tuple[datet
     return start.astimezone(timezone(own)), end.astimezone(timezone(own))
 
 
-_LAYOUTS = Layouts({having("Uid", "Sid", "Key", "Time", "Value"): _read}, in_parts=True)
+_LAYOUTS = Layouts({having("Uid", "Sid", "Key", "Time", "Value"): _read}, mend=_if_used, in_parts=True)
 
 SOURCE = Source(
     name="mi_fitness",
