@@ -77,5 +77,5 @@ def _readings(client: Client, home: Home, day: date, now: datetime, report: Repo
     for name, entity in home.sensors.items():
         readings = list(sampled(name, client.history(entity, start, end), start, end, DEVICE, report))
         if not readings:
-            report.note(f"{metric(name).label}: no readings today. Is the sensor offline, or renamed?")
+            report.note(f"{metric(name).label}: nothing new today. Is the sensor offline, or renamed?")
         yield from readings

@@ -27,6 +27,9 @@ def sampled(
         key=lambda change: change[0],
     )
     times = [at for at, _ in changes]
+    # A sensor that has died can keep its last state. A live one's readings come with its next change.
+    if not times or times[-1] <= start.timestamp():
+        return
     for at in range(int(start.timestamp()), int(end.timestamp()), EVERY_SECONDS):
         so_far = bisect_right(times, at)
         if so_far and math.isfinite(value := _value(metric, changes[so_far - 1][1], report)):

@@ -33,7 +33,8 @@ def slept(room, hass):
     hass.record("sensor.warmth", berlin("12:00", 28), "90", "°F")
     for at, state in (("22:59", "68"), ("05:00", "unavailable"), ("06:00", "55.4"), ("07:01", "90")):
         hass.record("sensor.warmth", berlin(at, 28 if at > "12" else 29), state, "°F")
-    hass.record("sensor.damp", berlin("12:00", 10), "47", "%")
+    for at, day, state in (("12:00", 10, "60"), ("12:00", 28, "47"), ("07:01", 29, "60")):
+        hass.record("sensor.damp", berlin(at, day), state, "%")
     room.post("home_sensors", bedroom_temp_c="sensor.warmth", bedroom_humidity_pct="sensor.damp")
     return room
 
@@ -57,6 +58,13 @@ def test_a_night_gets_the_mean_over_time_in_celsius_and_keeps_it(slept, hass):
     sync_homes()
     assert room_values(slept) == (pytest.approx(19, abs=0.11), 47)
     assert "Is the sensor offline, or renamed?" in slept.page()
+
+
+def test_a_sensor_that_is_stuck_on_its_last_value_is_not_a_steady_room(slept):
+    """Its humidity stood at 60% from the 10th to the 28th."""
+    sync_homes()
+    measured = [day.date for day in slept.member.days.all() if "bedroom_humidity_pct" in day.values]
+    assert NIGHT in measured and min(measured) >= NIGHT - timedelta(days=1)
 
 
 def test_it_syncs_each_hour_and_catches_up_after_a_gap(slept, hass, clock):
