@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import NormalDist
 
 import numpy as np
 
@@ -46,10 +47,16 @@ def weekly_rate(weights: Floats) -> Rate | None:
     days = days[days > days.max(initial=0) - RATE_DAYS]
     if len(days) < FEWEST or days[-1] - days[0] < SHORTEST:
         return None
-    from scipy.stats import theilslopes  # slow to import, and few pages need it
-
-    slope, _, low, high = theilslopes(weights[days], days / 7, alpha=0.9)
-    return Rate(float(slope), *(float(slope if np.isnan(edge) else edge) for edge in (low, high)))
+    # As `scipy.stats.theilslopes` with alpha=0.9, whose import would add 38 MB to each web process.
+    first, second = np.triu_indices(n := len(days), 1)
+    slopes = np.sort((weights[days[second]] - weights[days[first]]) / (days[second] - days[first]) * 7)
+    ties = np.unique(weights[days], return_counts=True)[1]
+    variance = (n * (n - 1) * (2 * n + 5) - (ties * (ties - 1) * (2 * ties + 5)).sum()) / 18
+    reach = NormalDist().inv_cdf(0.95) * np.sqrt(variance)
+    low, high = round((len(slopes) - reach) / 2) - 1, round((len(slopes) + reach) / 2)
+    return Rate(
+        float(np.median(slopes)), float(slopes[max(low, 0)]), float(slopes[min(high, len(slopes) - 1)])
+    )
 
 
 def fall_from_peak(weights: Floats) -> tuple[int, int]:

@@ -115,12 +115,12 @@ def state_of(recommendation: Recommendation) -> State:
 
 
 def _closed() -> dict[State, Q]:
-    """The first that holds is the state."""
-    off, every = switched_off(), Recommendation.objects.values("pk")
-    tag_is_advised = every.filter(
+    """The first that holds is the state. Each asks about the one row, and so ignores the practice's size."""
+    off, this = switched_off(), Recommendation.objects.filter(pk=OuterRef("pk"))
+    tag_is_advised = this.filter(
         member__tag_levers__tag=F("lever"), member__tag_levers__healthy=F("direction")
     )
-    made_things_worse = every.filter(
+    made_things_worse = this.filter(
         member__experiments__lever_key=F("lever"),
         member__experiments__verdict=Verdict.WORSE,
         member__experiments__shared_at__gt=F("released_at"),
@@ -128,15 +128,15 @@ def _closed() -> dict[State, Q]:
     lies_awake = Exists(Mined.objects.filter(pk=OuterRef("member_id"), lies_awake=True))
     return {
         State.WITHDRAWN: Q(withdrawn_at__isnull=False),
-        State.REPLACED: Q(replaced_by__isnull=False) | Q(pk__in=every.filter(followed__decision="changed")),
-        State.RETIRED: Q(pk__in=every.filter(followed__decision="retired")),
-        State.DISPROVED: Q(pk__in=made_things_worse),
+        State.REPLACED: Q(replaced_by__isnull=False) | Exists(this.filter(followed__decision="changed")),
+        State.RETIRED: Q(Exists(this.filter(followed__decision="retired"))),
+        State.DISPROVED: Q(Exists(made_things_worse)),
         State.SWITCHED_OFF: Q(entry__in=off)
         | Q(family__in=off)
         | Q(lever__startswith=OWN_PREFIX, lever__in=off)
-        | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Q(pk__in=tag_is_advised)),
+        | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Exists(tag_is_advised)),
         State.UNSUITED: (Q(member__no_more_time_in_bed=True) | lies_awake)
-        & Exists(every.filter(ADDS_TIME_IN_BED, pk=OuterRef("pk"))),
+        & Exists(this.filter(ADDS_TIME_IN_BED)),
         State.DECLINED: Q(response=Recommendation.Response.DECLINED),
     }
 

@@ -39,7 +39,7 @@ def experiments_for(coach: User) -> QuerySet[Experiment]:
 
 def follow_ups_due(coach: User) -> QuerySet[FollowUp]:
     """With a verdict, and with advice that is still out and not yet continued, changed or retired."""
-    out = still_open(Recommendation.objects.filter(followed__decision=""))
+    out = still_open(of_coach(coach, Recommendation.objects.filter(followed__decision="")))
     waiting = follow_ups_for(coach).filter(parts__recommendation__in=out)
     return waiting.exclude(verdict="").distinct()
 

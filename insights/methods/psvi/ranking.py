@@ -41,8 +41,8 @@ def varied_order(items: Sequence[Ranked], usefulness: Mapping[str, float]) -> li
 
 
 def _novelty(item: Ranked, shown: Ranked) -> float:
-    mine, theirs = set(item.metrics), set(shown.metrics)
-    shared = len(mine & theirs) / max(len(mine | theirs), 1)
+    mine = set(item.metrics)
+    shared = len(mine.intersection(shown.metrics)) / len(mine.union(shown.metrics)) if mine else 0
     return float(
         (SAME_TOPIC if item.topic == shown.topic else 1)
         * (SAME_FAMILY if item.family == shown.family else 1)

@@ -3,6 +3,7 @@ from uuid import uuid4
 import numpy as np
 import pytest
 from django.urls import reverse
+from scipy.stats import theilslopes
 
 from accounts.models import Member
 from insights.methods.weight import trend, weekly_rate, without_strays
@@ -52,3 +53,14 @@ def test_a_hidden_weight_is_on_none_of_the_members_pages_and_comes_back(practice
     assert "83.7" in signed_in(practice.coach).get(pages[-1]).text
     client.post(reverse("weight"), {"show": ""})
     assert showing() == pages
+
+
+def test_the_weekly_rate_is_that_of_scipy():
+    random = np.random.default_rng(0)
+    for _ in range(100):
+        weights = np.round(80 + random.normal(0, random.choice([0, 0.05, 0.6]), 22).cumsum(), 1)
+        weights[random.choice(np.arange(1, 21), random.integers(19), replace=False)] = np.nan
+        days = np.flatnonzero(~np.isnan(weights))
+        slope, _, low, high = theilslopes(weights[days], days / 7, alpha=0.9)
+        rate = weekly_rate(weights)
+        assert (rate.weekly, rate.low, rate.high) == pytest.approx((slope, low, high))
