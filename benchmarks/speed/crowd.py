@@ -19,6 +19,7 @@ from benchmarks.practice import Practice, empty_practice
 MEMBERS, CASELOAD, DAYS = 400, 80, 365
 COACHES, AT_ONCE = MEMBERS // CASELOAD, 50
 SECONDS, THINKING, TARGET_MS = 45, 5, 500
+FLAT_OUT_MS, FLAT_OUT_RATE = 1000, 100
 
 
 class Visitor:
@@ -114,7 +115,11 @@ def _crowd(practice: Practice, visitors: list[Visitor], thinking: float) -> Iter
     measured = (
         f"95% within {slow:.0f} ms, median {median:.0f} ms, {len(every) / SECONDS:.0f} requests a second"
     )
-    yield Figure(case, measured, *((f"95% under {TARGET_MS} ms", slow < TARGET_MS) if thinking else ()))
+    if thinking:
+        yield Figure(case, measured, f"95% under {TARGET_MS} ms", slow < TARGET_MS)
+    else:
+        met = slow < FLAT_OUT_MS and len(every) >= FLAT_OUT_RATE * SECONDS
+        yield Figure(case, measured, f"95% under {FLAT_OUT_MS} ms, {FLAT_OUT_RATE} a second", met)
     yield Figure(
         f"{case}, errors", "; ".join([f"{len(errors)} of {len(every)}", *errors[:3]]), "0", not errors
     )
