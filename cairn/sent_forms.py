@@ -107,7 +107,8 @@ def _claim(digest: str, slot: str, *, replacing: bool) -> bool:
     except IntegrityError:
         return False
     if replacing:  # only the latest counts, so that on, off and on again from one page ends as on
-        SentForm.objects.filter(slot=slot).exclude(pk=digest).exclude(answer=None).delete()
+        earlier = SentForm.objects.filter(slot=slot).exclude(pk=digest).exclude(answer=None)
+        earlier._raw_delete(earlier.db)  # one statement, with no transaction around it
     return True
 
 

@@ -128,13 +128,13 @@ def _closed() -> dict[State, Q]:
     lies_awake = Exists(Mined.objects.filter(pk=OuterRef("member_id"), lies_awake=True))
     return {
         State.WITHDRAWN: Q(withdrawn_at__isnull=False),
-        State.REPLACED: Q(replaced_by__isnull=False) | Exists(this.filter(followed__decision="changed")),
+        State.REPLACED: Q(replaced_by__isnull=False) | Q(Exists(this.filter(followed__decision="changed"))),
         State.RETIRED: Q(Exists(this.filter(followed__decision="retired"))),
         State.DISPROVED: Q(Exists(made_things_worse)),
         State.SWITCHED_OFF: Q(entry__in=off)
         | Q(family__in=off)
         | Q(lever__startswith=OWN_PREFIX, lever__in=off)
-        | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Exists(tag_is_advised)),
+        | (Q(entry=OWN_TAGS) & ~Q(lever="") & ~Q(Exists(tag_is_advised))),
         State.UNSUITED: (Q(member__no_more_time_in_bed=True) | lies_awake)
         & Exists(this.filter(ADDS_TIME_IN_BED)),
         State.DECLINED: Q(response=Recommendation.Response.DECLINED),
