@@ -25,7 +25,7 @@ class FourTimes:
 
     @classmethod
     def of(cls, told: CheckIn, zone: ZoneInfo) -> "FourTimes | None":
-        if told.fell_asleep is None or told.got_up is None:
+        if not (told.bedtime and told.fell_asleep and told.wake_time and told.got_up):
             return None
         return cls.on(told.date, told.bedtime, told.fell_asleep, told.wake_time, told.got_up, zone)
 

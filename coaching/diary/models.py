@@ -23,9 +23,10 @@ class CheckIn(models.Model):
 
     member = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="check_ins", db_index=False)
     date = models.DateField()
-    bedtime = models.TimeField()
-    wake_time = models.TimeField()
-    # Both or neither. With them, `bedtime` is getting into bed, and `wake_time` the last waking.
+    # Both or neither: a check-in can leave out the night.
+    bedtime = models.TimeField(null=True)
+    wake_time = models.TimeField(null=True)
+    # Likewise. With them, `bedtime` is getting into bed, and `wake_time` the last waking.
     fell_asleep = models.TimeField(null=True)
     got_up = models.TimeField(null=True)
     drowsy_driving = models.BooleanField(default=False)
@@ -48,6 +49,7 @@ class CheckInSettings(models.Model):
     member = models.OneToOneField(
         Member, primary_key=True, on_delete=models.CASCADE, related_name="check_in_settings"
     )
+    night = models.BooleanField(null=True)  # ask about it. Until they choose, their data decides.
     habits = models.JSONField(default=usual_habits)  # asked about each morning
     measures = models.JSONField(default=usual_measures)
     remind = models.BooleanField(default=False)

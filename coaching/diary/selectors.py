@@ -25,7 +25,7 @@ from coaching.trials.selectors.current import live_experiments, under_test
 from devices.clocks import clock_of, minutes_of
 from devices.events import MEAL
 from devices.merging import REACH, merge
-from devices.metrics import NIGHT_METRICS, in_order
+from devices.metrics import METRICS, NIGHT_METRICS, in_order
 from devices.models import Ledger
 from devices.own_measures import is_own
 from devices.selectors import counted_days, day_texts, entries_between, events_between, stored_ledger
@@ -53,8 +53,8 @@ class Questions:
     day: date
     saved: CheckIn | None
     measured: dict[str, float]  # of NIGHT, what a device or a file gave
-    bedtime: time
-    wake_time: time
+    bedtime: time | None  # both are None where the night is not asked about
+    wake_time: time | None
     likely: tuple[time, time] | None  # where the bedtime is an estimate, its 80% interval
     diary: dict[str, float] | None  # the usual answers, or None where a device measured the sleep
     habits: dict[str, float]  # to confirm, each with the total that was logged
@@ -92,7 +92,7 @@ def questions(
     four_times = bool(saved and saved.got_up is not None) or _is_scheduled(member, day)
     if saved and saved.got_up is not None:
         bedtime, wake_time = saved.bedtime, saved.wake_time
-    elif saved:
+    elif saved and saved.bedtime:
         # A device that has synced since shows its own times, unless the member overruled them.
         bedtime, wake_time = (
             clock_of(measured[name])
@@ -100,6 +100,8 @@ def questions(
             else getattr(saved, name)
             for name in NIGHT[:2]
         )
+    elif not asks_night(member, day):
+        bedtime = wake_time = None
     elif answered:
         bedtime, wake_time = clock_of(DEFAULT_BEDTIME), clock_of(DEFAULT_WAKE_TIME)
     elif "bedtime" in measured:
@@ -123,7 +125,7 @@ def questions(
         bedtime=bedtime,
         wake_time=wake_time,
         likely=likely,
-        diary=diary,
+        diary=diary if bedtime else None,
         habits=_habits(member, day, saved, recorded),
         measures=_measures({*wanted, *own_logged, *(set(due_on(member, day)) - recorded.keys())}),
         own_logged=own_logged,
@@ -137,12 +139,13 @@ def questions_ahead(member: Member, day: date) -> Questions:
     """For a phone to ask with no connection, on a morning of which nothing is known yet."""
     bed, wake = Schedule(member).sleep(day)
     four_times = open_schedule(member) is not None  # the phone keeps this form for later mornings too
+    night = four_times or asks_night(member, day)
     return Questions(
         day=day,
         saved=None,
         measured={},
-        bedtime=bed.time(),
-        wake_time=wake.time(),
+        bedtime=bed.time() if night else None,
+        wake_time=wake.time() if night else None,
         likely=None,
         diary={} if four_times else _usual_diary(member, day),
         habits=dict.fromkeys(_habits(member, day, None, {}), 0),
@@ -161,12 +164,32 @@ def first_nights(member: Member) -> QuerySet[Any, date]:
     return nights.values_list("date", flat=True)[:28]
 
 
-def came_for_other_things(member: Member, day: date) -> bool:
-    """They have over a week of days with no night among them, and nothing of theirs needs a check-in."""
-    if first_check_in(member) or first_nights(member):
+def asks_night(member: Member, day: date) -> bool:
+    """Unless they have turned it off or record only other things, and nothing of theirs is about it."""
+    chosen = settings_of(member).night
+    if chosen or (chosen is None and not _records_only_days(member)) or _is_scheduled(member, day):
+        return True
+    experiment = under_test(member, day)
+    needed = {*needed_by_question(member), *goal_metrics(member)}
+    if experiment:
+        needed |= {experiment.lever.habit, experiment.outcome}
+    if any(METRICS[name].kind is Kind.SLEEP for name in needed & METRICS.keys()):
+        return True
+    return chosen is None and came_for_other_things(member, day)  # so they came here to tell of a night
+
+
+@remembered
+def _records_only_days(member: Member) -> bool:
+    """They have over a week of days, with no night among them."""
+    if first_nights(member):
         return False
     days = counted_days(member)
-    if days.count() <= RECENT or not days.filter(values__has_any_keys=NOT_OF_THE_NIGHT).exists():
+    return days.count() > RECENT and days.filter(values__has_any_keys=NOT_OF_THE_NIGHT).exists()
+
+
+def came_for_other_things(member: Member, day: date) -> bool:
+    """They record only their days, and nothing of theirs needs a check-in."""
+    if first_check_in(member) or not _records_only_days(member):
         return False
     return not (
         due_on(member, day)

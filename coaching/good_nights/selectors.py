@@ -10,8 +10,9 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.reads import read_standing
 from coaching.good_nights.models import ScoreChoices
-from devices.daytable import DayTable, Floats
+from devices.daytable import DayTable, Flags, Floats
 from devices.selectors import recent_table
+from devices.selectors.schedule import open_schedule, schedules_of
 from insights.facts import Facts, is_rule
 from insights.methods.good_night import Beta, chance_of_good_night, from_guess, good_nights
 from insights.methods.poor_sleep import restless_nights
@@ -32,6 +33,13 @@ class GoodNights:
     judged: int
     good: int
     only_in_bed: int  # nights left out, since time in bed is not sleep
+    scheduled: int  # nights left out, since a sleep schedule set their length
+    has_schedule: bool
+
+    @property
+    def worth_a_panel(self) -> bool:
+        """Not with no nights, nor beside a schedule, whose own table says how the nights go."""
+        return bool(self.judged or self.only_in_bed) and not self.has_schedule
 
     @property
     def nights_to_go(self) -> int:
@@ -88,11 +96,24 @@ def is_about_hidden_score(facts: Facts | None, member: Member) -> bool:
     return pictured in SCORES | {WEIGHT} and pictured in hidden_from(member)
 
 
-def judge_nights(table: DayTable, choices: ScoreChoices) -> Floats:
+def judge_nights(member: Member, table: DayTable) -> Floats:
     """The one definition of a good night, for every page: 1, 0 or NaN for each row."""
+    choices = score_choices(member)
     asleep, quality = _columns(table, "sleep_minutes", "sleep_quality_pct")
     over = -np.inf if choices.quality_over_pct is None else choices.quality_over_pct
-    return good_nights(asleep, quality, choices.least_asleep_minutes, over) * ~restless_nights(table)
+    good = good_nights(asleep, quality, choices.least_asleep_minutes, over) * ~restless_nights(table)
+    return np.where(_scheduled(member, table), np.nan, good)
+
+
+def _scheduled(member: Member, table: DayTable) -> Flags:
+    """A schedule sets a night's length, so keeping to it would count as failing."""
+    spans = [
+        (np.datetime64(each.first), np.datetime64(each.last or date.max)) for each in schedules_of(member)
+    ]
+    scheduled = np.zeros(len(table), bool)
+    for first, last in spans:
+        scheduled |= (first <= table.dates) & (table.dates <= last)
+    return scheduled
 
 
 def _columns(table: DayTable, *names: str) -> list[Floats]:
@@ -103,7 +124,7 @@ def good_nights_of(member: Member) -> GoodNights:
     """The caller checks that the viewer may see the member's sleep."""
     choices, table = score_choices(member), recent_table(member, kinds=Kind.SLEEP)
     asleep, in_bed, bedtime = _columns(table, "sleep_minutes", "in_bed_minutes", "bedtime")
-    good = judge_nights(table, choices)
+    good = judge_nights(member, table)
     prior = from_guess(choices.guess_in_ten / 10, choices.guess_nights) if choices.guess_in_ten else NO_GUESS
     judged = np.flatnonzero(~np.isnan(good))
     span = slice(judged[0], judged[-1] + 1) if len(judged) else slice(0)
@@ -115,4 +136,6 @@ def good_nights_of(member: Member) -> GoodNights:
         judged=len(judged),
         good=int(np.nansum(good)),
         only_in_bed=int((np.isnan(asleep) & ~(np.isnan(in_bed) & np.isnan(bedtime))).sum()),
+        scheduled=int((_scheduled(member, table) & ~np.isnan(asleep)).sum()),
+        has_schedule=open_schedule(member) is not None,
     )

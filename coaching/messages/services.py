@@ -12,6 +12,7 @@ from accounts.storage_faults import skipped_if_full
 from coaching.advice.models import Recommendation
 from coaching.messages.models import Message
 from coaching.messages.selectors.conversations import Side
+from coaching.messages.worries import worry_in
 from coaching.notices.services.notify import notify
 
 DOUBLE_TAP = timedelta(seconds=10)
@@ -47,7 +48,10 @@ def send_message(
         read_at=now if alone else None,
     )
     reader = Side(member, coach if side.is_member else None)
-    if first := reader.unread().first():
+    if message.awaits_reply and (worry := worry_in(text)):
+        key = f"{worry}:{member.pk}:{now.date()}"
+        notify(user=coach, about=member, purpose="warning", path=conversation_path(reader), key=key)
+    elif first := reader.unread().first():
         notify(
             user=reader.coach or member.user,
             purpose="message",

@@ -7,7 +7,7 @@ from math import isnan, nan
 
 from accounts.kinds import Kind
 from accounts.models import Member
-from coaching.good_nights.selectors import judge_nights, score_choices
+from coaching.good_nights.selectors import judge_nights
 from devices.daytable import day_table
 from devices.selectors import days_between, latest_with
 
@@ -43,7 +43,7 @@ def weeks_of_nights(member: Member, kinds: Kind) -> list[list[CalendarNight]]:
     start = min(known) - timedelta(min(known).weekday())
     dates = [start + timedelta(number) for number in range((end - start).days)]
     values = [known.get(day, {}) for day in dates]
-    days = list(map(_night, dates, values, judge_nights(day_table(dates, values), score_choices(member))))
+    days = list(map(_night, dates, values, judge_nights(member, day_table(dates, values))))
     return [days[at : at + 7] for at in range(0, len(days), 7)]
 
 

@@ -32,7 +32,8 @@ class QuestionsSerializer(Shape):
     saved = serializers.SerializerMethodField(
         help_text="Until it is, the times and `diary` are only suggestions."
     )
-    bedtime, wake_time = ClockField(), ClockField()
+    bedtime = ClockField(allow_null=True, help_text="Null, as is `wake_time`, if the night is not asked for.")
+    wake_time = ClockField(allow_null=True)
     four_times = serializers.BooleanField(
         help_text="On a sleep schedule: ask for `fell_asleep`, `got_up` and `drowsy_driving` too."
     )
@@ -69,7 +70,8 @@ class QuestionsSerializer(Shape):
 
 
 class CheckInSerializer(Shape):
-    bedtime, wake_time = ClockField(), ClockField()
+    bedtime = ClockField(allow_null=True, help_text="Null, with `wake_time`, leaves out the night.")
+    wake_time = ClockField(allow_null=True)
     fell_asleep = ClockField(allow_null=True, default=None, help_text="Give it with `got_up`, or neither.")
     got_up = ClockField(
         allow_null=True,

@@ -46,8 +46,8 @@ def _is_habit(name: str) -> bool:
 
 
 class CheckInForm(forms.Form):
-    bedtime = clock_field("Went to bed")
-    wake_time = clock_field("Woke up")
+    bedtime = clock_field("Went to bed", required=False)
+    wake_time = clock_field("Woke up", required=False)
     fell_asleep = clock_field("Fell asleep", required=False)
     got_up = clock_field("Got up", required=False)
     drowsy_driving = forms.BooleanField(required=False)
@@ -126,10 +126,11 @@ class CheckInForm(forms.Form):
         """No time is filled in: a suggestion that they let stand would count as a schedule kept."""
         saved, self.diary_fields = self.asked.saved, [self["awakenings"], self["awake_minutes"]]
         self["bedtime"].label, self["wake_time"].label = "Got into bed", "Last woke"
-        for name in ("bedtime", "fell_asleep", "wake_time", "got_up", "drowsy_driving"):
+        self.initial["drowsy_driving"] = saved and saved.drowsy_driving
+        for name in ("bedtime", "fell_asleep", "wake_time", "got_up"):
             self.initial[name] = saved and getattr(saved, name)
-        for name in ("fell_asleep", "got_up", "awake_minutes"):  # in the browser only: an older page has none
-            self.fields[name].widget.attrs["required"] = True
+            self.fields[name].widget.attrs["required"] = True  # in the browser only: an older page has none
+        self.fields["awake_minutes"].widget.attrs["required"] = True
 
     def clean_shown(self) -> dict[str, Any]:
         match self.cleaned_data["shown"]:
@@ -165,10 +166,15 @@ class CheckInForm(forms.Form):
 
 
 class CheckInSettingsForm(forms.Form):
-    def __init__(self, data: Any, *, chosen: CheckInSettings) -> None:
-        super().__init__(
-            data, initial={"measures": chosen.measures, "habits": chosen.habits, "remind": chosen.remind}
-        )
+    night = forms.BooleanField(
+        label="Ask me about my night",
+        help_text="A schedule, goal, question or experiment about sleep asks for it all the same.",
+        required=False,
+    )
+
+    def __init__(self, data: Any, *, chosen: CheckInSettings, night: bool) -> None:
+        initial = {"measures": chosen.measures, "habits": chosen.habits, "remind": chosen.remind}
+        super().__init__(data, initial=initial | {"night": night if chosen.night is None else chosen.night})
         self.fields["measures"] = forms.MultipleChoiceField(
             label="Ask me how I feel on waking",
             choices=[(name, measure.label) for name, measure in MEASURES.items()],

@@ -17,12 +17,11 @@ from coaching.diary.services.own_events import reads_of_events, write_events
 from coaching.intake.services import report_drowsy_driving
 from devices.clocks import ONE_DAY, minutes_between, minutes_of
 from devices.selectors import entries_between, units_of
-from devices.selectors.schedule import night_on
+from devices.selectors.schedule import Interval, night_on
 
 SHORTEST, LONGEST = 10, 18 * 60  # minutes in bed
 UNUSUALLY_SHORT, UNUSUALLY_LONG = 2 * 60, 13 * 60  # most often AM in place of PM, or the reverse
 STILL_IN_BED = timedelta(minutes=30)  # some check in before they get up
-TIMES = ("bedtime", "wake_time")
 
 
 class Doubted(Refused):
@@ -51,8 +50,8 @@ def check_in(
     *,
     member: Member,
     day: date,
-    bedtime: time,
-    wake_time: time,
+    bedtime: time | None,
+    wake_time: time | None,
     rating: int | None,
     measured: Mapping[str, float],
     diary: Mapping[str, float],
@@ -68,33 +67,36 @@ def check_in(
 ) -> str:
     """`measured` is what they were shown of a device's night. Only a time that they changed overrules it.
 
+    With no times, it says nothing of the night.
     `as_last_night_at` is when they answered, on a page that offered this night as the latest.
     Returns what to tell them after a new report of drowsy driving, or else nothing.
     """
-    bed, woke = night_on(day, bedtime, got_up or wake_time, member.zone)
-    if fell_asleep or got_up:
-        if not (fell_asleep and got_up):
-            raise Refused("Please give both the time that you fell asleep and the time that you got up.")
-        night = FourTimes.on(day, bedtime, fell_asleep, wake_time, got_up, member.zone)
-        measured, diary = {}, _beside_four_times(night, diary)
-    in_bed = minutes_between(bed, woke)
-    if not SHORTEST <= in_bed <= LONGEST:
-        raise Refused("Please check the two times: a night lasts between 10 minutes and 18 hours.")
-    if woke > timezone.now() + STILL_IN_BED:
-        raise Refused("That wake time has not come yet.")
-    if diary.get("sleep_latency_minutes", 0) + diary.get("awake_minutes", 0) > in_bed:
-        raise Refused("That is more time awake than you spent in bed.")
     lock_member(member.pk)
-    times = dict(zip(TIMES, (bedtime, wake_time), strict=True))
-    ends = {"bedtime": bedtime, "got_up": got_up} if got_up else times
-    doubts = [_stale_page(member, day, as_last_night_at), _odd_length(member, day, ends, measured, in_bed)]
+    doubts = [_stale_page(member, day, as_last_night_at)]
+    if bedtime and wake_time:
+        times = {"bedtime": bedtime, "wake_time": wake_time}
+        if fell_asleep or got_up:
+            if not (fell_asleep and got_up):
+                raise Refused("Please give both the time that you fell asleep and the time that you got up.")
+            told = FourTimes.on(day, bedtime, fell_asleep, wake_time, got_up, member.zone)
+            measured, diary = {}, _beside_four_times(told, diary)
+        night = night_on(day, bedtime, got_up or wake_time, member.zone)
+        _refuse_impossible(night, diary)
+        ends = {"bedtime": bedtime, "got_up": got_up} if got_up else times
+        doubts.append(_odd_length(member, day, ends, measured, minutes_between(*night)))
+    elif bedtime or wake_time or fell_asleep or got_up or diary:
+        raise Refused("Please give the times that you went to bed and woke, or leave the whole night blank.")
+    else:
+        times, night = {}, None
     if any(doubts) and not sure:
         raise Doubted(" ".join(filter(None, doubts)))
-    answers = times | {
+    answers = {
+        "bedtime": bedtime,
+        "wake_time": wake_time,
         "rating": rating,
-        "recalled": not {*TIMES, "sleep_minutes"} <= measured.keys(),
+        "recalled": bool(night) and not {*times, "sleep_minutes"} <= measured.keys(),
         "corrected": [
-            name for name in TIMES if name in measured and measured[name] != minutes_of(times[name])
+            name for name in times if name in measured and measured[name] != minutes_of(times[name])
         ],
         "diary": dict(diary),
         "habits": dict(habits),
@@ -113,11 +115,8 @@ def check_in(
         update_fields=[*answers, "saved_at"],
     )
     read_ahead(*reads_of_events(member, day, day + ONE_DAY))
-    # After a very late night or a very early start, the log took some entries for the wrong day.
-    if late := [each.pk for each in entries_between(member, day + ONE_DAY, day + ONE_DAY) if each.at < bed]:
-        member.entries.filter(pk__in=late).update(date=day)
-    if early := [each.pk for each in entries_between(member, day, day) if each.at >= woke]:
-        member.entries.filter(pk__in=early).update(date=day + ONE_DAY)
+    if night:
+        _redate_entries(member, day, *night)
     write_events(member, day, day + ONE_DAY)
     return report_drowsy_driving(member=member) if drowsy_driving and not reported else ""
 
@@ -127,6 +126,24 @@ def delete_check_in(*, member: Member, day: date) -> None:
     lock_member(member.pk)
     member.check_ins.filter(date=day).delete()
     write_events(member, day, day + ONE_DAY)
+
+
+def _refuse_impossible(night: Interval, diary: Mapping[str, float]) -> None:
+    in_bed = minutes_between(*night)
+    if not SHORTEST <= in_bed <= LONGEST:
+        raise Refused("Please check the two times: a night lasts between 10 minutes and 18 hours.")
+    if night[1] > timezone.now() + STILL_IN_BED:
+        raise Refused("That wake time has not come yet.")
+    if diary.get("sleep_latency_minutes", 0) + diary.get("awake_minutes", 0) > in_bed:
+        raise Refused("That is more time awake than you spent in bed.")
+
+
+def _redate_entries(member: Member, day: date, bed: datetime, woke: datetime) -> None:
+    """After a very late night or a very early start, the log took some entries for the wrong day."""
+    if late := [each.pk for each in entries_between(member, day + ONE_DAY, day + ONE_DAY) if each.at < bed]:
+        member.entries.filter(pk__in=late).update(date=day)
+    if early := [each.pk for each in entries_between(member, day, day) if each.at >= woke]:
+        member.entries.filter(pk__in=early).update(date=day + ONE_DAY)
 
 
 def _beside_four_times(night: FourTimes, diary: Mapping[str, float]) -> dict[str, float]:

@@ -107,6 +107,8 @@ def _placed(member: Member, at: datetime) -> tuple[datetime, date]:
     day = waking_date(member, at)
     # A check-in knows when the day really ended.
     for told in check_ins_between(member, day - ONE_DAY, day):
+        if not (told.bedtime and told.wake_time):
+            continue
         bed, woke = night_on(told.date, told.bedtime, told.wake_time, member.zone)
         if told.date < day and at < bed:
             return at, told.date

@@ -23,7 +23,7 @@ from devices.models.entries import Entry
 from devices.own_measures import is_own
 from devices.records import Record, to_record
 from devices.selectors import entries_between
-from devices.selectors.schedule import night_on, schedules_of, shifts_of
+from devices.selectors.schedule import Schedule, night_on, schedules_of, shifts_of
 from devices.selectors.so_far import EXERCISE
 from devices.services import journal
 from devices.services.roster import tag_shifts_of_locked
@@ -79,7 +79,10 @@ def _records(member: Member, day: date) -> list[Record]:
     own: list[Event] = list(_workouts(logged[EXERCISE], device))
     recalled: list[Event] = []
     if check_in:
-        bed, woke = night_on(day, check_in.bedtime, check_in.got_up or check_in.wake_time, member.zone)
+        if check_in.bedtime and check_in.wake_time:
+            bed, woke = night_on(day, check_in.bedtime, check_in.got_up or check_in.wake_time, member.zone)
+        else:  # only to keep what was logged within its day
+            bed = woke = Schedule(member).day_starts(day + ONE_DAY)
         values = _night_values(check_in, minutes_between(bed, woke)) | values
         covered = [name for name in logged if logged[name] and can_confirm(name) and check_in.complete]
         for name, stated in (dict.fromkeys(covered, 0) | check_in.habits).items():

@@ -11,7 +11,7 @@ from accounts.refusal import Refused
 from coaching.diary.forms.check_in import CheckInForm, CheckInSettingsForm
 from coaching.diary.models import CheckInSettings
 from coaching.diary.nights import latest_night
-from coaching.diary.selectors import not_counted, questions, settings_of
+from coaching.diary.selectors import asks_night, not_counted, questions, settings_of
 from coaching.diary.services import check_ins
 from coaching.diary.services.log import OLDEST
 from coaching.diary.views.outbox import from_outbox, is_queued, refuse_unless_valid
@@ -60,7 +60,7 @@ def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
     day = form.asked.day
     answers = form.answers()
     drowsy = check_ins.check_in(member=member, day=day, **answers)
-    words = f"Your check-in for {day:%A} night is saved."
+    words = f"Your check-in for {day:%A}{' night' if answers['bedtime'] else ''} is saved."
     for own in own_among(answers["measures"]):
         if own.retired:
             words += f" Your practice no longer asks about “{own.label}”, but your answer is kept."
@@ -73,7 +73,8 @@ def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
 
 def check_in_settings(request: HttpRequest) -> HttpResponse:
     member = as_member(request)
-    form = CheckInSettingsForm(request.POST or None, chosen=settings_of(member))
+    night = asks_night(member, latest_night(member, timezone.now()))
+    form = CheckInSettingsForm(request.POST or None, chosen=settings_of(member), night=night)
     if form.is_valid():
         wanted, shown = (form.cleaned_data.pop(name, ()) for name in ("own", "own_shown"))
         for pk in shown:

@@ -98,7 +98,7 @@ def test_feelings_are_chosen_by_the_member_and_belong_to_the_morning(mia):
         return [measure.metric for measure in today(mia).context["form"].asked.measures]
 
     assert asked() == ["energy"]
-    signed_in(mia).post("/me/check-in/", {"measures": ["readiness", "stress"]})
+    signed_in(mia).post("/me/check-in/", {"night": "on", "measures": ["readiness", "stress"]})
     assert asked() == ["readiness", "stress"]
     assert check_in(mia, **NIGHT, readiness=11).status_code == 409
     check_in(mia, **NIGHT, readiness=0, stress=2, energy=5)

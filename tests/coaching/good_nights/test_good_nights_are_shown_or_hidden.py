@@ -61,7 +61,8 @@ def test_time_in_bed_is_never_counted_as_sleep(practice):
 
 
 def test_a_new_member_is_told_what_will_come_when(practice):
-    assert "After 5 nights" in seen_by(practice.member.user, practice.member)[0]
+    panel, page = seen_by(practice.member.user, practice.member)
+    assert not panel.strip() and "After 5 nights" in page
     give_nights(practice.member, 2, sleep_minutes=300)
     assert "After 3 more nights" in seen_by(practice.member.user, practice.member)[0]
 

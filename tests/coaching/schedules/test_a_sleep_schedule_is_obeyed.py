@@ -220,3 +220,30 @@ def test_the_bedroom_follows_it(mia):
     schedule(mia)
     night = night_ahead(mia, timezone.now())
     assert night == (DAY, at("00:30", 1), at("06:30", 1))
+
+
+def test_a_night_kept_to_it_is_not_counted_as_a_bad_one(mia, clock):
+    assert "Good nights" in signed_in(mia).get("/me/").text
+    schedule(mia)
+    clock.move_to(at("07:30", 1).timestamp())
+    tell(mia)
+    assert "Good nights" not in signed_in(mia).get("/me/").text
+    page = signed_in(mia.coach).get(f"/good-nights/{mia.pk}/").text
+    assert "0 of 7 were good" in page and "1 night on a" in page
+
+
+@pytest.mark.parametrize(
+    ("words", "worry"),
+    [
+        ("Nearly nodded off at the wheel!", "drowsy driving"),
+        ("Drove home at 8. Could hardly keep my eyes open.", "drowsy driving"),
+        ("Some nights I think about ending it all", "thoughts of self-harm"),
+        ("I fell asleep quickly, and have a dozen questions", ""),
+    ],
+)
+def test_a_worrying_message_warns_the_coach_and_pauses_nothing(mia, words, worry):
+    schedule(mia)
+    signed_in(mia).post("/me/messages/", {"text": words})
+    assert Notice.objects.get(user=mia.coach).purpose == ("warning" if worry else "message")
+    assert (f"may speak of {worry}" in signed_in(mia.coach).get("/members/").text) == bool(worry)
+    assert not open_schedule(mia).is_paused

@@ -1,0 +1,23 @@
+"""Words that should bring the coach soon. A match only warns them: it pauses and decides nothing."""
+
+import re
+
+_SLEEPY = (
+    r"drows\w*|doz(?:e|ed|es|ing|y)|nod\w* off|drift\w* off|asleep|sleepy|micro-?sleep\w*"
+    r"|(?:stay|keep)\w* (?:\w+ )?awake|eyes (?:open|clos\w*|shut)"
+)
+_DRIVING = r"driv(?:e|es|ing)|drove|wheel|motorway|highway|freeway|traffic|red light|(?:the|my) car"
+_SELF_HARM = (
+    r"suicid\w*|self[- ]harm\w*|(?:kill|harm)\w* myself|end\w* (?:my (?:own )?life|it all)"
+    r"|(?:want|wanted) to die|better off dead"
+)
+# A text matches when it has every pattern. "Not drowsy when driving" does too, and the coach can tell.
+_WORRIES = {"thoughts of self-harm": (_SELF_HARM,), "drowsy driving": (_SLEEPY, _DRIVING)}
+
+
+def worry_in(text: str) -> str:
+    """What it may be about, or nothing."""
+    for worry, patterns in _WORRIES.items():
+        if all(re.search(rf"\b(?:{words})\b", text, re.IGNORECASE) for words in patterns):
+            return worry
+    return ""
