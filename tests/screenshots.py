@@ -1,0 +1,41 @@
+"""The manual's pictures. The suite does not collect this file: `scripts/screenshots` runs it."""
+
+from datetime import UTC, datetime
+from io import BytesIO
+
+import time_machine
+from PIL import Image
+
+from cairn.demo import fill
+from tests.practice import PASSWORD
+from tests.real_parts import ROOT, sign_in
+
+MORNING = datetime(2026, 10, 13, 7, 30, tzinfo=UTC)  # fixed, so that a picture changes only with its page
+
+
+def save(picture, name):
+    Image.open(BytesIO(picture)).convert("RGB").quantize(128).save(
+        ROOT / f"docs/pictures/{name}.png", optimize=True
+    )
+
+
+@time_machine.travel(MORNING)
+def test_take_the_pictures(live_server, new_page):
+    fill(PASSWORD)
+
+    def signed_in(name, width, **options):
+        page = new_page(width, reduced_motion="reduce", timezone_id="Europe/London", **options)
+        return sign_in(page, live_server.url, f"{name}@demo.example")
+
+    for name, who, part in ("check-in", "nora", "#check-in"), ("plan", "amara", "#plan"):
+        page = signed_in(who, 390, device_scale_factor=1.5)
+        page.set_viewport_size({"width": 390, "height": 2000})  # or the menu would lie over it
+        page.locator("#steps").evaluate("fold => fold.open = true")
+        save(page.locator(part).screenshot(), name)
+    page = signed_in("maya", 1040)
+    page.set_viewport_size({"width": 1040, "height": 620})
+    save(page.screenshot(), "members")
+    page.set_viewport_size({"width": 1040, "height": 1200})
+    for name, path in ("queue", "/queue/"), ("weekly-review", "/weeks/"):
+        page.goto(live_server.url + path, wait_until="networkidle")
+        save(page.locator(".review").first.screenshot(), name)
