@@ -105,6 +105,7 @@ TEMPLATES = [
         "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["cairn.templatetags.help"],
             "libraries": feature_modules("templatetags"),
             "context_processors": [
                 "django.template.context_processors.request",

@@ -1,12 +1,13 @@
 from django.urls import include, path
 
-from cairn import navigation
+from cairn import manual, navigation
 from cairn.addresses import remember_addresses
 from cairn.ops import health, views
 
 urlpatterns = [
     path("", navigation.home, name="home"),
     path("health/", health.health, name="health"),
+    path("help/<path:name>", manual.manual, name="manual"),
     path("practice/test/<slug:name>/", views.test_set_up, name="test_set_up"),
     path("practice/confirm-restore/", views.confirm_restore, name="confirm_restore"),
     path("", include("accounts.urls")),

@@ -131,3 +131,5 @@ def test_a_wheel_serves_the_demo_from_outside_the_checkout(installation, demo):
         )
         assert "data-chart" in client.get("/queue/").text
         assert client.get("/static/cairn/vendor/chart.umd.min.js").status_code == 200
+        assert "pictures/queue.png" in client.get("/help/coaches.md").text
+        assert client.get("/help/pictures/queue.png").content.startswith(b"\x89PNG")

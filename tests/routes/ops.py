@@ -7,6 +7,7 @@ def routes(practice):
         note_alive(part)
     return [
         Route("health", ANYONE),
+        Route("manual", ANYONE, ("coaches.md",)),
         Route("test_set_up", {LEAD}, ("email",)),
         Route("confirm_restore", {LEAD}),
     ]
