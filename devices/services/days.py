@@ -78,7 +78,8 @@ def follow_change(member: Member, changed: Span) -> None:
     if ledger.days_version != ledger.events_version:
         rebuild_span(note_change(member), changed)
         return
-    merged = merge(stored_records(member, widened(changed, 2 * REACH)).values(), order=source_order(ledger))
+    records = stored_records(member, widened(changed, 2 * REACH)).values()
+    merged = merge(records, order=source_order(ledger), span=widened(changed, REACH))
     before, after = _before_and_after(ledger, merged, widened(changed, REACH))
     _replace_days(member, ledger, ledger.events_version + 1, before, after)
 
