@@ -258,7 +258,8 @@ def _own_logged(member: Member, day: date) -> dict[str, float]:
 def _recorded(member: Member, day: date) -> dict[str, float]:
     """The day as it would be without the log and the check-in."""
     records = journal.others_records(member, widened((day, day), REACH))
-    merged = merge(records, order=source_order(stored_ledger.first(member) or Ledger())) if records else {}
+    order = source_order(stored_ledger.first(member) or Ledger())
+    merged = merge(records, order=order, span=(day, day))
     return merged[day].values if day in merged else {}
 
 
