@@ -117,8 +117,8 @@ def _longer_nights(facts: RuleFacts) -> str:
     if short:
         often = "1 night a week is" if short == 1 else f"{short} nights a week are"
         return (
-            f"About {often} under seven hours. Start with those: note what cuts them short, and plan around "
-            "it. On the others, keep room for {target} of sleep."
+            f"About {often} under seven hours. Start there: note what cuts such a night short, and plan "
+            "around it. On the others, keep room for {target} of sleep."
         )
     if facts["less"]["mean"] < outcomes.GOOD[outcomes.ASLEEP]:
         return ""

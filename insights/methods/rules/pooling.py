@@ -56,6 +56,7 @@ FALSE_SHARE, LOWEST_BAR = 0.075, 0.6
 # Rules come whole, so a member alone stops well short of that share. Each of their first few sure rules
 # makes up for it, with this much of a false one. Someone with no sure rule gains nothing.
 SPARE, SURE, MOST_SPARED = 0.04, 0.95, 5
+SPARED_FROM = (50, 90)  # nights' worth over which a few members earn it: with less, chances are too rough
 LOWEST_COMMON_BAR = 0.8
 ROUNDS = 20
 FEWEST_TO_SHOW = 5  # members, before their mean effect is shown to a coach
@@ -92,7 +93,8 @@ def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
     evidence = gather(summaries)
     means, pools = mean_effects(evidence), evidence.rows_by_pool()
     z = corrected_z(evidence, means)
-    ratios, dense, scale = {}, {}, _scale(evidence)
+    scale, spare = _for_few(evidence)
+    ratios, dense = {}, {}
     for name, rows in pools.items():
         found = _read(z[rows], evidence.information[rows], scale).ratios
         ratios[name] = found[:, :_KINDS].copy()
@@ -127,8 +129,8 @@ def fit_prior(summaries: Iterable[MemberStatistics]) -> PriorData:
         "scale": scale,
         "means": means,
         "pools": described,
-        "bar": _bar(np.concatenate(chances)),
-        "common_bar": max(_bar(np.concatenate(common)), LOWEST_COMMON_BAR),
+        "bar": _bar(np.concatenate(chances), spare),
+        "common_bar": max(_bar(np.concatenate(common), spare), LOWEST_COMMON_BAR),
     }
 
 
@@ -176,11 +178,13 @@ def _belief_of(pool: dict[str, Any]) -> Floats:
     return np.array(pool["belief"] + [0] * (len(_TOUCHED) - len(pool["belief"])))
 
 
-def _scale(evidence: Evidence) -> float:
-    """Of the sparse sizes."""
+def _for_few(evidence: Evidence) -> tuple[float, float]:
+    """The scale of the sparse sizes, and the spare for a sure rule. A few members' follow their history."""
     if not 0 < np.bincount(evidence.pools).max(initial=0) < FEW:
-        return 1
-    return round(float((LONG_HISTORY / max(np.median(evidence.information[:, 0]), LONG_HISTORY)) ** FINER), 2)
+        return 1, SPARE
+    nights = float(np.median(evidence.information[:, 0]))
+    scale = (LONG_HISTORY / max(nights, LONG_HISTORY)) ** FINER
+    return round(scale, 2), float(np.interp(nights, SPARED_FROM, (0, SPARE)))
 
 
 def _read(z: Floats, information: Floats, scale: float) -> _Readings:
@@ -221,10 +225,10 @@ def _mean_slope(slopes: Floats) -> float:
     return float(f"{fmean(winsorize(slopes)):.3g}")
 
 
-def _bar(chances: Floats) -> float:
+def _bar(chances: Floats, spare: float) -> float:
     """The lowest probability at which all rules that pass are still expected to be under the false share."""
     surest = np.sort(chances[chances >= LOWEST_BAR])[::-1]
-    spare = SPARE * min(int((surest > SURE).sum()), MOST_SPARED)
+    spare *= min(int((surest > SURE).sum()), MOST_SPARED)
     room = np.cumsum(np.append(spare, surest - (1 - FALSE_SHARE)))  # after none, one, two ... have passed
     passing = int(np.flatnonzero(room >= 0)[-1])
     one_more = max(1 - FALSE_SHARE - room[passing], LOWEST_BAR)

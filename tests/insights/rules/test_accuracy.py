@@ -40,6 +40,12 @@ def test_a_member_alone_needs_no_practice():
     assert false < 0.1
 
 
+def test_a_year_alone_shows_slight_effects():
+    found, false, _ = scored(replace(offline.SLIGHT, members=30), [200], offline.mine_alone)
+    assert found > 0.36
+    assert false < 0.1
+
+
 @pytest.mark.parametrize(
     "world",
     [
