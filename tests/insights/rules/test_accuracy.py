@@ -42,7 +42,7 @@ def test_a_member_alone_needs_no_practice():
 
 def test_a_year_alone_shows_slight_effects():
     found, false, _ = scored(replace(offline.SLIGHT, members=30), [200], offline.mine_alone)
-    assert found > 0.36
+    assert found > 0.42
     assert false < 0.1
 
 
