@@ -175,6 +175,6 @@ class Forgotten(models.Model):
 
 
 class Hold(models.Model):
-    """A restore may have undone withdrawals, so nothing is shared or sent. At most one row."""
+    """A restore may have undone withdrawals, so nothing is shared or sent while there is a row."""
 
     backup_made_at = models.DateTimeField()

@@ -21,6 +21,7 @@ from coaching.notices.models import Delivery
 from coaching.routines.models import ScreeningOptIn
 
 MAYBE_SENT = "It was waiting when the backup was made, so it may have gone already."
+HOLD_WHILE_RESTORING = 2  # its id; the one that waits for the lead is 1
 
 
 class Restored(NamedTuple):
@@ -55,12 +56,13 @@ def find_record(*, backup: Path, given: Path | None, secret: str) -> set[Forgott
 @transaction.atomic
 def forget_again(lines: set[ForgottenLine], made_at: datetime) -> Restored:
     transaction.on_commit(lambda: forgotten.write_record(also=lines), robust=True)
+    Hold.objects.filter(pk=HOLD_WHILE_RESTORING).delete()
     new = {line for line in lines - forgotten.stored_lines() if line.what != BEGAN}
-    earlier = list(Forgotten.objects.values_list("pk", flat=True))
-    by_member, revoked_ids = defaultdict(list), set()
+    last_restored = tables.last_id(Forgotten) or 0
+    by_member, revoked_at = defaultdict(list), {}
     for line in new:
         if line.what == What.REVOKED:
-            revoked_ids.add(line.who)
+            revoked_at[line.who] = line.at
         else:
             by_member[line.who].append(line)
     erased = withdrawn = 0
@@ -71,9 +73,9 @@ def forget_again(lines: set[ForgottenLine], made_at: datetime) -> Restored:
             erased += 1
         elif theirs:
             withdrawn += _withdraw(member, theirs)
-    revoked = revoke_again(revoked_ids)
+    revoked = revoke_again(revoked_at)
     # Each keeps its own time, in place of the rows that doing it again has just made.
-    Forgotten.objects.exclude(pk__in=earlier).delete()
+    Forgotten.objects.filter(pk__gt=last_restored).delete()
     Forgotten.objects.bulk_create(
         Forgotten(at=n.at, what=n.what, who=n.who, kinds=n.kinds) for n in sorted(new)
     )
@@ -84,7 +86,7 @@ def forget_again(lines: set[ForgottenLine], made_at: datetime) -> Restored:
     if not any(line.what == BEGAN and line.at <= made_at for line in lines):
         Hold.objects.get_or_create(pk=1, defaults={"backup_made_at": made_at})
     return Restored(
-        made_at, erased, withdrawn, revoked, at_former_addresses(revoked_ids), Hold.objects.exists()
+        made_at, erased, withdrawn, revoked, at_former_addresses(revoked_at), Hold.objects.exists()
     )
 
 

@@ -16,9 +16,10 @@ from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from accounts.models import Hold
 from accounts.refusal import Refused
 from cairn.ops.backup import FORMAT, MANIFEST, SECRETS_FILE, encryption, tables
-from cairn.ops.backup.forgetting import Restored, find_record, forget_again
+from cairn.ops.backup.forgetting import HOLD_WHILE_RESTORING, Restored, find_record, forget_again
 from cairn.ops.datafolder import UNFINISHED_RESTORE
 from cairn.ops.machines import SECRETS
 from devices.reading.scratch import unnamed_folder
@@ -134,6 +135,10 @@ def _fill(
             tables.load(table, file)
         if last := manifest["tables"][name]["last_id"]:
             tables.set_last_id(table, last)
+    # If the restore is cut short from here on, a process on another machine must still share nothing.
+    if holds := targets.get(Hold._meta.db_table):
+        made_at = datetime.fromisoformat(manifest["made_at"])
+        holds._base_manager.get_or_create(pk=HOLD_WHILE_RESTORING, defaults={"backup_made_at": made_at})
     connection.check_constraints()
     for folder in manifest["uploads"]:
         with archive.open(f"uploads/{folder}.tar") as file:

@@ -1,6 +1,7 @@
 """End again what was revoked since a backup. What took its place, such as a new password, is in no record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Model
@@ -17,20 +18,20 @@ from devices.models.connections import Connection
 from devices.services.imports import undo
 
 
-def revoke_again(ids: set[str]) -> int:
-    """Returns how many things it ended."""
+def revoke_again(revoked_at: Mapping[str, datetime]) -> int:
+    """Returns how many things it ended. The order matters: an undone import's data passes to its repeat."""
     found = [
-        (again, row)
+        (at, again, row)
         for (model, part), again in AGAIN.items()
         for row in model._default_manager.iterator()
-        if revoked_id(row, part) in ids
+        if (at := revoked_at.get(revoked_id(row, part)))
     ]
-    for again, row in found:
+    for _, again, row in sorted(found, key=lambda each: each[0]):
         again(row)
     return len(found)
 
 
-def at_former_addresses(ids: set[str]) -> list[str]:
+def at_former_addresses(ids: Collection[str]) -> list[str]:
     """Only their owners can say the new ones."""
     return [user.email for user in User.objects.iterator() if revoked_id(user, Revoked.EMAIL) in ids]
 

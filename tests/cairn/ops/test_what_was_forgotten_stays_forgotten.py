@@ -137,6 +137,17 @@ def test_with_no_record_nothing_is_shared_or_sent_until_the_lead_confirms(
     assert "lead confirms" not in run("restore", tmp_path / "practice.zip", "--forgotten", record)
 
 
+def test_a_restore_that_is_cut_short_before_the_record_is_applied_shares_nothing(
+    transactional_db, practice, settings, tmp_path, monkeypatch
+):
+    run("backup", tmp_path / "practice.zip")
+    lose_the_server(settings)
+    monkeypatch.setattr("cairn.ops.backup.restoring.forget_again", lambda *_: sys.exit())
+    with pytest.raises(SystemExit):
+        run("restore", tmp_path / "practice.zip")
+    assert practice.coach.coached.exists() and not coached_by(practice.coach).exists()
+
+
 def test_a_restore_lets_nobody_back_in_who_was_shut_out_since(transactional_db, practice, settings, tmp_path):
     mia, noa, ex_lead = practice.member, practice.other_member, login("Lars", is_lead=True)
     set_roles(user=practice.lead, is_lead=True, is_coach=True)
@@ -146,13 +157,15 @@ def test_a_restore_lets_nobody_back_in_who_was_shut_out_since(transactional_db, 
     of_coach = issue_coach_token(coach=practice.coach, scope="read")
     keep_home(member=mia, address=parse("https://home.example"), token="a secret", entities={})
     link = invite(by=practice.lead, role="coach", name="Ivy", email="ivy@example.org")
-    mistake, session = give_days(mia, {LAST_DAY: {"steps": 5}}), signed_in(mia)
+    mistake, once_more = (give_days(mia, {LAST_DAY: {"steps": 5}}) for _ in range(2))
+    session = signed_in(mia)
     run("backup", tmp_path / "practice.zip")
 
     session.post(reverse("revoke_token", args=[token_in(f"Bearer {revoked}").pk]))
     run("token", "--coach", practice.coach.email, "--scope", "read", "--revoke")
     disconnect_home(connection=mia.connections.get())
     undo(mistake)
+    undo(once_more)
     cancel(invitation=link.invitation)
     new = dict.fromkeys(("password1", "password2"), "a new and secret one")
     signed_in(noa).post(reverse("account_change_password"), {"oldpassword": PASSWORD, **new})
