@@ -81,10 +81,10 @@ class Cells:
         return self._values(replace(metric("exercise_minutes"), label=self.name, high=10**7), unit, False)
 
     def numbers(self, *, high: float, low: float = 0) -> Coded[float | None]:
-        """Amounts that are no metric, such as kilocalories, in whatever unit they are written."""
-        return self._values(
-            replace(metric("training_load"), label=self.name, low=low, high=high, decimals=2), "", False
-        )
+        """Amounts that are no metric, such as kilocalories. A cell may repeat the header's unit."""
+        unit = "".join(measures.header_words(self.name)[-1:])
+        entry = replace(metric("training_load"), label=self.name, low=low, high=high, decimals=2, noun=unit)
+        return self._values(entry, "", False)
 
     def _values(self, entry: Metric, unit: str, zero_is_missing: bool) -> Coded[float | None]:
         if entry.unit is Unit.CLOCK:

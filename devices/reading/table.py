@@ -182,7 +182,7 @@ def _tables(
         for number, row in below:
             if row is None:
                 report.skip("The row has a quotation mark that is not closed", f"{name}, row {number}")
-            elif any(row) and row != header and (not mend or (row := mend(header, row))):
+            elif any(row) and (not mend or (row := mend(header, row))) and row != header:
                 if section and _is_title(row):
                     return
                 yield number, row

@@ -18,23 +18,17 @@ SUMMARY = any_of(
 )
 GRAMS_IN_A_DRINK = 14
 TRACE = 2 / GRAMS_IN_A_DRINK  # of alcohol in a day: bread, juice and sauces hold that much
-READ = {
-    "day",
-    "date",
-    "time",
-    "group",
-    "energykcal",
-    "alcoholg",
-    "caffeinemg",
-}  # the rest are other nutrients
+# The other columns are other nutrients.
+READ = {"day", "date", "time", "group", "energykcal", "alcoholg", "caffeinemg"}
 TOTAL = "total"
+ROUNDING = 2  # by which a summary can differ from the sum of its servings
 Serving = tuple[time | None, dict[str, float]]  # its amounts by metric, with MEAL for its kilocalories
 
 
 def read(files: Sequence[File], context: Context) -> Iterator[Event]:
     """A day's servings add up to its summary, and downloads overlap, so one table gives each day."""
     months: Spool[int, tuple[date, tuple[int, str], str, Serving]] = Spool()
-    for number, (header, file) in enumerate(product((SUMMARY, SERVINGS), files)):
+    for number, (header, file) in enumerate(product((SERVINGS, SUMMARY), files)):
         if has_table(file, header):
             for table in read_tables(file, context, header, only=READ.__contains__, in_parts=True):
                 for day, group, serving in _summaries(table) if header is SUMMARY else _servings(table):
@@ -44,8 +38,21 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event]:
         for place, (day, sheet, group, serving) in enumerate(months[month]):
             days[day].setdefault(sheet, {})[group or place] = serving
         for day, sheets in days.items():
-            *_, found = sheets.values()
-            yield from _events(day, [found[TOTAL]] if TOTAL in found else [*found.values()], context.timezone)
+            accounts = [[rows[TOTAL]] if TOTAL in rows else list(rows.values()) for rows in sheets.values()]
+            yield from _events(day, _fullest(accounts), context.timezone)
+
+
+def _fullest(accounts: list[list[Serving]]) -> list[Serving]:
+    """A download made at noon lacks the rest of that day. Servings come first, and so beat their summary."""
+
+    def total(servings: list[Serving]) -> float:
+        return sum(sum(amounts.values()) for _, amounts in servings)
+
+    best = accounts[0]
+    for servings in accounts[1:]:
+        if total(servings) > total(best) + ROUNDING:
+            best = servings
+    return best
 
 
 def _servings(table: Table) -> Iterator[tuple[date, str, Serving]]:

@@ -15,22 +15,18 @@ def levels_of(moods: Iterable[str], context: Context) -> dict[str, int]:
     """Takes each entry's mood, as `plain` text. Asks about the commonest first."""
     counts = Counter(filter(None, moods))
     answers = {
-        mood: context.answers.about("mood", mood) or STOCK.get(mood) for mood, _ in counts.most_common()
+        mood: context.answers.about("mood", mood) or _stock_level(mood) for mood, _ in counts.most_common()
     }
     unplaced = [mood for mood, answer in answers.items() if not answer]
     if unplaced and context.may_ask and SKIP_ALL not in answers.values():
         mood, others = unplaced[0], len(unplaced) - 1
-        raise Ambiguous(
-            f"“{mood}” is the mood of {_entries(counts[mood])} in Daylio. The file does not say how good a "
-            "mood that is."
-            + f" There {'is' if others == 1 else 'are'} {others} more to place."
-            * bool(others),
-            question="mood",
-            subject=mood,
-            options=LEVELS
-            | {SKIP: "leave it out"}
-            | ({SKIP_ALL: "leave the rest out too"} if others else {}),
-        )
+        text = f"“{mood}” is the mood of {_entries(counts[mood])} in Daylio."
+        text += " The file does not say how good a mood that is."
+        options = LEVELS | {SKIP: "leave it out"}
+        if others:
+            text += f" There {'is' if others == 1 else 'are'} {others} more to place."
+            options[SKIP_ALL] = "leave the rest out too"
+        raise Ambiguous(text, question="mood", subject=mood, options=options)
     for mood, answer in answers.items():
         if answer not in LEVELS:
             left_out = (
@@ -38,9 +34,13 @@ def levels_of(moods: Iterable[str], context: Context) -> dict[str, int]:
             )
             hint = "" if context.may_ask or answer else f' Place it with --mood "{mood}=N", from 1 to 5.'
             context.report.note(left_out + hint)
-        elif answer != STOCK.get(mood):
+        elif answer != _stock_level(mood):
             context.report.note(f"The mood “{mood}” counts as {answer} of 5.")
     return {mood: int(answer) for mood, answer in answers.items() if answer and answer in LEVELS}
+
+
+def _stock_level(mood: str) -> str | None:
+    return STOCK.get(mood.rstrip(".!"))
 
 
 def _entries(count: int) -> str:

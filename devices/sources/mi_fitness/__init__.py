@@ -38,7 +38,7 @@ def _read(table: Table, context: Context) -> Iterator[Event]:
     rows = zip(table.column("Time").moments(UTC), *texts, strict=True)
     for index, (at, key, tag, device, text) in enumerate(rows):
         try:
-            value = orjson.loads(text)
+            value = orjson.loads(text.replace("\N{NO-BREAK SPACE}", " "))
             if is_sport:
                 yield _workout(key, value, context.timezone)
             elif key in SLEEPS:

@@ -95,3 +95,7 @@ def test_the_command_places_moods_and_names_those_that_it_leaves_out(db, tmp_pat
     assert moods(Member.objects.get()) == {3: 2, 4: 2} and '--mood "super=N"' in said.getvalue()
     with pytest.raises(CommandError, match="from 1"):
         call_command(*words, "--mood=super=6")
+
+
+def test_a_full_stop_does_not_make_another_mood(tmp_path):
+    assert days_in(tmp_path, {"d.csv": diary(("04", "20:00", "Good.", ""))}) == {"03-04": {"mood": 4}}

@@ -73,3 +73,8 @@ def test_a_value_of_another_shape_is_named_and_costs_no_other(tmp_path, value):
     text = file("Key,Time", (f"sleep,{MARCH_5}", value), (f"sleep,{MARCH_5}", NIGHT))
     assert days_in(tmp_path, {"a.csv": text}, report=(report := Report()))["03-04"]["sleep_minutes"] == 450
     assert ["row 2" in skipped.places[0] for skipped in report.skipped.values()] == [True]
+
+
+def test_non_breaking_spaces_in_a_value_are_spaces(tmp_path):
+    text = RECORDS.replace(" ", "\N{NO-BREAK SPACE}")
+    assert days_in(tmp_path, {"a.csv": text})["03-04"]["sleep_minutes"] == 450
