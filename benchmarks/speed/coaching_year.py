@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import Access, Invitation, Member, Role
 from accounts.selectors import coached, coached_by, coaches
+from benchmarks.speed.every_feature import use_every_feature
 from cairn.demo.people import import_days
 from coaching.advice.models import Recommendation
 from coaching.caseload.models import Case
@@ -54,6 +55,7 @@ def _use_everything(member: Member) -> None:
     """Events behind the days, a log, a year of being looked at, and a plan from every rule."""
     assert member.coach
     import_days(member, {row.date: row.values for row in rows_of(counted_days(member))})
+    use_every_feature(member)
     for hours in range(0, 24 * 40, 8):
         at = timezone.now() - timedelta(hours=hours)
         add_entry(member=member, uid=uuid.uuid4(), metric="caffeine_mg", at=at, amount=80)

@@ -1,4 +1,4 @@
-"""Every page and API list, as a coach, a member and the lead. Times are on the server, database included."""
+"""Every page, API list and task, and what people save. Times are on the server, with the database."""
 
 from collections.abc import Iterator
 from math import ceil
@@ -24,8 +24,10 @@ def run() -> Iterator[Figure]:
                 times = cost.seconds / (usual := _median(tenth[page])).seconds
                 said.append(f"{times:.1f}× that of a tenth of the {name}, {usual}")
                 met &= times <= GROWTH
-        target = f"under {_target_ms(page)} ms, at most {GROWTH}×"
-        yield Figure(page, "; ".join([str(cost), *said]), target, met and _meets(page, cost))
+        target = f"at most {GROWTH}×"
+        if not page.startswith("task"):  # nobody waits for those
+            target, met = f"under {_target_ms(page)} ms, {target}", met and _meets(page, cost)
+        yield Figure(page, "; ".join([str(cost), *said]), target, met)
 
 
 def walk_large(practice: Practice) -> Iterator[Figure]:
@@ -68,12 +70,17 @@ def _walk_new(members: int, days: int) -> dict[str, list[Cost]]:
         practice.call("benchmarks.population:populate", members, days)
         practice.run("mine")
         practice.call("benchmarks.speed.coaching_year:live_a_year")
-        return _walk(practice, 5, ROLES)
+        pages, saves = _walk(practice, 5, ROLES), _timed(practice, "acts:saves", 5)
+        return pages | saves | _timed(practice, "acts:tasks")
 
 
 def _walk(practice: Practice, repeats: int, roles: list[str]) -> dict[str, list[Cost]]:
-    walked = practice.call("benchmarks.speed.walk:walk", repeats, roles)
-    return {page: [Cost(*cost) for cost in costs] for page, costs in walked.items()}
+    return _timed(practice, "walk:walk", repeats, roles)
+
+
+def _timed(practice: Practice, function: str, *arguments: object) -> dict[str, list[Cost]]:
+    timed = practice.call(f"benchmarks.speed.{function}", *arguments)
+    return {name: [Cost(*cost) for cost in costs] for name, costs in timed.items()}
 
 
 def _median(costs: list[Cost]) -> Cost:

@@ -8,7 +8,8 @@ import re
 import time
 import tracemalloc
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 from typing import Any
 from urllib.parse import parse_qs, urljoin, urlsplit
@@ -39,16 +40,14 @@ TOLD_APART = ("days", "state")  # options of which each value is a page of its o
 def walk(repeats: int, roles: list[str]) -> dict[str, list[Cost]]:
     """By role, route and options, what each of these many requests cost."""
     PerPerson.rate = "300/second"  # requests are still counted, but no walk is quick enough to be refused
-    import_module("cairn.wsgi")  # start as a web server does
     member = Member.objects.get(handle="m0")
     assert member.coach and member.user
     viewers = {"coach": member.coach, "member": member.user, "lead": User.objects.get(is_lead=True)}
     costs = {}
     for role in roles:
-        client = Client(SERVER_NAME="localhost")
-        client.force_login(viewers[role])
+        client = signed_in(viewers[role])
         for page, path in _pages(client, member):
-            costs[f"{role} {page}"] = _costs(client, path, repeats)
+            costs[f"{role} {page}"] = costs_of(partial(_get, client, path), repeats)
     return costs
 
 
@@ -112,17 +111,28 @@ def _name(path: str) -> str | None:
     return " ".join([str(route), *told, *(["(last page)"] if deep else [])])
 
 
-def _costs(client: Client, path: str, repeats: int) -> list[Cost]:
+def signed_in(user: User) -> Client:
+    import_module("cairn.wsgi")  # start as a web server does
+    client = Client(SERVER_NAME="localhost")
+    client.force_login(user)
+    return client
+
+
+def costs_of(act: Callable[[], object], repeats: int) -> list[Cost]:
+    """After one run that counts its memory and queries, which slows it."""
     tracemalloc.start()
     with CaptureQueriesContext(connection) as queries:
-        client.get(path)
+        act()
     megabytes, count = tracemalloc.get_traced_memory()[1] / 1e6, len(queries)
     tracemalloc.stop()
     costs = []
     for _ in range(repeats):
         wall, cpu = time.perf_counter(), time.process_time()
-        status = client.get(path).status_code
+        act()
         costs.append(Cost(time.perf_counter() - wall, time.process_time() - cpu, megabytes, count))
-        if status != 200:
-            raise RuntimeError(f"{path} answered {status}.")
     return costs
+
+
+def _get(client: Client, path: str) -> None:
+    if (status := client.get(path).status_code) != 200:
+        raise RuntimeError(f"{path} answered {status}.")
