@@ -1,5 +1,6 @@
 """The manual's pictures. The suite does not collect this file: `scripts/screenshots` runs it."""
 
+import re
 from datetime import UTC, datetime
 from io import BytesIO
 
@@ -24,7 +25,9 @@ def test_take_the_pictures(live_server, new_page):
     fill(PASSWORD)
 
     def signed_in(name, width, **options):
-        page = new_page(width, reduced_motion="reduce", timezone_id="Europe/London", **options)
+        page = new_page(
+            width, reduced_motion="reduce", locale="en-GB", timezone_id="Europe/London", **options
+        )
         return sign_in(page, live_server.url, f"{name}@demo.example")
 
     for name, who, part in ("check-in", "nora", "#check-in"), ("plan", "amara", "#plan"):
@@ -36,6 +39,10 @@ def test_take_the_pictures(live_server, new_page):
     page.set_viewport_size({"width": 1040, "height": 620})
     save(page.screenshot(), "members")
     page.set_viewport_size({"width": 1040, "height": 1200})
-    for name, path in ("queue", "/queue/"), ("weekly-review", "/weeks/"):
+    for name, path, words in ("queue", "/queue/", "Rule"), ("weekly-review", "/weeks/", "One win"):
         page.goto(live_server.url + path, wait_until="networkidle")
-        save(page.locator(".review").first.screenshot(), name)
+        page.evaluate("document.activeElement.blur()")
+        card = page.locator(".review", has_text=re.compile(words)).first
+        card.scroll_into_view_if_needed()
+        page.wait_for_timeout(1000)  # for its chart
+        save(card.screenshot(), name)
