@@ -8,6 +8,7 @@ import time_machine
 from PIL import Image
 
 from cairn.demo import fill
+from coaching.trials.models import FollowUp
 from tests.practice import PASSWORD
 from tests.real_parts import ROOT, sign_in
 
@@ -46,3 +47,7 @@ def test_take_the_pictures(live_server, new_page):
         card.scroll_into_view_if_needed()
         page.wait_for_timeout(1000)  # for its chart
         save(card.screenshot(), name)
+    follow_up = FollowUp.objects.filter(member__coach__name="Maya Chen").exclude(verdict="").earliest("pk")
+    page.set_viewport_size({"width": 1040, "height": 1000})
+    page.goto(f"{live_server.url}/follow-ups/{follow_up.pk}/", wait_until="networkidle")
+    save(page.locator("main").screenshot(), "follow-up")
