@@ -2,9 +2,10 @@
 
 import re
 import threading
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
+from datetime import timezone as fixed_zone
 from functools import lru_cache
 from itertools import count
 from operator import itemgetter
@@ -24,7 +25,8 @@ Build = Callable[..., QuerySet[Any, Any]]
 TOGETHER = "WITH read_0"
 UNLIMITED = 2**31 - 1  # only with a limit must a database keep the order of a subquery
 NOW = datetime(1001, 1, 1, tzinfo=UTC)
-TEXT = "standin"
+TEXT = "stand-in#"  # no name that a person gives to a measure or a tag can hold it
+ZONE = fixed_zone(timedelta(0), TEXT)
 CHANGED = re.compile(rf"\d{{4}}-\d\d-\d\d|.*{TEXT}")  # a date or a text, if it is no longer a stand-in
 
 
@@ -42,8 +44,8 @@ def now() -> datetime:
 
 class Statement:
     def __init__(self, build: Build, shape: tuple[Any, ...]) -> None:
-        places = count(1)
-        stand_ins = [_stand_in(kind, places.__next__) for kind in shape]
+        counters: dict[type, Iterator[int]] = defaultdict(lambda: count(1))
+        stand_ins = [_stand_in(kind, counters) for kind in shape]
         _thread.building = True
         try:
             with connections[DEFAULT_DB_ALIAS].execute_wrapper(_refuse):
@@ -54,7 +56,8 @@ class Statement:
         self._form = rows._iterable_class
         self._compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         try:
-            self.sql, self._params = self._compiler.as_sql()
+            with timezone.override(ZONE):  # a lookup such as `__date` would keep the first caller's
+                self.sql, self._params = self._compiler.as_sql()
         except EmptyResultSet:
             self.sql, self._params = "", ()
         self.tables = frozenset(re.findall(r'(?:FROM|JOIN) "(\w+)"', self.sql))
@@ -66,7 +69,9 @@ class Statement:
         places_of = {str(self._adapt(each)): at for at, each in enumerate((*_values(stand_ins), NOW))}
         self._places = [(at, places_of[str(p)]) for at, p in enumerate(self._params) if str(p) in places_of]
         if any(CHANGED.match(str(param)) and str(param) not in places_of for param in self._params):
-            raise TypeError(f"{build.__name__} would keep a date or a text. Pass it in, or use `reads.now`.")
+            raise TypeError(
+                f"{build.__name__} would keep a date, a text or a time zone. Pass it in, or use `reads.now`."
+            )
         if self._compiler.connection.vendor == "sqlite":
             self._write_constants_in()
         if self._form is ModelIterable:
@@ -191,18 +196,19 @@ def _padded(items: list[Any]) -> list[Any]:
     return items and items + items[-1:] * (2 ** (len(items) - 1).bit_length() - len(items))
 
 
-def _stand_in(kind: Any, place: Callable[[], int]) -> Any:
+def _stand_in(kind: Any, counters: Mapping[type, Iterator[int]]) -> Any:
     """A value that no real query holds. A model has only its key and `is_coach`: reading more of it fails."""
     if isinstance(kind, tuple) and kind[0] is Model:
-        row = kind[1].from_db(DEFAULT_DB_ALIAS, ["id"], [_stand_in(int, place)])
+        row = kind[1].from_db(DEFAULT_DB_ALIAS, ["id"], [_stand_in(int, counters)])
         row.is_coach = kind[2]
         return row
     if isinstance(kind, tuple):
-        return [_stand_in(each, place) for each in kind[1]] if kind[0] is list else kind[1]
+        return [_stand_in(each, counters) for each in kind[1]] if kind[0] is list else kind[1]
     if issubclass(kind, date):
-        moment = NOW + timedelta(401 * place())  # far apart, so that adding days to one gives no other
+        # Far apart, so that adding days to one gives no other.
+        moment = NOW + timedelta(401 * next(counters[date]))
         return moment if issubclass(kind, datetime) else moment.date()
-    return f"{TEXT}{place()}" if issubclass(kind, str) else 2_000_000_000 + place()
+    return f"{TEXT}{next(counters[str])}" if issubclass(kind, str) else 2_000_000_000 + next(counters[int])
 
 
 def _values(args: Sequence[Any]) -> tuple[Any, ...]:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import TruncDate
 
 from accounts.kinds import OPT_IN, Kind
 from accounts.models import Member, User
@@ -203,4 +205,6 @@ def questions_for(coach: User) -> QuerySet[MemberQuestion]:
 
 def _experiments(member: Any, lever_key: Any, outcome: Any, since: Any) -> QuerySet[Experiment]:
     same = {"member": member, "lever_key": lever_key, "outcome": outcome}
-    return Experiment.objects.filter(state__in=TAKING_OVER, proposed_at__date__gte=since, **same)
+    # `since` is on the member's clock, and no clock is ahead of this one.
+    dated = Experiment.objects.alias(day=TruncDate("proposed_at", tzinfo=ZoneInfo("Pacific/Kiritimati")))
+    return dated.filter(state__in=TAKING_OVER, day__gte=since, **same)

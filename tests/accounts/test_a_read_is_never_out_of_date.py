@@ -15,7 +15,12 @@ from accounts.services.members import assign_coach, lock_member
 from coaching.advice.gate import open_advice_list
 from coaching.diary.models import CheckIn
 from coaching.diary.nights import check_ins_between
+from coaching.measures.services.definitions import define
+from coaching.measures.services.members import enter
+from devices.models import Day
+from devices.own_measures import OwnMeasure
 from devices.selectors import days_between
+from devices.selectors.measures import tracked_measures
 from tests.practice import LAST_DAY, give_days
 
 
@@ -119,3 +124,23 @@ def test_reading_ahead_gives_what_each_query_would(mined):
             found = [plain(each(*args)) for each, args in wanted]
     assert not queries and len(found[-1]) == 2
     assert found == [plain(each.build(*args)) for each, args in wanted]
+
+
+def test_a_query_that_would_keep_a_time_zone_is_refused(practice):
+    kept = read(lambda member, day: member.recommendations.filter(released_at__date=day))
+    with pytest.raises(TypeError, match="time zone"):
+        kept(practice.member, LAST_DAY)
+
+
+def test_a_name_that_a_coach_chose_is_never_taken_for_a_stand_in(practice):
+    desk = OwnMeasure("own:standing_desk", "Standing desk", is_outcome=False, better=1, yes_no=True)
+    define(by=practice.coach, wanted=desk)
+    assert tracked_measures(practice.member) == []
+    enter(member=practice.member, coach=practice.coach, name=desk.name, day=LAST_DAY, value=1)
+    assert tracked_measures(practice.member) == [desk.name]
+
+
+def test_a_date_can_follow_a_caseload_of_ten_thousand(practice):
+    give_days(practice.member, {LAST_DAY: {"steps": 900}})
+    recorded = read(lambda members, day: Day.objects.filter(member__in=members, date=day))
+    assert len(recorded([*range(-9999, 0), practice.member.pk], LAST_DAY)) == 1

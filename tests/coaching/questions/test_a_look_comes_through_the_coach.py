@@ -1,4 +1,5 @@
-from datetime import timedelta
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.urls import reverse
@@ -117,6 +118,19 @@ def test_an_experiment_takes_the_question_over_unless_it_is_turned_down(mined):
     assert "ready for a look" not in told(mined)
     stop(experiment=made, coach=None)
     assert "ready for a look" in told(mined)
+
+
+def test_an_experiment_takes_over_a_question_from_a_member_whose_day_is_ahead(mined):
+    ask(member=mined.member, key="alcohol sleep_minutes")
+    lever = LEVERS_BY_KEY["alcohol"]
+    days = design(mined.member, mined.coach, lever, "sleep_minutes").suggested
+    made = propose(member=mined.member, coach=mined.coach, lever=lever, outcome="sleep_minutes", days=days)
+    made.proposed_at = datetime.combine(
+        mined.member.questions.get().asked_on, time(9), ZoneInfo("Pacific/Auckland")
+    )
+    made.save()
+    assert standing_of(mined.member).experiment == made
+    assert "ready for a look" not in told(mined)
 
 
 def test_a_question_rests_without_consent_and_under_a_restriction(asked):
