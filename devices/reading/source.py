@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from accounts.kinds import Kind
 from accounts.zones import FormerZones
 from devices.events import Event
+from devices.metrics import TAG_LENGTH, metric, tag_name
 from devices.reading.report import Answers, Report
 
 
@@ -42,6 +43,16 @@ class Context:
     may_ask: bool = False  # someone is at hand, so it is worth asking about what could also be left out
     choices: CarriedChoices = field(default_factory=CarriedChoices)  # filled in by reading, like the report
     owners: dict[str, set[str]] = field(default_factory=dict)  # likewise: the addresses given for each handle
+    spellings: dict[str, str] = field(default_factory=dict)  # likewise: by tag, as it was first written
+
+    def tag(self, words: str) -> str:
+        """The tag's name. Where that loses capitals or punctuation, the spelling is noted."""
+        name, written = tag_name(words), " ".join(words.split()).rstrip("?")
+        if name not in self.spellings and "_" not in written and len(written) <= TAG_LENGTH:
+            label = metric(name).label
+            if written.isprintable() and written not in (label, label.lower()):
+                self.spellings[name] = written
+        return name
 
 
 @dataclass(frozen=True, slots=True)

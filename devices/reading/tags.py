@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from devices.metrics import TAG_PREFIX, tag_name
+from devices.metrics import TAG_PREFIX
+from devices.reading.source import Context
 
 PAUSE = timedelta(days=30)  # after this long without a note, the member has stopped
 MOST_WITH_A_NO = 200  # the commonest; thousands of tags would each add a value to every day
 
 
-def tags_by_row(starts: Sequence[datetime | None], words: Iterable[Iterable[str]]) -> list[dict[str, float]]:
+def tags_by_row(
+    starts: Sequence[datetime | None], words: Iterable[Iterable[str]], context: Context
+) -> list[dict[str, float]]:
     """A tag is 0 on a row in a stretch of note keeping, if the member was using that tag at the time."""
-    given = [set(map(tag_name, row)) - {TAG_PREFIX} for row in words]
+    given = [set(map(context.tag, row)) - {TAG_PREFIX} for row in words]
     noted = sorted((start, sorted(tags)) for start, tags in zip(starts, given, strict=True) if start and tags)
     times = [start for start, _ in noted]
     first = {tag: start - PAUSE for start, tags in reversed(noted) for tag in tags}

@@ -13,6 +13,7 @@ from accounts.forgotten import Revoked, note_revoked
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.services.members import lock_member
+from accounts.services.spellings import adopt_spellings
 from devices import bulk
 from devices.events import Daily
 from devices.merging import REACH, MergedDay, merge
@@ -43,15 +44,19 @@ def begin_import(*, member: Member, name: str, by: User | None = None) -> Import
     return Import.objects.create(member=member, by=by, name=name[:200], free_at=held_until, attempts=1)
 
 
-def store(batch: Import, records: Iterable[Record], notes: Mapping[str, Any] = {}) -> None:
+def store(
+    batch: Import, records: Iterable[Record], notes: Mapping[str, Any] = {}, spellings: Mapping[str, str] = {}
+) -> None:
     """Store the records that are new or changed, finish the import and rebuild the Days near them."""
     upload = ByDate(records)
-    while not _try_storing(batch, upload, notes):
+    while not _try_storing(batch, upload, notes, spellings):
         pass  # another import or an undo finished meanwhile
     rebuild_days(batch.member)  # all of them, if an earlier change was never followed
 
 
-def _try_storing(batch: Import, upload: ByDate, notes: Mapping[str, Any]) -> bool:
+def _try_storing(
+    batch: Import, upload: ByDate, notes: Mapping[str, Any], spellings: Mapping[str, str]
+) -> bool:
     member, ledger = batch.member, ledger_of(batch.member)
     wrong = _misread_before(batch, upload)
     coverage, rebuilt, new, repeats = Coverage(), RebuiltDays(in_memory=1), 0, []
@@ -84,6 +89,9 @@ def _try_storing(batch: Import, upload: ByDate, notes: Mapping[str, Any]) -> boo
             return False
         done = {"state": Import.State.DONE, "progress": 1, "position": ledger.events_version}
         batch.write(outcome=outcome, repeats=repeats, **done)
+        # A file of several people also spells the tags of the others.
+        if theirs := {name: spellings[name] for name in outcome["metrics"] if name in spellings}:
+            adopt_spellings(member=member, spellings=theirs)
         for ids in bulk.batches(list(wrong)):
             Event.objects.filter(pk__in=ids).update(replaced_by=batch.pk)
         if (new or wrong) and ledger.is_one_behind:

@@ -149,7 +149,7 @@ def _read(batch: Import, folder: Path) -> None:
     if may_ask and (context.report.unknown_columns or context.answers.columns):
         return _ask_about_columns(batch, context, records)
     adopt_choices(member=batch.member, choices=context.choices)
-    store(batch, records, remarks(context.report))
+    store(batch, records, remarks(context.report), context.spellings)
     return waiting_files.delete(batch.folder)
 
 

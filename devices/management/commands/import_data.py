@@ -135,7 +135,7 @@ class Command(PracticeCommand):
                 refusals.append(f"Nothing was imported for {owner.handle}: {refusal}")
                 continue
             adopt_choices(member=owner, choices=context.choices)
-            store(batch, by_handle.each(handle), notes)
+            store(batch, by_handle.each(handle), notes, context.spellings)
             self.stdout.write(f"{owner.handle}: {_summary(batch.outcome)}")
             if count := batch.outcome["left_out"]:
                 self.stderr.write(

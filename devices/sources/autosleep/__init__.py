@@ -41,7 +41,7 @@ def _read(table: Table, context: Context) -> Iterator[Sleep]:
         for name, names in LENGTHS.items()
     }
     rows = list(by_row(**lengths, hrv_ms=table.column("sleepHRV").values("hrv_ms", zero_is_missing=True)))
-    tags = tags_by_row(starts, map(_words, table.column("tags").texts, table.column("notes").texts))
+    tags = tags_by_row(starts, map(_words, table.column("tags").texts, table.column("notes").texts), context)
     sessions = table.column("sessions").numbers(high=1000)
     for index, start, end in spans(table, starts, ends):
         values, span = rows[index], minutes_between(start, end)

@@ -31,7 +31,7 @@ def _read(table: Table, context: Context) -> Iterator[Daily]:
         if day:
             felt[day] += [levels[mood]] if mood in levels else []
             done[day] += filter(plain, activities.split("|"))
-    tags = tags_by_row([datetime.combine(day, time()) for day in done], done.values())
+    tags = tags_by_row([datetime.combine(day, time()) for day in done], done.values(), context)
     for day, values in zip(done, tags, strict=True):
         yield Daily(day, values | ({"mood": fmean(felt[day])} if felt[day] else {}))
 

@@ -44,10 +44,10 @@ def _read(table: Table, context: Context) -> Iterator[Sleep]:
     awake = table.column("LenAdjust").numbers(low=-1440, high=1440)
     ratings = table.column("Rating").values("night_rating", zero_is_missing=True)
     words = (
-        [word for word in _TAG.findall(comment.lower()) if not _ADDED_BY_THE_APP.fullmatch(word)]
+        [word for word in _TAG.findall(comment) if not _ADDED_BY_THE_APP.fullmatch(word.lower())]
         for comment in table.column("Comment").texts
     )
-    tags = tags_by_row(starts, words)
+    tags = tags_by_row(starts, words, context)
     for index, start, end in spans(table, starts, ends):
         values = {"in_bed_minutes": minutes_between(start, end)} | tags[index]
         if awake[index] is not None:

@@ -30,7 +30,9 @@ def read_sessions(table: Table, context: Context) -> Iterator[Sleep]:
     columns = {
         name: table.column(*names).values(name, zero_is_missing=True) for name, names in COLUMNS.items()
     }
-    tags = tags_by_row(starts, (note.split(":") for note in table.column("Sleep Notes", "Notes").texts))
+    tags = tags_by_row(
+        starts, (note.split(":") for note in table.column("Sleep Notes", "Notes").texts), context
+    )
     rows = [values | tagged for values, tagged in zip(by_row(**columns), tags, strict=True)]
     for values in filter(_latency_is_a_slice, rows):
         del values["sleep_latency_minutes"]

@@ -3,7 +3,7 @@
 from itertools import islice
 from statistics import median
 
-from devices.metrics import Unit, metric
+from devices.metrics import TAG_PREFIX, Unit, is_tag, metric, tag_name
 from devices.own_measures import why_closed
 from devices.reading.cells import NO, YES, Cells
 from devices.reading.header import column_key
@@ -44,6 +44,8 @@ def assign(table: Table, context: Context) -> tuple[dict[str, int], Naming]:
             )
         elif name and name not in assigned and not _is_yes_no_for_an_amount(name, cells):
             assigned[name] = index
+            if is_tag(name):
+                context.tag(header if name == tag_name(header) else header[len(TAG_PREFIX) :].lstrip(":"))
             continue
         if name in assigned:
             report.note(f"{table.origin.name} has two columns for {name}. Column {index + 1} was not read.")

@@ -102,7 +102,7 @@ class Cycles:
         for cycle, question, answer in zip(cycles, questions.texts, answers.yes_no(), strict=True):
             if cycle and question and answer is not None:
                 self.starts[cycle.timestamp()] = cycle
-                self.tags[cycle.timestamp()][names.question_tag(question)] = answer
+                self.tags[cycle.timestamp()][table.origin.context.tag(names.tag_words(question))] = answer
 
 
 def _journal(table: Table) -> tuple[Cells, Cells] | None:

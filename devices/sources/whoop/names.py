@@ -1,6 +1,5 @@
 """WHOOP's column names, each in the order of LANGUAGES, and short tags for its journal's questions."""
 
-from devices.metrics import tag_name
 from devices.reading.header import column_key
 
 LANGUAGES = "English, German, French, Spanish, Portuguese and Italian"
@@ -106,6 +105,6 @@ _QUESTIONS = {
 _TAGS = {column_key(words): tag for tag, wordings in _QUESTIONS.items() for words in _names(wordings)}
 
 
-def question_tag(question: str) -> str:
+def tag_words(question: str) -> str:
     """Only whole questions are matched: 'Had alcohol before noon?' is another habit than alcohol."""
-    return tag_name(_TAGS.get(column_key(question), question))
+    return _TAGS.get(column_key(question), question)

@@ -2,7 +2,9 @@ import re
 from datetime import timedelta
 
 import numpy as np
+import pytest
 import time_machine
+from django.core.management import call_command
 from django.urls import reverse
 
 from accounts.models import Member
@@ -70,3 +72,20 @@ def test_a_tick_keeps_the_coachs_spelling(practice):
     words = {"title": "Rest", "text": "", "action": "Lie down."}
     write_own(member=practice.member, coach=practice.coach, target=daily_tick("NSDR (20min)"), **words)
     assert Recommendation.objects.get().aim == "days with “NSDR (20min)”"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,steps,tag:CBD 10mg,tag:hot_bath,tag:nsdr (20MIN)\n2026-03-02,900,1,1,1\n",
+        "Start;End;Sleep quality;Time in bed;Sleep Notes\n"
+        "2026-03-02 23:00:00;2026-03-03 07:00:00;80%;8:00;CBD 10mg:hot bath:nsdr (20MIN)\n",
+    ],
+)
+def test_a_file_spells_a_tag_unless_the_member_has(practice, tmp_path, text):
+    member, path = practice.member, tmp_path / "days.csv"
+    keep_spelling(member=member, tag="tag:nsdr_20min", spelling="NSDR (20min)")
+    path.write_text(text)
+    call_command("import_data", "--member", member.handle, str(path))
+    page = read(member, reverse("day", args=[member.pk, member.days.get().date]))
+    assert all(words in page for words in ("CBD 10mg", "Hot bath", "NSDR (20min)"))
