@@ -14,9 +14,12 @@ from devices.reading.lengths import minutes_in
 from devices.selectors import units_of
 from devices.units import Units, duration_text
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.methods.weight import WEIGHT
 
 GOAL_LENGTH = 200
 FURTHEST = timedelta(days=5 * 365)
+_WEEK_START = "the week before the goal, or the first week recorded"
+_TREND_START = "the trend on the day that the goal is set, or the first weighing after it"
 
 
 class GoalForm(forms.Form):
@@ -76,7 +79,7 @@ class NumberForm(forms.Form):
             units,
             label="Starting level",
             required=False,
-            help_text="Leave it empty, and Cairn takes the week before the goal, or the first week recorded.",
+            help_text=f"Leave it empty, and Cairn takes {_TREND_START if name == WEIGHT else _WEEK_START}.",
         )
         bounds = [(str(more), bound_text(name, more).capitalize()) for more in (True, False)]
         self.fields = {

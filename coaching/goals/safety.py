@@ -20,6 +20,8 @@ def refuse_unsafe(goal: Goal, today: date) -> None:
     if goal.metric != "weight_kg":
         return
     intake = getattr(goal.member, "intake", None)
+    if intake and intake.pregnant:
+        raise Refused("Cairn sets no limit on weight during a pregnancy. That is for a midwife or a doctor.")
     if intake and intake.height_cm and goal.target / (intake.height_cm / 100) ** 2 < LEAST_BMI:
         raise Refused("That target is underweight for this height, so it is a matter for a doctor.")
     recent = rows_of(counted_days(goal.member).filter(date__gte=today - timedelta(28)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from statistics import fmean, median_low
 
+import numpy as np
 from django.db.models import QuerySet
 
 from accounts.kinds import EVERYTHING, Kind
@@ -14,12 +15,14 @@ from accounts.reads import read, read_standing
 from accounts.selectors import kinds_shown
 from coaching.goals.levels import bound_text, is_weekly, level_text, near
 from coaching.goals.models import Goal
+from coaching.goals.wishes import wished_for
 from coaching.good_nights.selectors import hidden_from
 from devices.metrics import YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
-from devices.selectors import DayRow, counted_days, days_between, rows_of, units_of
+from devices.selectors import DayRow, counted_days, days_between, rows_of, table_of, units_of
 from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
 from devices.units import Units
+from insights.methods.weight import WEIGHT, trend, without_strays
 
 WEEK, FOUR_WEEKS = timedelta(7), timedelta(28)
 FEWEST_FOR_A_RATE = 4  # days. One workout in one known day is not seven a week.
@@ -99,10 +102,11 @@ def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = N
     if not goals:
         return []
     first = min(goal.set_on or date.max for goal in goals) - 2 * FOUR_WEEKS
-    rows = without_half_days(
-        member, days_between(member, first, min(until or date.max, last_finished(member)))
-    )
-    return [_progress(goal, rows, units_of(member)) for goal in goals]
+    finished = last_finished(member)
+    rows = days_between(member, first, min(until or date.max, finished + WEEK))
+    whole, units = without_half_days(member, [row for row in rows if row.date <= finished]), units_of(member)
+    # Today's weighing counts, since it will not grow.
+    return [_progress(goal, _as_trend(rows) if goal.metric == WEIGHT else whole, units) for goal in goals]
 
 
 def progress_seen(member: Member, by: User) -> list[Progress]:
@@ -115,18 +119,25 @@ def goal_metrics(member: Member, kinds: Kind = EVERYTHING) -> list[str]:
     return [goal.metric for goal in goals_within(member, kinds) if goal.metric and not goal.reached]
 
 
+def goal_subjects(member: Member, kinds: Kind = EVERYTHING) -> list[str]:
+    """As `goal_metrics`, and then what their goals in words alone seem to be about."""
+    words = [goal.text for goal in goals_of(member) if not goal.metric and not goal.reached]
+    wished = [name for text in words for name in wished_for(text) if metric(name).needs in kinds]
+    return list(dict.fromkeys((*goal_metrics(member, kinds), *wished)))
+
+
 def goal_metrics_of(member_ids: Collection[int]) -> defaultdict[int, set[str]]:
-    """By member, in one query. Match them only against what the viewer may see."""
+    """Each member's `goal_subjects`, in one query. Match them only against what the viewer may see."""
     found = defaultdict[int, set[str]](set)
-    for member, name in _open_goals(list(member_ids)):
-        found[member] |= {name, YES_NO_OF.get(name, name)}
+    for member, measured, text in _open_goals(list(member_ids)):
+        for name in [measured] if measured else wished_for(text):
+            found[member] |= {name, YES_NO_OF.get(name, name)}
     return found
 
 
 @read
-def _open_goals(members: list[int]) -> QuerySet[Goal, tuple[int, str]]:
-    goals = Goal.objects.filter(member__in=members, reached=False).exclude(metric="")
-    return goals.values_list("member", "metric")
+def _open_goals(members: list[int]) -> QuerySet[Goal, tuple[int, str, str]]:
+    return Goal.objects.filter(member__in=members, reached=False).values_list("member", "metric", "text")
 
 
 def recorded_lately(member: Member, kinds: Kind) -> list[str]:
@@ -149,6 +160,15 @@ def _hidden(member: Member, viewer: User) -> frozenset[str]:
     return hidden_from(member) if member.user_id == viewer.pk else frozenset()
 
 
+def _as_trend(rows: Sequence[DayRow]) -> list[DayRow]:
+    """Each weighing gives way to the trend on its day, which is the one figure that every page gives."""
+    if not (weighed := [row for row in rows if WEIGHT in row.values]):
+        return []
+    levels = trend(without_strays(table_of(weighed).columns[WEIGHT]))
+    pairs = ((row, levels[(row.date - weighed[0].date).days]) for row in weighed)
+    return [row._replace(values={WEIGHT: float(level)}) for row, level in pairs if not np.isnan(level)]
+
+
 def _progress(goal: Goal, rows: Sequence[DayRow], units: Units) -> Progress:
     """A level is a week's average. A yes or no takes four weeks, since one week of a rare event is luck."""
     assert goal.target is not None and goal.set_on
@@ -163,13 +183,15 @@ def _progress(goal: Goal, rows: Sequence[DayRow], units: Units) -> Progress:
         days = [row for row in known if until - span < row.date <= until]
         if len(days) < (FEWEST_FOR_A_RATE if is_weekly(name) else 1):
             return None
-        values = [near(name, row.values[name], target) for row in days]
+        values = [near(name, row.values[name], target) for row in (days[-1:] if name == WEIGHT else days)]
         value = median_low(values) if metric(name).unit is Unit.CLOCK else fmean(values)
         sources = frozenset(row.sources.get(name, "") for row in days)
         return Level(value, level_text(name, value, units), days[-1].date, len(days), sources)
 
     start = None if goal.start is None else given(goal.start)
-    if known and not start:
+    if known and not start and name == WEIGHT:  # the trend on the goal's day, or else the first weighing
+        start = level(max((row.date for row in known if row.date <= goal.set_on), default=known[0].date))
+    elif known and not start:
         # The days before the goal was set or, for someone new, their first.
         before = max((row.date for row in known if row.date < goal.set_on), default=date.min)
         earliest = max(before, known[0].date + span - timedelta(1))

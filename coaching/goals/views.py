@@ -13,6 +13,7 @@ from coaching.goals.forms import GOAL_LENGTH, GoalForm, NumberForm
 from coaching.goals.models import Goal
 from coaching.goals.selectors import goals_seen, measures_for_goals
 from coaching.goals.services import add_goal, set_number
+from coaching.goals.wishes import wished_for
 
 
 @require_POST
@@ -66,6 +67,7 @@ def number(request: HttpRequest, member_id: int, pk: int | None = None) -> HttpR
         "back": back,
         "goal": goal,
         "chosen": chosen,
+        "likely": next(iter(wished_for(goal.text)), "") if goal else "",
         "unknown": name and not chosen,
         "form": form,
         "measures": (("Recorded lately", recorded), ("Not recorded lately", others)),

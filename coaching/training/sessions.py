@@ -1,6 +1,8 @@
 """A session in a member's units and words."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
 
@@ -46,6 +48,19 @@ def sport_name(session: Session) -> str:
 def distance_text(metres: float, units: Units) -> str:
     unit = "mi" if units.imperial else "km"
     return f"{metres / METRES[unit]:,.1f} {unit}"
+
+
+def sport_totals(sessions: Iterable[Session], units: Units) -> list[str]:
+    """'Running, 3 sessions, 21.4 km', the longest first. A ride's distance and a run's do not add up."""
+    by_sport, totals = defaultdict[str, list[Session]](list), []
+    for session in sessions:
+        by_sport[sport_name(session)].append(session)
+    for sport, done in by_sport.items():
+        minutes = sum(each.counted.minutes for each in done)
+        metres = sum(each.fact("metres") or 0 for each in done)
+        size = distance_text(metres, units) if metres >= 50 else duration_text(minutes)
+        totals.append((minutes, f"{sport}, {len(done)} session{'s' * (len(done) > 1)}, {size}"))
+    return [words for _, words in sorted(totals, reverse=True)]
 
 
 def load_name(source: str) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from coaching.goals.safety import FASTEST_LOSS
 from devices.daytable import DayTable
 from devices.selectors import days_between, latest_with, table_of, units_of
 from devices.selectors.charts import Chart, axis, shown
@@ -22,18 +23,19 @@ class WeightTrend:
     level: str
     rate: str  # a sentence
     chart: Chart
+    weekly: Rate | None
 
 
-def weighings(member: Member, days: int = YEAR) -> DayTable:
+def weighings(member: Member, days: int = YEAR, until: date | None = None) -> DayTable:
     """Up to the latest, so that an old export reads like a new one. Today's counts: it will not grow."""
-    last = latest_with.first(member, (WEIGHT,))
+    last = until or latest_with.first(member, (WEIGHT,))
     rows = days_between(member, last - timedelta(days - 1), last, Kind.BODY) if last else []
     return table_of([row for row in rows if WEIGHT in row.values])
 
 
-def weight_trend(member: Member, days: int = 90) -> WeightTrend | None:
+def weight_trend(member: Member, days: int = 90, until: date | None = None) -> WeightTrend | None:
     """The caller checks that the viewer may see the member's weight."""
-    table, units = weighings(member, days + 60), units_of(member)
+    table, units = weighings(member, days + 60, until), units_of(member)
     if not len(table):
         return None
     kept = without_strays(table.columns[WEIGHT])
@@ -49,8 +51,8 @@ def weight_trend(member: Member, days: int = 90) -> WeightTrend | None:
         "values": shown(WEIGHT, table.columns[WEIGHT][-days:], units),
         "smooth": shown(WEIGHT, levels[-days:], units),
     }
-    level, rate = units.amount(WEIGHT, levels[last]), _rate_text(weekly_rate(kept), units)
-    return WeightTrend(table.dates[last].item(), level, rate, chart)
+    level, rate = units.amount(WEIGHT, levels[last]), weekly_rate(kept)
+    return WeightTrend(table.dates[last].item(), level, _rate_text(rate, units), chart, rate)
 
 
 def weight_change(member: Member) -> dict[str, Any] | None:
@@ -68,10 +70,20 @@ def weight_change(member: Member) -> dict[str, Any] | None:
     }
 
 
+def moves(rate: Rate) -> int:
+    """1 for up, -1 for down, and 0 for no clear change."""
+    return 0 if abs(rate.weekly) < STEADY or rate.low <= 0 <= rate.high else int(np.sign(rate.weekly))
+
+
+def is_too_fast(rate: Rate | None) -> bool:
+    """Noise can make any rate look fast, so even its slowest likely value must be a clear loss."""
+    return rate is not None and -rate.weekly >= FASTEST_LOSS + 0.1 and -rate.high > FASTEST_LOSS * 0.75
+
+
 def _rate_text(rate: Rate | None, units: Units) -> str:
     if not rate:
         return "A weekly rate needs four recent weighings, over two weeks or more."
-    if abs(rate.weekly) < STEADY or rate.low <= 0 <= rate.high:
+    if not moves(rate):
         return "No clear change in the latest four weeks."
     size = units.difference(WEIGHT, rate.weekly)
     return f"{'Down' if rate.weekly < 0 else 'Up'} about {size} a week in the latest four weeks."

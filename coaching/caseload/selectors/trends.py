@@ -1,4 +1,4 @@
-"""A member's days against their own normal ranges."""
+"""A member's days against their own usual ranges."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -64,7 +64,10 @@ def range_text(name: str, low: float, high: float, units: Units) -> str:
 def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
     trend = _trend(table, name, days, units_of(member))
     if name == WEIGHT and (weight := weight_trend(member, days)):
-        return replace(trend, normal="", chart=weight.chart, course=weight.rate)
+        week = weight.level if trend.week else ""
+        return replace(
+            trend, label="Weight trend", week=week, normal="", chart=weight.chart, course=weight.rate
+        )
     if name in TRAINED and np.isnan(table.columns[name][-7:]).any():  # Strava, for one, is silent on rest
         return replace(trend, label=f"{trend.label}, on days with a record")
     return trend

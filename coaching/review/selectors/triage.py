@@ -24,6 +24,7 @@ from insights.catalogue.families import FAMILIES
 from insights.catalogue.gists import Gist, gist_of
 from insights.catalogue.topics import SET_BY_A_SCHEDULE
 from insights.methods.psvi.ranking import varied_order
+from insights.methods.weight import WEIGHT
 from insights.models import Finding
 from insights.selectors import accepted_entries, findings_among
 
@@ -81,6 +82,8 @@ def triage(coach: User, member_ids: Collection[int]) -> dict[int, list[TriagedFi
     gist = cache(gist_of)
     for pk, owner, type, family, topic, priority, about, outcome in sorted(findings):
         worth, for_goal = priority * useful.get(family, 1), not goals[owner].isdisjoint((about, outcome))
+        if for_goal and about == WEIGHT:  # its step asks whether they meant it. A fast loss is on the list
+            priority = 0
         entries[owner].append(
             TriagedFinding(pk, owner, type, family, topic, priority, worth, gist(family, about), for_goal)
         )

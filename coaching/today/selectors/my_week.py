@@ -15,11 +15,12 @@ from devices.daytable import Floats, day_table, unwrap_clock
 from devices.metrics import NIGHT_SHIFT, Unit, metric
 from devices.selectors import counted_days, days_between, units_of
 from devices.selectors.half_days import without_half_days
+from insights.methods.weight import WEIGHT
 
 SUMMED_UP = (
     *("sleep_minutes", "in_bed_minutes", "bedtime", "wake_time", "night_rating", "sleep_quality_pct"),
     *("steps", "exercise_minutes", "caffeine_mg", "alcohol_drinks", "resting_hr", "hrv_ms"),
-    *("weight_kg", "energy", "mood", "stress", "soreness", "readiness"),
+    *("energy", "mood", "stress", "soreness", "readiness"),
 )
 WEEK = 7  # days
 FEWEST_FOR_TIMING = 3  # nights of a kind, so that a shift worker's first week shows both
@@ -44,14 +45,12 @@ def week_until(member: Member, last: date) -> list[WeekAverage]:
     this_week, units = table.dates > np.datetime64(last - timedelta(7)), units_of(member)
     hidden, lines = hidden_from(member), []
     for name in leading(member, EVERYTHING, SUMMED_UP, table.columns):
-        if name not in hidden:
+        if name not in hidden and name != WEIGHT:  # which has its trend on the same page
             now, before = (_known(table.columns[name][week]) for week in (this_week, ~this_week))
             if len(now):
                 earlier = units.figure(name, _typical(name, before)) if len(before) else "–"
                 lines.append(
-                    WeekAverage(
-                        metric(name).label, units.figure(name, _typical(name, now)), len(now), earlier
-                    )
+                    WeekAverage(units.label(name), units.figure(name, _typical(name, now)), len(now), earlier)
                 )
     return lines
 

@@ -4,18 +4,22 @@ from django.utils.formats import date_format
 from django.utils.text import get_text_list
 
 from coaching.goals.selectors import Progress
-from coaching.weeks.drafting.week import Week
-from coaching.weeks.drafting.words import TOTALLED, count, figure, label
+from coaching.training.sessions import sport_totals
+from coaching.weeks.drafting.week import Values, Week
+from coaching.weeks.drafting.weight import weight_lines
+from coaching.weeks.drafting.words import TOTALLED, count, figure, label, share
 from devices.metrics import Unit, metric
+from devices.selectors.sessions import sessions_of
+from insights.methods.weight import WEIGHT
 
 MOST_MEASURES, MOST_GOALS = 3, 2
 _NO_AVERAGE = (Unit.YES_NO, Unit.CLOCK)
 
 
 def goal_lines(week: Week) -> list[str]:
-    if week.progress:
-        return [_against_goal(each, week) for each in week.progress[:MOST_GOALS]]
-    return [f"Your goal: “{goal.text}”." for goal in week.goals[:1]]
+    lines = [_against_goal(each, week) for each in week.progress[:MOST_GOALS]]
+    in_words = [f"Your goal: “{goal.text}”." for goal in week.goals if not goal.metric]
+    return [*(in_words[:1] + lines if len(lines) < MOST_GOALS else lines), *weight_lines(week)]
 
 
 def week_lines(week: Week) -> list[str]:
@@ -24,13 +28,22 @@ def week_lines(week: Week) -> list[str]:
     lines = [f"In your first week you recorded {count(len(week.rows))}."] if week.is_first else []
     if week.pause:
         lines.append(f"You noted {week.pause.get_reason_display().lower()}, so this was no usual week.")
+    for name in week.wanted:
+        if name in week.recorded and metric(name).unit is Unit.YES_NO:
+            lines.append(_days_of_yes(name, week))
     in_goals = {each.goal.metric for each in week.progress[:MOST_GOALS]}
     own = [name for name in week.recorded if metric(name).own and metric(name).unit not in _NO_AVERAGE]
     names = [name for name in (*week.told[:1], *own, *week.told[1:]) if name not in in_goals][
         : MOST_MEASURES - len(in_goals)
     ]
     told = [*(_measure(name, week) for name in names), *_times(week)][: MOST_MEASURES - len(in_goals)]
-    return lines + (told if told or in_goals else _whatever_they_record(week))
+    if "exercise_minutes" in week.wanted and "exercise_minutes" in week.recorded:
+        sessions = sessions_of(week.member, (week.first, week.last))
+        done = [each for day, of_day in sessions.items() if week.first <= day <= week.last for each in of_day]
+        if done:
+            at = names.index("exercise_minutes") + 1 if "exercise_minutes" in names else 0
+            told.insert(at, f"By sport: {'; '.join(sport_totals(done, week.units))}.")
+    return lines + (told if told or in_goals or week.weight else _whatever_they_record(week))
 
 
 def advice_lines(week: Week, win: str) -> list[str]:
@@ -51,7 +64,8 @@ def _against_goal(progress: Progress, week: Week) -> str:
         return f"{aim} This week has too little recorded to say where you are."
     if start and progress.gain is not None:
         other = " (by another device)" if progress.sources_differ else ""
-        return f"{aim} You are now at {now.text}, and started at {start.text}{other}."
+        subject = "Your trend is" if goal.metric == WEIGHT else "You are"
+        return f"{aim} {subject} now at {now.text}, and started at {start.text}{other}."
     return f"{aim} You are starting from {now.text}."
 
 
@@ -77,6 +91,14 @@ def _measure(name: str, week: Week) -> str:
         return f"{line}, against {' and '.join(earlier)}."
     low, high = (short(now.furthest(direction)[1]) for direction in (-1, 1))
     return f"{line}, ranging from {low} to {high}." if low != high else f"{line}."
+
+
+def _days_of_yes(name: str, week: Week) -> str:
+    def days(values: Values) -> str:
+        return share(round(sum(values.by_day.values())), len(values))
+
+    earlier = f", against {days(before)} the week before" if (before := week.before(name)) else ""
+    return f"You noted “{week.units.label(name)}” on {days(week.values(name))}{earlier}."
 
 
 def _times(week: Week) -> list[str]:

@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 from coaching.advice.selectors.restrictions import named_by
 from coaching.trials.selectors.stretch import pauses_during
 from coaching.weeks.drafting.week import FEWEST_DAYS, Week
+from coaching.weeks.drafting.weight import weight_step, weight_warnings
 from coaching.weeks.drafting.words import count, figure, label, share, weekday
 from devices.metrics import Unit, metric
 from insights.catalogue.choices import SHIPPED
@@ -17,6 +18,7 @@ from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.catalogue.measurements import MEASUREMENTS, STEP_WHEN_LYING_AWAKE
 from insights.catalogue.topics import topic_of
 from insights.methods.time_in_bed import LONGEST_SLEEP, lies_awake, room_to_sleep, shift_nights, suits
+from insights.methods.weight import WEIGHT
 
 # Chosen by judgement.
 ENOUGH_DAYS = 4
@@ -33,6 +35,7 @@ def _steps(week: Week) -> Iterator[str]:
     after = week.last + timedelta(1)
     if week.schedule and week.schedule.is_paused:
         yield "Your sleep schedule is paused. Sleep as much as you need, and do not drive while sleepy."
+    yield from weight_warnings(week)
     if pauses_during(week.member, after, after):
         yield "There is nothing to work on while you are on a pause. Tell me when you are ready to go on."
     if week.in_an_experiment:
@@ -47,12 +50,13 @@ def _steps(week: Week) -> Iterator[str]:
         entry = MEASUREMENTS.get(each.goal.metric)
         if entry and not each.met and entry.better == each.direction and (step := _safe(entry.name, week)):
             yield f"Towards your goal for {label(entry.name)}, {step[0].lower()}{step[1:]}"
+    yield from _for_their_goal(week)
     if len(week.rows) < ENOUGH_DAYS:
         yield (
             f"This week has {count(len(week.rows))} recorded. "
             f"Aim for {ENOUGH_DAYS} or more next week, so that we have more to go on."
         )
-    yield from _most_room(week)
+    yield from _most_room(week, week.told)
     yield from _keep_it_up(week)
 
 
@@ -66,10 +70,22 @@ def _advice_under_way(week: Week) -> Iterator[str]:
             yield f"Carry on with {each.title} for another week."
 
 
-def _most_room(week: Week) -> Iterator[str]:
+def _for_their_goal(week: Week) -> Iterator[str]:
+    """What their goal is about comes before whatever else falls short."""
+    if week.wanted[:1] == [WEIGHT]:
+        yield weight_step(week)
+    yield from _most_room(week, [name for name in week.told if name in week.wanted])
+    if week.rows and week.wanted and set(week.wanted).isdisjoint(week.recorded):
+        yield (
+            f"This week has no record of your {label(week.wanted[0])}, which your goal is about. "
+            "Record it next week, or tell me what got in the way."
+        )
+
+
+def _most_room(week: Week, names: list[str]) -> Iterator[str]:
     """What falls furthest short, counted in the smallest differences worth telling."""
     found = []
-    for name in week.told:
+    for name in names:
         now = week.values(name)
         if len(now) < FEWEST_DAYS or not (step := _safe(name, week)):
             continue
@@ -79,14 +95,15 @@ def _most_room(week: Week) -> Iterator[str]:
         elif (short := _shortfall(name, now.mean)) >= WORTH_A_STEP and (low := _low_point(name, week)):
             found.append((short, f"{low} {step}"))
     yield from (words for _, words in sorted(found, reverse=True))
+
+
+def _keep_it_up(week: Week) -> Iterator[str]:
     for name in ("tag:tired", "tag:tense"):
         days = round(sum(week.values(name).by_day.values()))
         if days >= FEWEST_DAYS and (step := _safe(name, week)):
             yield f"You noted feeling {label(name)} on {count(days)}. {step}"
-
-
-def _keep_it_up(week: Week) -> Iterator[str]:
-    for name in week.told:
+    wanted = [name for name in week.told if name in week.wanted]
+    for name in wanted or week.told:
         now, entry = week.values(name), MEASUREMENTS[name]
         if len(now) < FEWEST_DAYS or name == "exercise_minutes":
             continue
@@ -94,6 +111,8 @@ def _keep_it_up(week: Week) -> Iterator[str]:
             yield "Your nights were long this week. Tell me how rested you feel by day."
         elif _shortfall(name, now.furthest(-entry.better)[1]) >= 2 and (low := _low_point(name, week)):
             yield f"{low} If that happens again, note what was different, and we can look at it together."
+    if {"exercise_minutes", "training_load"}.intersection(wanted[:1]):
+        yield "Tell me how your body took this week’s training, and we will plan the next from that."
     for name in week.told[:1]:
         if (days := len(week.values(name))) < ENOUGH_DAYS:
             yield (

@@ -7,22 +7,24 @@ from functools import cached_property
 from statistics import fmean
 
 import numpy as np
+from django.db.models import Min
 
 from accounts.kinds import Kind
 from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import closed_topics, covered_by, restricted_topics
 from coaching.advice.selectors.state import against_a_schedule
-from coaching.goals.selectors import goals_within, progress_of
+from coaching.goals.selectors import goal_subjects, goals_within, progress_of
 from coaching.good_nights.selectors import hidden_from
 from coaching.plan.selectors.tonight import plan_choices
 from coaching.questions.selectors import standing_of
 from coaching.schedules.selectors import nights_of
 from coaching.trials.selectors.current import under_test
 from coaching.trials.selectors.stretch import Stretch, pauses_during
-from coaching.weeks.drafting.words import share
+from coaching.weeks.drafting.words import TOTALLED, share
 from coaching.weeks.models import WeeklyReview
 from coaching.weeks.selectors import recorded_day, reviewed_kinds
+from coaching.weight.selectors import WeightTrend, weight_trend
 from devices.daytable import unwrap_clock
 from devices.metrics import in_order, kinds_of
 from devices.selectors import DayRow, finished_days, rows_of, table_of, units_of
@@ -30,6 +32,7 @@ from devices.selectors.half_days import without_half_days
 from devices.selectors.schedule import open_schedule
 from insights.catalogue.levers import lever_of
 from insights.catalogue.topics import topic_of
+from insights.methods.weight import WEIGHT
 from insights.selectors import current_choices, switched_off
 
 WEEK, SIX_DAYS = timedelta(7), timedelta(6)
@@ -121,6 +124,11 @@ class Week:
             each for each in progress_of(member, self._shared, self.last) if each.goal in self.goals
         ]
         self.kinds = kinds_of([*self.lately.columns, *(goal.metric for goal in self.goals if goal.metric)])
+        self.wanted = [
+            name
+            for name in goal_subjects(member, self._shared)
+            if name not in self._hidden and topic_of(name).key not in self._untold
+        ]
         self.advice = [*self._schedule_kept(), *self._kept()]
         standing, experiment = standing_of(member), under_test(member, self.last + timedelta(1))
         self.question = standing if standing and self._draws_on(standing.question.kinds) else None
@@ -130,11 +138,19 @@ class Week:
     def told(self) -> list[str]:
         """What may be described, praised or advised on. First come enough days, then what a goal names."""
         names = [name for name in TOLD if name in self.recorded and topic_of(name).key not in self._untold]
+        if self.schedule and "sleep_efficiency_pct" in self.recorded and "sleep_quality" not in self._untold:
+            names.insert(0, "sleep_efficiency_pct")  # it is what a schedule aims at, while sleep may shorten
         if "sleep_minutes" in self.recorded and "in_bed_minutes" in names:
             names.remove("in_bed_minutes")
-        wishes = " ".join(goal.text for goal in self.goals)
-        names.sort(key=lambda name: not topic_of(name).named_in(wishes))
-        return sorted(names, key=lambda name: name in NOT_THEIR_DOING or len(self.values(name)) < FEWEST_DAYS)
+        names.sort(key=lambda name: [*self.wanted, name].index(name))
+        few = {name for name in names if len(self.values(name)) < FEWEST_DAYS}
+        few -= set(TOTALLED).intersection(self.wanted)  # two runs are a whole week's
+        return sorted(names, key=lambda name: name in NOT_THEIR_DOING or name in few)
+
+    @cached_property
+    def weight(self) -> WeightTrend | None:
+        """As it stood at the week's end, for someone whose goal it is."""
+        return weight_trend(self.member, until=self.last) if WEIGHT in self.wanted else None
 
     def values(self, name: str) -> Values:
         return Values.of(name, self.rows)
@@ -157,7 +173,11 @@ class Week:
         sent = self.member.weekly_reviews.filter(ending__lt=self.first).exclude(released_at=None).last()
         if sent:
             return sent.first
-        return recorded_day(self.member, latest=False) or self.first
+        first = recorded_day(self.member, latest=False) or self.first
+        # The history that they brought with them is from before the start.
+        came = self.member.imports.aggregate(at=Min("created_at"))["at"]
+        joined = came.astimezone(self.member.zone).date() if came else date.max
+        return max(first, joined) if joined <= self.last else first
 
     @property
     def is_first(self) -> bool:

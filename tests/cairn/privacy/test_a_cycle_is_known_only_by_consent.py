@@ -45,7 +45,7 @@ def give_cycles(member, fall=0):
 
 
 def alerts(coach):
-    return [reason.text for each in needs_me(coach) for reason in each.news if "normal range" in reason.text]
+    return [reason.text for each in needs_me(coach) for reason in each.news if "usual range" in reason.text]
 
 
 def test_it_is_off_until_chosen_and_nobody_is_said_to_withhold_it(practice):

@@ -1,3 +1,4 @@
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -171,3 +172,21 @@ def test_a_goal_on_the_practices_own_yes_or_no_is_in_days_a_week_and_leads_their
         signed_in(practice.coach).get(reverse("member", args=[mia.pk])).context["trends"][0].label
         == "Migraine"
     )
+
+
+def test_a_weight_goal_stands_at_the_trend_that_every_page_gives(practice):
+    mia, today = practice.member, timezone.localdate(timezone=practice.member.zone)
+    weights = {0: 78, 1: 55, 7: 80, 8: 80, 9: 80}  # by days ago. 55 kg is a guest on the scale
+    give_days(mia, {today - timedelta(back): {"weight_kg": kg} for back, kg in weights.items()})
+    set_number(member=mia, name="weight_kg", target=75, at_least=False)
+    pages = [(mia, reverse(name)) for name in ("today", "my_data", "weight")]
+    pages += [
+        (practice.coach, reverse(n, args=[mia.pk])) for n in ("member", "member_trends", "member_report")
+    ]
+    for who, path in pages:  # 80 - 2 * (1 - 1/e)
+        assert set(re.findall(r">(\d\d\.\d) kg<", signed_in(who).get(path).text)) == {"78.7"}, path
+
+
+def test_weight_gets_no_limit_in_a_pregnancy(practice):
+    save_intake(member=practice.member, answers={"pregnant": True})
+    assert "midwife" in post(practice.member, practice.member, "weight_kg", target="70", at_least=False).text

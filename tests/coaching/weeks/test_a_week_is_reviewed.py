@@ -18,6 +18,7 @@ from coaching.notices.models import Notice
 from coaching.notices.purposes import PURPOSES
 from coaching.weeks.drafting import draft_of
 from coaching.weeks.services import draft_due_weeks, draft_latest_weeks
+from coaching.weight.services import hide_weight
 from insights.catalogue.choices import Choice
 from insights.services.catalogue import accept_catalogue, validate
 from tests.coaching.diary.conftest import DAY, at, clock  # noqa: F401
@@ -206,3 +207,57 @@ def test_a_week_that_changed_since_it_was_read_is_not_sent(practice, waiting):
     assert "has changed" in page and "My own step." in page
     assert re.search(r"<textarea[^>]*>[^<]*averaged 5,000", page)
     assert practice.member.weekly_reviews.get().is_draft
+
+
+SHORT_OF_BOTH = {"sleep_minutes": [440] * 7, "steps": [3000] * 7, "stress": [3, 4, 3, 4, 3, 4, 4]}
+
+
+@pytest.mark.parametrize(
+    ("words", "told", "step"),
+    [
+        ("Feel calmer at work", "Your stress averaged", "restores you"),
+        ("Walk to the shops", "Your step count averaged", "15-minute walk"),
+        ("Drink less", "You slept", "no record of your alcohol"),
+        ("Squat 100 kg", "You slept", "15-minute walk"),
+    ],
+)
+def test_a_goal_in_words_chooses_what_is_told_first_and_the_step(practice, words, told, step):
+    give_days(practice.member, week_of(**SHORT_OF_BOTH, weight_kg=[80] * 7))
+    practice.member.goals.create(text=words)
+    draft = drafted(practice.member)
+    assert draft.text.splitlines()[2].startswith(told) and step in draft.action
+    assert "80 kg" not in draft.text
+
+
+def test_a_runner_is_told_of_even_two_runs(practice):
+    runs = [None, 60, None, None, None, 100, None]
+    give_days(practice.member, week_of(sleep_minutes=[450] * 7, steps=[9000] * 7, exercise_minutes=runs))
+    practice.member.goals.create(text="A half marathon in June")
+    draft = drafted(practice.member)
+    assert "exercise on 2 days, 2 h 40 min in all" in draft.text.splitlines()[2]
+    assert "training" in draft.action
+
+
+@pytest.mark.parametrize(
+    ("daily", "step"), [(0.2, "this is faster"), (0.07, "heading for your goal"), (0, "meals and activity")]
+)
+def test_a_weight_goals_step_follows_the_pace_and_goes_when_weight_is_hidden(practice, daily, step):
+    mia = practice.member
+    give_days(mia, {DAY - timedelta(n): {"weight_kg": 85 + daily * n, "mood": 4} for n in range(28)})
+    mia.goals.create(
+        text="Lighter", metric="weight_kg", target=75, at_least=False, set_on=DAY - timedelta(27)
+    )
+    assert step in drafted(mia).action
+    mia.goals.update(metric="", text="Lose 10 kg")
+    assert "Your weight trend is" in drafted(mia).text
+    hide_weight(member=mia, hidden=True)
+    draft = drafted(mia)
+    assert "trend" not in draft.text and "kg a week" not in draft.text + draft.action
+
+
+def test_the_history_that_someone_brings_is_not_their_start(practice):
+    give_days(practice.member, week_of(DAY - timedelta(70), steps=[12_000] * 7))
+    give_days(practice.member, week_of(steps=[5000] * 7))
+    practice.member.imports.create(name="Old watch", state="done")
+    practice.member.imports.update(created_at=at("09:00", -6))
+    assert "12,000" not in drafted(practice.member).text

@@ -23,7 +23,7 @@ def lose(member, weekly, days):
 def told(coach):
     (standing,) = standings(coach, coached_by(coach))
     text = " ".join(reason.text for reason in standing.reasons)
-    return {words for words in ("Is losing", "no weight goal", "past their goal") if words in text}
+    return {words for words in ("Is losing", "no target weight", "past their goal") if words in text}
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def told(coach):
     [
         (0, 200, None, set()),
         (0.6, 100, 75, set()),
-        (0.2, 250, None, {"no weight goal"}),
+        (0.2, 250, None, {"no target weight"}),
         (1.4, 40, 70, {"Is losing"}),
         (0.6, 150, 86, {"past their goal"}),
     ],

@@ -1,4 +1,4 @@
-"""Several nights in a row outside the member's own normal range."""
+"""Several nights in a row outside the member's own usual range."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -25,6 +25,6 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
                 normal += " for this phase of their cycle"
             text = (
                 f"{metric(name).label} has been {'above' if run['level'] > run['high'] else 'below'} their "
-                f"normal range for {run['nights']} nights: about {level}, against {normal}."
+                f"usual range for {run['nights']} nights: about {level}, against {normal}."
             )
             yield Reason(pk, Weight.UNUSUAL, text, (run["mark"],), reverse("member_trends", args=[pk]))

@@ -9,8 +9,9 @@ from django.urls import reverse
 from coaching.caseload.attention.reason import Caseload, Reason, Weight
 from coaching.goals.models import Goal
 from coaching.goals.safety import FASTEST_LOSS
+from coaching.weight.selectors import is_too_fast
 from devices.selectors import units_of
-from insights.methods.weight import WEIGHT
+from insights.methods.weight import WEIGHT, Rate
 
 STILL_NEWS = timedelta(days=28)
 UNINTENDED = 0.05  # of their weight, within a year
@@ -29,8 +30,7 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
     for pk, change in changes.items():
         units, path = units_of(caseload.members[pk]), reverse("member_trends", args=[pk])
         peak, level, rate = change["peak"], change["level"], change["rate"]
-        # Noise can make any rate look fast, so even its slowest likely value must be a clear loss.
-        if rate and -rate["weekly"] >= FASTEST_LOSS + 0.1 and -rate["high"] > FASTEST_LOSS * 0.75:
+        if rate and is_too_fast(Rate(**rate)):
             pace, most = (units.difference(WEIGHT, each) for each in (rate["weekly"], FASTEST_LOSS))
             text = f"Is losing about {pace} a week, where up to {most} is advised. Ask how they are eating."
             yield Reason(pk, Weight.UNUSUAL, text, (f"fast_loss:{change['last'][:7]}",), path)
@@ -38,7 +38,7 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
         meant = min([peak, *targets[pk]])
         if steps := int((1 - level / meant) / UNINTENDED) if level < meant else 0:
             lost, since = units.difference(WEIGHT, peak - level), date.fromisoformat(change["peak_on"])
-            why = "which is well past their goal" if meant < peak else "with no weight goal set"
+            why = "which is well past their goal" if meant < peak else "with no target weight set"
             text = (
                 f"Has lost {lost} ({1 - level / peak:.0%}) since {since:%B %Y}, {why}. "
                 "Ask whether they meant to. If not, suggest that they see a doctor."
