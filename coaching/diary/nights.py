@@ -13,6 +13,7 @@ from devices.selectors import days_between
 from devices.selectors.schedule import Schedule
 
 SHORT_SLEEP = timedelta(hours=3)  # this long after their bedtime, whoever opens Cairn has probably slept
+NEARLY_UP = timedelta(hours=1)
 OFFERED_BACK = timedelta(days=6)  # any earlier night is hard to recall, and shares its weekday with a newer
 
 
@@ -42,9 +43,17 @@ def latest_night(member: Member, now: datetime) -> date:
 
 def has_slept(member: Member, night: date, now: datetime) -> bool:
     schedule = Schedule(member)
-    return now >= min(schedule.sleep(night)[0] + SHORT_SLEEP, schedule.day_starts(night + ONE_DAY)) or any(
+    bed, wake = schedule.sleep(night)
+    if schedule.set_by_coach(night) and not schedule.rostered(night):
+        return now >= wake - NEARLY_UP  # lying awake at 03:00 is no time to be asked how the night was
+    return now >= min(bed + SHORT_SLEEP, schedule.day_starts(night + ONE_DAY)) or any(
         "wake_time" in row.values for row in days_between(member, night, night, with_excluded=True)
     )
+
+
+def is_at_work(member: Member, now: datetime) -> bool:
+    clock = now.astimezone(member.zone).replace(tzinfo=None)
+    return any(shift.start <= clock < shift.end for shift in Schedule(member).all_shifts)
 
 
 def day_under_way(member: Member, now: datetime) -> date:

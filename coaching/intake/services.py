@@ -36,7 +36,7 @@ def save_intake(*, member: Member, answers: Mapping[str, Any], goals: Iterable[s
     for text in goals:
         add_goal(member=member, text=text)
     if intake.dozes_driving and not dozed and open_schedule(member):
-        _pause_schedule(member)
+        pause_for_drowsiness(member)
     warn_coach(member)
     return intake
 
@@ -48,7 +48,7 @@ def report_drowsy_driving(*, member: Member) -> str:
     words = "Do not drive while you are sleepy, and speak to a doctor."
     if not (latest := member.sleep_schedules.last()):
         return words
-    if _pause_schedule(member):
+    if pause_for_drowsiness(member):
         words = f"Your sleep schedule is paused. {words}"
     if not (coach := coach_shown(member, Kind.SLEEP)):
         return f"{words} No coach sees your sleep, so nobody has been alerted."
@@ -60,7 +60,8 @@ def report_drowsy_driving(*, member: Member) -> str:
     return f"{words} Your coach has been alerted."
 
 
-def _pause_schedule(member: Member) -> bool:
+def pause_for_drowsiness(member: Member) -> bool:
+    """The caller holds the member, who has had a schedule. Says whether one was open."""
     latest = member.sleep_schedules.latest("pk")
     latest.drowsy_at = timezone.now()
     latest.save(update_fields=["drowsy_at"])

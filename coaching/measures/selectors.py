@@ -16,7 +16,7 @@ from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.tags import is_upheaval
 
-LATEST = 5  # values that are listed
+LATEST = 5  # values, or months, that are listed
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class MemberMeasure:
     measure: Measure
     asking: Asking | None
     latest: list[DayRow]  # newest first
+    months: list[tuple[date, int, int]]  # of a yes or no: the month, its days of yes, and those answered
     entered: dict[date, float]  # by a coach
 
 
@@ -41,6 +42,7 @@ def member_measures(member: Member, coach: User) -> list[MemberMeasure]:
             measure,
             askings.get(measure.pk),
             [row for row in rows if measure.name in row.values][:LATEST],
+            _by_month(rows, measure.name) if measure.yes_no else [],
             _entered(member, measure.name),
         )
         for measure in measures_for(member, coach)
@@ -56,6 +58,14 @@ def tags_to_turn(member: Member, coach: User) -> dict[str, int]:
             days[tag] = days.get(tag, 0) + (row.values[tag] == 1)
     known = {WORK, *LEVERS_BY_KEY, *MEASUREMENTS}
     return {tag: days[tag] for tag in sorted(days) if tag not in known and not is_upheaval(tag)}
+
+
+def _by_month(rows: list[DayRow], name: str) -> list[tuple[date, int, int]]:
+    answers: dict[date, list[float]] = {}
+    for row in rows:
+        if name in row.values:
+            answers.setdefault(row.date.replace(day=1), []).append(row.values[name])
+    return [(month, given.count(1), len(given)) for month, given in answers.items()][:LATEST]
 
 
 def _entered(member: Member, name: str) -> dict[date, float]:

@@ -65,13 +65,15 @@ class ScheduleWeek:
 
 
 def nights_of(member: Member) -> list[ScheduleNight]:
-    """Oldest first, from two weeks before their first schedule to two after their last, within a year."""
-    schedule = Schedule(member)
-    if not (rows := schedule.all_schedules):
-        return []
-    last = latest_night(member, timezone.now())
-    last = last if rows[-1].is_open else min(last, (rows[-1].last or last) + BEFORE)
-    first = max(rows[0].first - BEFORE, last - LONGEST)
+    """Oldest first, from two weeks before their first schedule to two after their last, within a year.
+
+    With no schedule yet, the latest two weeks, from which a coach works out the first.
+    """
+    schedule, last = Schedule(member), latest_night(member, timezone.now())
+    rows = schedule.all_schedules
+    if rows and not rows[-1].is_open:
+        last = min(last, (rows[-1].last or last) + BEFORE)
+    first = max((rows[0].first if rows else last + timedelta(1)) - BEFORE, last - LONGEST)
     known = {
         row.date: (row.values, row.sources.get(ASLEEP, row.sources.get("bedtime")) in BY_PEOPLE)
         for row in rows_of(counted_days(member).filter(date__range=(first, last)), Kind.SLEEP)
@@ -80,7 +82,7 @@ def nights_of(member: Member) -> list[ScheduleNight]:
     told = member.check_ins.filter(date__range=(first, last))
     for each in told.exclude(date__in=member.exclusions.values("date")):
         if (times := FourTimes.of(each, member.zone)) and (
-            rows[-1].diary_first or ASLEEP not in known.get(each.date, ({},))[0]
+            not rows or rows[-1].diary_first or ASLEEP not in known.get(each.date, ({},))[0]
         ):
             clocks = {"bedtime": minutes_of(times.bed.time()), "wake_time": minutes_of(times.up.time())}
             known[each.date] = times.values(each.diary) | clocks, True

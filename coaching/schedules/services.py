@@ -11,6 +11,7 @@ from accounts.selectors import coach_shown
 from accounts.services.members import lock_member
 from coaching.advice.services.sending import lock_and_require_coach
 from coaching.diary.services.own_events import write_events
+from coaching.intake.services import pause_for_drowsiness
 from coaching.notices.services.notify import notify
 from coaching.schedules.cautions import Unconfirmed, cautions_before
 from devices.clocks import ONE_DAY
@@ -53,6 +54,15 @@ def set_schedule(
 def end_schedule(*, member: Member, coach: User) -> None:
     lock_and_require_coach(member, coach)
     if close_schedule(member, State.ENDED):
+        _tell(member)
+
+
+@transaction.atomic
+def pause_schedule(*, member: Member, coach: User) -> None:
+    """For drowsy driving that the coach heard of in a message or on a call."""
+    lock_and_require_coach(member, coach)
+    if member.sleep_schedules.filter(state=State.RUNNING).exists():
+        pause_for_drowsiness(member)
         _tell(member)
 
 

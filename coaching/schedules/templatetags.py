@@ -1,18 +1,26 @@
 from typing import Any
 
 from django import template
+from django.utils import timezone
 
+from accounts.kinds import Kind
 from accounts.models import Member
 from devices.selectors import units_of
-from devices.selectors.schedule import open_schedule
+from devices.selectors.schedule import Schedule, open_schedule
 
 register = template.Library()
+register.filter(open_schedule)
+
+SHIFTS_LISTED = 7
 
 
 @register.inclusion_tag("coaching/schedules/panel.html")
 def schedule_panel(member: Member) -> dict[str, Any]:
-    """A schedule is open only while their coach may see their sleep."""
-    return {"member": member, "schedule": open_schedule(member)}
+    """For their coach. A schedule is open only while the coach may see their sleep."""
+    today = timezone.localdate(timezone=member.zone)
+    shared = Kind.SLEEP | Kind.HABITS in Kind(member.consent.kinds)
+    shifts = [each for each in Schedule(member).all_shifts if shared and each.end.date() >= today]
+    return {"member": member, "schedule": open_schedule(member), "shifts": shifts[:SHIFTS_LISTED]}
 
 
 @register.simple_tag

@@ -18,10 +18,12 @@ from coaching.intake.services import report_drowsy_driving
 from coaching.schedules.cautions import Cautions, Unconfirmed
 from coaching.schedules.forms import ScheduleForm
 from coaching.schedules.selectors import LEEWAY, nights_of, weeks_of
-from coaching.schedules.services import end_schedule, set_schedule, stop_schedule
+from coaching.schedules.services import end_schedule, pause_schedule, set_schedule, stop_schedule
+from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.topics import SET_BY_A_SCHEDULE, TOPICS
 
 NIGHTS_LISTED = 14
+SHIPPED = {each.action for each in GUIDELINES.values()}  # their topics say truly whether they fit a schedule
 
 
 def page(request: HttpRequest, member_id: int) -> HttpResponse:
@@ -36,6 +38,9 @@ def change(request: HttpRequest, member_id: int) -> HttpResponse:
     if "end" in request.POST:
         end_schedule(member=member, coach=coach)
         messages.success(request, "The schedule has ended.")
+        return back
+    if "pause" in request.POST:
+        pause_schedule(member=member, coach=coach)
         return back
     if not form.is_valid():
         return _page(request, member, form)
@@ -70,7 +75,7 @@ def _page(
     viewer = as_user(request)
     own, shared = member.user_id == viewer.pk, Kind.SLEEP in kinds_shown(member=member, to=viewer)
     latest = member.sleep_schedules.last() if shared else None
-    nights = nights_of(member) if latest and not (own and scores_hidden(member)) else []
+    nights = nights_of(member) if (latest and not scores_hidden(member) if own else shared) else []
     initial = {name: getattr(latest, name) for name in ScheduleForm.base_fields} if latest else {}
     advice = [] if own else list(in_force(viewer).filter(member=member).defer("chart"))
     resting = set(member.recommendations.filter(against_a_schedule()).values_list("pk", flat=True))
@@ -81,14 +86,15 @@ def _page(
         "schedule": latest,
         "form": form or ScheduleForm(initial=initial),
         "cautions": cautions,
-        "weeks": list(weeks_of(nights, diary_first=latest.diary_first))[::-1] if latest else [],
+        "weeks": list(weeks_of(nights, diary_first=not latest or latest.diary_first))[::-1],
         "nights": [night for night in nights[::-1][:NIGHTS_LISTED] if night.values],
         "leeway": LEEWAY,
         "resting": [each for each in advice if each.pk in resting],
         "in_doubt": [
             each
             for each in advice
-            if each.pk not in resting and any(TOPICS[key].named_in(each.action) for key in SET_BY_A_SCHEDULE)
+            if each.pk not in resting and each.action not in SHIPPED
+            if any(TOPICS[key].named_in(each.action) for key in SET_BY_A_SCHEDULE)
         ],
     }
     return render(request, "coaching/schedules/page.html", context)

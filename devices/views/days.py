@@ -17,6 +17,7 @@ from devices.forms import SPANS, PeriodForm
 from devices.merging.offers import CUT_SHORT
 from devices.metrics import in_order, metric
 from devices.models import Day, Import
+from devices.own_measures import is_own
 from devices.selectors import rows_of, units_of
 from devices.selectors.charts import nights_chart, shaded, trend_chart
 from devices.selectors.cycle import phases_within
@@ -48,8 +49,10 @@ def days(request: HttpRequest, member_id: int, hidden: Set[str] = frozenset()) -
     excluded = set(member.exclusions.filter(date__range=span).values_list("date", flat=True))
     counted = [row for row in rows if row.date not in excluded]
     recorded = in_order(name for row in rows for name in row.values.keys() - hidden)
-    columns = list(dict.fromkeys([name for name in COLUMNS if name in recorded] + recorded))[:6]
-    plotted = next((name for name in (asked.get("metric"), *COLUMNS[4:], *recorded) if name in recorded), "")
+    theirs = list(filter(is_own, recorded))[:2]  # the practice's own measures are what they came for
+    columns = [name for name in dict.fromkeys([*theirs, *COLUMNS, *recorded]) if name in recorded][:6]
+    wanted = (asked.get("metric"), *theirs, *COLUMNS[4:], *recorded)
+    plotted = next((name for name in wanted if name in recorded), "")
     phases = phases_within(member, kinds, span[0], length)
     context = {
         "member": member,

@@ -15,13 +15,14 @@ from devices.events import MEAL
 from devices.models import Day
 from devices.selectors import DayRow, counted_days, entries_between
 from devices.selectors.minutes import steps_on
-from devices.selectors.schedule import Schedule
+from devices.selectors.schedule import Schedule, shifts_of
 from insights.methods.bedtime import HISTORY, Confirmed, Estimate, Night, estimate
 from insights.methods.bedtime.nights import WINDOW, night_of
 from insights.methods.bedtime.stillness import NIGHTS
 from insights.models.bedtime import BedtimeEstimate
 
 DONE_WHILE_UP = ("caffeine_mg", "alcohol_drinks", "exercise_minutes", MEAL)
+JOURNEY = timedelta(minutes=30)  # from the end of a shift to bed, at the least
 SHORT_NIGHT = 180  # minutes: an entry any nearer to waking was more likely made on a trip from bed
 
 
@@ -29,7 +30,13 @@ def estimate_bedtime(member: Member, day: date, wake_minutes: float) -> Estimate
     """The night after `day`, from earlier nights only. Its steps and log are for the member alone."""
     earlier = [DayRow(on, values, {}) for on, values in reversed(_confirmed_before(member, day))]
     longest = _since_last_entry(member, day, wake_minutes)
-    return Nights(member, with_steps=True).estimate(day, wake_minutes, earlier, longest)
+    found = Nights(member, with_steps=True).estimate(day, wake_minutes, earlier, longest)
+    woke = datetime.combine(day + ONE_DAY, clock_of(wake_minutes))
+    home = max((shift.end + JOURNEY for shift in shifts_of(member) if shift.date == day), default=woke)
+    if (at_home := (woke - home) // timedelta(minutes=1)) < SHORT_NIGHT:  # no shift, or one not worked
+        return found
+    clocks = (found.bedtime, found.low, found.high)
+    return Estimate(*(round(wake_minutes - min((wake_minutes - m) % 1440, at_home)) % 1440 for m in clocks))
 
 
 def stored_estimates(member: Member) -> dict[date, float]:

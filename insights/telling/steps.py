@@ -1,5 +1,6 @@
 """An insight's step, sized to the gap and fitted to the member. It fills `{step}` in a family's action."""
 
+from devices.metrics import NIGHT_SHIFT
 from devices.units import Units, duration_text
 from insights.catalogue import outcomes
 from insights.catalogue.contexts import DAY_NAMES
@@ -64,6 +65,8 @@ def cautious_action(facts: InsightFacts, gap: Gap) -> str:
         )
     if not facts.get("lies_awake"):
         return ""
+    if facts.get("by_intake") and facts["marked_by"] == NIGHT_SHIFT and gap.entry.topic != "timing":
+        return "After night shifts, make the room dark and quiet for your sleep, and silence your phone."
     if facts.get("by_intake"):  # which may mean lying awake or shifts, so it claims neither
         return (
             "From what you have told us, more time in bed may not suit you. Go through the coming week with "

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import as_member
 from accounts.refusal import Refused
 from coaching.diary.forms.roster import ShiftsForm
+from devices.clocks import ONE_DAY
 from devices.selectors.schedule import Schedule
 from devices.services.roster import add_shifts, remove_shift, remove_shifts_from
 
@@ -19,7 +21,11 @@ def roster(request: HttpRequest) -> HttpResponse:
     if "clear" in request.POST:
         remove_shifts_from(member=member, first=today)
         return redirect("roster")
-    form = ShiftsForm(request.POST or None, initial={"first": today, "last": today})
+    # A rotating roster is typed in a run at a time, so each starts where the last left off.
+    latest = member.shifts.order_by("pk").last()
+    first = max(today, latest.start.date() + ONE_DAY) if latest else today
+    initial = {name: getattr(latest, name) for name in ("starts", "ends") if latest}
+    form = ShiftsForm(request.POST or None, initial=initial | {"first": first, "last": first})
     overlaps = False
     if form.is_valid():
         given = {
@@ -27,6 +33,7 @@ def roster(request: HttpRequest) -> HttpResponse:
         }
         try:
             add_shifts(member=member, dates=form.dates(), **given)
+            messages.success(request, "Your roster is saved.")
             return redirect("roster")
         except Refused as reason:
             form.add_error(None, str(reason))

@@ -7,6 +7,7 @@ from accounts.selectors import coach_of
 from coaching.advice.models import Recommendation
 from coaching.messages.models import Message
 from coaching.messages.selectors.conversations import Side
+from coaching.messages.worries import DROWSY, worry_in
 
 LATEST = 40
 
@@ -16,6 +17,10 @@ class ShownMessage:
     message: Message
     mine: bool
     about: Recommendation | None  # only one that this side may see
+
+    @property
+    def may_be_drowsy(self) -> bool:
+        return self.message.awaits_reply and worry_in(self.message.text) == DROWSY
 
 
 @dataclass(frozen=True)

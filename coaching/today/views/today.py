@@ -13,14 +13,23 @@ from accounts.models import Member
 from accounts.reads import read_ahead, read_standing
 from coaching.advice.models import Recommendation
 from coaching.diary.forms.check_in import CheckInForm
-from coaching.diary.nights import check_in_on, day_under_way, has_slept, latest_night, missed_nights
+from coaching.diary.nights import (
+    check_in_on,
+    day_under_way,
+    has_slept,
+    is_at_work,
+    latest_night,
+    missed_nights,
+)
 from coaching.diary.selectors import (
     came_for_other_things,
     first_nights,
     not_counted,
     questions,
     reads_of_questions,
+    settings_of,
 )
+from coaching.intake.models import Intake
 from coaching.plan.selectors.tonight import reads_of_plan
 from coaching.today.selectors.last_night import last_night
 from coaching.today.selectors.my_week import still_to_come
@@ -58,6 +67,8 @@ def today(request: HttpRequest) -> HttpResponse:
         "done": done,
         "asking": asking,
         "nightless": nightless,
+        "at_work": is_at_work(member, now),
+        "roster": _roster_link(member, day),
         "form": CheckInForm(None, asked=questions(member, night, _first_visit(request, member, night)))
         if asking
         else None,
@@ -68,9 +79,17 @@ def today(request: HttpRequest) -> HttpResponse:
         "lost": _lost_connections(member),
         "has_history": bool(first_nights(member)) or member.has_history,
         "trying": [each for each in advice if each.response == Recommendation.Response.TRYING],
-        "to_come": still_to_come(member),
+        "to_come": still_to_come(member) if settings_of(member).night is not False else [],
     }
     return render(request, "coaching/today/today.html", context)
+
+
+def _roster_link(member: Member, day: date) -> str:
+    """It is "wanted" from a shift worker with no shift ahead, and kept from those who work none."""
+    work, shifts = member.intake.work if hasattr(member, "intake") else "", Schedule(member).all_shifts
+    if work in (Intake.Work.NIGHTS, Intake.Work.SHIFTS) and not any(shift.date >= day for shift in shifts):
+        return "wanted"
+    return "" if work in (Intake.Work.DAYS, Intake.Work.NONE) and not shifts else "offered"
 
 
 def _read_for_today(member: Member, now: datetime) -> Member:

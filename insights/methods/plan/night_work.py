@@ -7,11 +7,10 @@ from datetime import timedelta
 
 from insights.catalogue.guidelines import BACK_TO_DAYS, SHIFT_CAFFEINE, SHIFT_LIGHT, SHIFT_NAP
 from insights.methods.plan.moves import Do, Move
-from insights.methods.plan.situation import Situation
+from insights.methods.plan.situation import BEFORE_WORK, Situation
 
 NAP = timedelta(minutes=30)
 # Chosen by judgement.
-UP_BEFORE_WORK = timedelta(minutes=90)  # to shake off the nap, and for the journey
 DAYLIGHT_BEFORE_BED = 6 * 60  # minutes: later light would hold the body clock back
 
 
@@ -27,7 +26,7 @@ def night_work_move(key: str, today: Situation) -> Move | None:
         return None
     start, end = today.night_shift
     if key == SHIFT_NAP:
-        up = start - UP_BEFORE_WORK
+        up = start - BEFORE_WORK
         wanted = today.now <= up - NAP and not today.values.get("nap_minutes")
         return Move(Do.FIT_IN, up, 1) if wanted else None
     assert key in (SHIFT_LIGHT, SHIFT_CAFFEINE)

@@ -11,7 +11,8 @@ from insights.facts import EffectFacts
 
 # Chosen by judgement.
 FRESH = timedelta(hours=1)  # an older count may have grown since, without Cairn knowing
-COMMUTE = timedelta(minutes=30)  # on either side of a shift
+BEFORE_WORK = timedelta(minutes=90)  # to wash, eat and travel
+AFTER_WORK = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ class Situation:
         """The stretches from now until then that no shift takes."""
         free, since = [], self.now
         for start, end in self.shifts:
-            free.append((since, min(start.astimezone(UTC) - COMMUTE, until)))
-            since = max(since, end.astimezone(UTC) + COMMUTE)
+            free.append((since, min(start.astimezone(UTC) - BEFORE_WORK, until)))
+            since = max(since, end.astimezone(UTC) + AFTER_WORK)
         return [(first, last) for first, last in (*free, (since, until)) if first < last]
 
     def is_fresh(self, name: str) -> bool:

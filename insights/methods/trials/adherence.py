@@ -1,15 +1,15 @@
 """Whether a member kept to a target: from their data and, where that cannot tell, from their word."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
-from devices.metrics import YES_NO_OF
+from devices.metrics import NIGHT_SHIFT, YES_NO_OF
 from insights.catalogue.experiments import WINDING_DOWN
-from insights.catalogue.levers import Lever
+from insights.catalogue.levers import HabitReading, Lever
 from insights.methods.rules.streams import delayed, lever_stream
 from insights.methods.time_in_bed import shift_nights
 from insights.methods.trials.effect import count
@@ -41,13 +41,21 @@ class Adherence:
 
 
 def levels(table: DayTable, lever: Lever) -> Floats:
-    return lever_stream(table, lever) if lever.habit in table.columns else np.full(len(table), np.nan)
+    if lever.habit not in table.columns:
+        return np.full(len(table), np.nan)
+    if lever.reading is HabitReading.OFF_USUAL and NIGHT_SHIFT in table.columns:
+        # A sleep after a night shift neither breaks their usual time nor moves it.
+        usual = np.where(table.columns[NIGHT_SHIFT] > 0, np.nan, table.columns[lever.habit])
+        table = replace(table, columns={lever.habit: usual})
+    return lever_stream(table, lever)
 
 
 def applies(table: DayTable, lever: Lever, target: float) -> Flags:
     """The days on which the target asks for anything. No other is counted, or asked about."""
     if lever.spaces_out:
         return delayed(levels(table, lever), 1, 1) > target
+    if lever.reading is HabitReading.OFF_USUAL and NIGHT_SHIFT in table.columns:
+        return np.asarray(table.columns[NIGHT_SHIFT] != 1)
     return ~shift_nights(table) if lever.adds_time_in_bed else np.full(len(table), True)
 
 

@@ -1,5 +1,5 @@
 import json
-from datetime import timedelta
+from datetime import date, timedelta
 from uuid import uuid4
 
 import pytest
@@ -144,3 +144,11 @@ def test_a_download_carries_them_to_another_practice_and_erasure_leaves_only_the
     measure(MIGRAINE)
     run("import_data", path, "--member", "noa")
     assert Day.objects.get().values == {"steps": 4000, "own:migraine": 1}
+
+
+def test_a_coach_sees_the_days_with_a_symptom_by_month_and_by_date(practice):
+    member, coach, name = practice.member, signed_in(practice.coach), measure(MIGRAINE).name
+    give_days(member, {date(2026, 5, 27) + timedelta(n): {name: n % 2, "steps": 900} for n in range(8)})
+    page = coach.get(reverse("member_measures", args=[member.pk])).text
+    assert "May 2026</span> 2 of 5 days" in page and "June 2026</span> 2 of 3 days" in page
+    assert coach.get(reverse("days", args=[member.pk])).text.count(">Migraine</th>") == 1

@@ -80,9 +80,9 @@ def test_advice_about_mondays_is_for_mondays(mined, clock):
     ("shift", "hours_on", "when"),
     [
         ((9, 17), 0, "between 17:30 and "),  # at work now
-        ((14, 22), 0, "before 13:30"),
+        ((14, 22), 0, "before 12:30"),
         ((14, 22), 6, None),  # at work, with bed soon after
-        ((22, 6), 6, "before 21:30"),
+        ((22, 6), 6, "before 20:30"),
         ((22, 6), 16, None),
     ],
 )

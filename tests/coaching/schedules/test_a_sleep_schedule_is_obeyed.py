@@ -188,6 +188,26 @@ def test_drowsy_driving_pauses_it_and_alerts_the_coach_once(mia, clock):
     assert Notice.objects.filter(user=mia.coach, purpose="warning").count() == 1
 
 
+def test_a_coach_who_hears_of_drowsy_driving_can_pause_it(mia):
+    schedule(mia)
+    page = signed_in(mia).post("/me/messages/", {"text": "I dozed off driving"}, follow=True)
+    assert "Pause your sleep schedule" in page.text
+    change(mia, pause="")
+    assert open_schedule(mia).is_paused and tonight(mia, timezone.now()).bedtime == "21:55"
+
+
+def test_the_coach_sees_the_nights_from_which_to_work_out_the_first(mia):
+    page = signed_in(mia.coach).get(f"/sleep-schedule/{mia.pk}/").text
+    assert "9 h 5 min" in page and "6 h 5 min" in page and "67%" in page
+
+
+def test_the_diary_is_not_asked_for_in_the_middle_of_the_night(mia, clock):
+    schedule(mia)
+    for hour, asked in (("04:00", False), ("06:00", True)):
+        clock.move_to(at(hour, 1).timestamp())
+        assert ("Last woke" in signed_in(mia).get("/me/").text) == asked
+
+
 def test_dozing_at_the_wheel_in_the_intake_pauses_it_too(mia):
     schedule(mia)
     save_intake(member=mia, answers={"dozes_driving": True})

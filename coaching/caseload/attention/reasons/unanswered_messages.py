@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import groupby
 from operator import attrgetter
 
@@ -21,7 +22,8 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
             if worry:
                 text = f"A message may speak of {worry}. Read it now."
                 yield Reason(pk, Weight.WARNING_SIGN, text, (f"worry:{message.pk}",), path)
-        text = f"A message has waited {timesince(waiting[0].sent_at, caseload.now, depth=1)} for your answer."
+        since = min(waiting[0].sent_at, caseload.now - timedelta(minutes=1))  # never "0 minutes"
+        text = f"A message has waited {timesince(since, caseload.now, depth=1)} for your answer."
         yield Reason(pk, Weight.WAITING_FOR_ME, text, (f"message:{waiting[-1].pk}",), path)
 
 
