@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-# A feature imports only those before it. import-linter holds the same order, in pyproject.toml.
+# Routes and notifications are listed in this order. Which feature may import which is in pyproject.toml.
 FEATURES = (
     *("notices", "good_nights", "goals", "weight", "training", "intake", "advice", "messages", "trials"),
     *("review", "questions", "plan", "weeks", "calls", "bedroom", "routines", "diary", "measures"),

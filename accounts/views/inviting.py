@@ -5,6 +5,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import as_lead
 from accounts.forms.people import InviteForm, InviteManyForm
+from accounts.forms.refusals import refusal_as_error
 from accounts.invitees import read_invitees
 from accounts.models import Invitation
 from accounts.refusal import Refused
@@ -16,10 +17,8 @@ def invite(request: HttpRequest) -> HttpResponse:
     lead = as_lead(request)
     form = InviteForm(request.POST or None, history=request.GET.get("history", ""))
     if form.is_valid():
-        try:
+        with refusal_as_error(form):
             return _show_link(request, invitations.invite(by=lead, **form.cleaned_data))
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
     return render(request, "accounts/invite.html", {"form": form})
 
 

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import as_member
+from accounts.forms.refusals import refusal_as_error
 from accounts.forms.zones import MoveForm, zone_label
 from accounts.models import Member
-from accounts.refusal import Refused
 from accounts.services.zones import move_to_zone
 
 
@@ -18,11 +18,8 @@ def zones(request: HttpRequest) -> HttpResponse:
     form = MoveForm(request.POST or None, initial={"zone": request.GET.get("zone", member.timezone)})
     if form.is_valid():
         zone = form.cleaned_data["zone"]
-        try:
+        with refusal_as_error(form, "since"):
             move_to_zone(member=member, zone=zone, since=form.cleaned_data["since"])
-        except Refused as refusal:
-            form.add_error("since", str(refusal))
-        else:
             messages.success(request, f"Cairn is now on the clock of {zone_label(zone)}.")
             return redirect("home" if "follow" in request.POST else "zones")
     return render(request, "accounts/zones.html", {"form": form, "stays": _stays(member)})

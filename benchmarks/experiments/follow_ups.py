@@ -58,7 +58,7 @@ def follow_ups(world: DriftWorld, effect: float, after_bad: bool, people: int, s
     oracle = [_oracle(own, free, covariance) for own, free in zip(nights, weekend, strict=True)]
     nights[:, start - world.slump : start] -= 1
     found = (compare(own[:start], own[start:], free) for own, free in zip(nights, weekend, strict=True))
-    effects = [each.effect for each in found if each]
+    effects = [each for each in found if each]
     sides = nights[:, start:], nights[:, start - FORTNIGHT : start]
     return Shares(
         helped=sum(verdict_of([each]) is Verdict.HELPED for each in effects) / people,

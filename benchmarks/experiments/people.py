@@ -64,7 +64,7 @@ def pretended_advice(people: list[PersonNights], effect: float, every: int) -> t
             gain = effect * deviation * (random.random(len(after)) < ADHERENCE)
             found = compare(before, after + gain, weekend[first:end], dates=dates[first:end])
             if found and count(before[-FORTNIGHT:]):
-                helped.append(verdict_of([found.effect]) is Verdict.HELPED)
+                helped.append(verdict_of([found]) is Verdict.HELPED)
                 dips.append((np.nanmean(before[-FORTNIGHT:]) - np.nanmean(before)) / deviation)
     return np.array(helped), np.array(dips) <= np.quantile(dips, 0.2)
 

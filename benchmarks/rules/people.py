@@ -7,12 +7,12 @@ import pandas as pd
 
 from benchmarks.figures import Figure, reference
 from benchmarks.practice import empty_practice
+from benchmarks.rules.matching import predict_by_rules
 from benchmarks.rules.offline import across_placebo, claims, mine, placebo
 from benchmarks.tables import Tables, as_tables
 from devices.daytable import DayTable
 from insights.catalogue.outcomes import OUTCOMES
 from insights.methods.rules.forecast import expect_after
-from insights.methods.rules.matching import predict_by_rules
 
 PREDICTORS = ("static rules", "online rules", "running mean", "recent nights")
 

@@ -1,12 +1,10 @@
 from django import forms
 
-from accounts.forms.fields import NameField
+from accounts.forms.fields import NameField, date_field
 
 
 class CaseForm(forms.Form):
-    next_check_in = forms.DateField(
-        label="Next check-in", required=False, widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    )
+    next_check_in = date_field("Next check-in", required=False)
     group = NameField(max_length=40, required=False, widget=forms.TextInput({"list": "groups"}))
 
 

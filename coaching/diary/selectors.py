@@ -237,9 +237,8 @@ def _tracked(member: Member) -> set[str]:
     chosen, needed = settings_of(member), needed_by_question(member)
     names = {*chosen.habits, *chosen.measures}
     if needed and names == {*usual_habits(), *usual_measures()}:
-        names &= {each.outcome for each in open_advice_list(member)} | {
-            each.outcome for each in live_experiments(member)
-        }
+        aimed_at = {advice.outcome for advice in open_advice_list(member)}
+        names &= aimed_at | {experiment.outcome for experiment in live_experiments(member)}
     # Whom to ask for the practice's own measures, and how often, is the coach's choice.
     return names | {name for name in (*needed, *goal_metrics(member)) if not is_own(name)}
 

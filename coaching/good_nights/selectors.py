@@ -107,11 +107,9 @@ def judge_nights(member: Member, table: DayTable) -> Floats:
 
 def _scheduled(member: Member, table: DayTable) -> Flags:
     """A schedule sets a night's length, so keeping to it would count as failing."""
-    spans = [
-        (np.datetime64(each.first), np.datetime64(each.last or date.max)) for each in schedules_of(member)
-    ]
     scheduled = np.zeros(len(table), bool)
-    for first, last in spans:
+    for each in schedules_of(member):
+        first, last = np.datetime64(each.first), np.datetime64(each.last or date.max)
         scheduled |= (first <= table.dates) & (table.dates <= last)
     return scheduled
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from accounts.forms.fields import date_field
 from coaching.advice.models import TEXT_LENGTH
 from coaching.advice.selectors.library import target_of
 from coaching.groups.models import GroupPost
@@ -18,11 +19,10 @@ class PostForm(forms.ModelForm):  # type: ignore[type-arg]
         label="Why (optional)", required=False, max_length=TEXT_LENGTH, widget=forms.Textarea({"rows": 3})
     )
     action = forms.CharField(label="What to try", max_length=TEXT_LENGTH, widget=forms.Textarea({"rows": 2}))
-    send_on = forms.DateField(
-        label="On a date (optional)",
+    send_on = date_field(
+        "On a date (optional)",
         required=False,
         help_text="It then goes at 9:00 their time, or once they are awake. Leave it empty to send now.",
-        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
     )
 
     class Meta:

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_coach, log_access
+from accounts.forms.refusals import refusal_as_error
 from accounts.models import User
-from accounts.refusal import Refused
 from coaching.advice.selectors.cautions import OpenAdvice
 from coaching.advice.selectors.library import library_of, saved_named, what_is_followed
 from coaching.caseload.selectors.members import groups_of
@@ -36,11 +36,8 @@ def write(request: HttpRequest) -> HttpResponse:
     form, ticked = PostForm(request.POST or None, post), request.POST.getlist("member")
     context = {"is_message": post.is_message, "follows": what_is_followed(post)}
     if form.is_valid():
-        try:
+        with refusal_as_error(form):
             post_to_group(post=post, members=[each for each in members if str(each.pk) in ticked])
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             return redirect("group_posts")
     context |= {
         "form": form,

@@ -7,6 +7,7 @@ from devices.models.measures import Asking, Measure
 from devices.own_measures import NAME_LENGTH, OWN_PREFIX, OwnMeasure, own_name
 
 YES_NO, SCALE, NUMBER = "yes_no", "scale", "number"
+_NEEDS = {SCALE: ("low", "high"), NUMBER: ("low", "high", "unit")}
 EVERY = [(0, "Not asked"), *Asking.Every.choices]
 
 
@@ -51,9 +52,7 @@ class MeasureForm(forms.Form):
 
     def clean(self) -> None:
         given = self.cleaned_data
-        for name in {SCALE: ("low", "high"), NUMBER: ("low", "high", "unit")}.get(
-            given.get("answer", ""), ()
-        ):
+        for name in _NEEDS.get(given.get("answer", ""), ()):
             if name not in self.errors and given[name] in (None, ""):
                 self.add_error(name, "This is needed for that kind of answer.")
 

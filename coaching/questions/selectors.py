@@ -1,7 +1,7 @@
 """Which questions fit a member, and how far theirs has come. A member sees counts, and no comparison."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -58,7 +58,7 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Standing:
+class QuestionStanding:
     """A member's open question, with only what has passed the gate."""
 
     question: MemberQuestion
@@ -132,16 +132,12 @@ def needed_by_question(member: Member) -> set[str]:
     return {question.lever.habit, question.outcome} if question else set()
 
 
-def standing_of(member: Member) -> Standing | None:
+def standing_of(member: Member) -> QuestionStanding | None:
     if not (question := open_question(member)):
         return None
     read_ahead(*(each.of(member, question) for each in (_look, _rule, _test)), _first_day.of(member))
-    look, rule, test = (
-        _look.first(member, question),
-        _rule.first(member, question),
-        _test.first(member, question),
-    )
-    return Standing(question, tallies(question), look, rule, test)
+    look, rule = _look.first(member, question), _rule.first(member, question)
+    return QuestionStanding(question, tallies(question), look, rule, _test.first(member, question))
 
 
 @read
@@ -176,7 +172,7 @@ def tallies(question: MemberQuestion) -> list[Tally]:
     """The nights for which both the habit and the outcome are known, the healthy side first."""
     member, lever, habit = question.member, question.lever, np.array([])
     if last := latest_date(member):
-        first = max(_first_day(member)[0], date.fromordinal(last.toordinal() - MINED_DAYS + 1))
+        first = max(_first_day(member)[0], last - timedelta(MINED_DAYS - 1))
         stretch = Stretch(member, first, last)
         levels = stretch.levels(lever)
         habit = levels[np.isfinite(levels) & np.isfinite(stretch.nights(question.outcome))]

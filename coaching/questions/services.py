@@ -10,7 +10,7 @@ from accounts.selectors import coach_of
 from accounts.services.members import lock_member
 from coaching.notices.services.notify import notify
 from coaching.questions.models import Look, MemberQuestion
-from coaching.questions.selectors import Standing, options, standing_of, tallies
+from coaching.questions.selectors import QuestionStanding, options, standing_of, tallies
 from devices.metrics import kinds_of
 
 # Chosen by judgement.
@@ -81,7 +81,7 @@ def choose(*, member: Member, question: MemberQuestion, choice: Look.Choice) -> 
         member.questions.filter(pk=question.pk).update(**again)
 
 
-def _locked(member: Member, question: MemberQuestion) -> Standing:
+def _locked(member: Member, question: MemberQuestion) -> QuestionStanding:
     standing = standing_of(lock_member(member.pk))
     if not standing or standing.question != question:
         raise Refused("That question is no longer open.")

@@ -12,7 +12,7 @@ from accounts.refusal import Refused
 from accounts.selectors import coach_of
 from coaching.questions import services
 from coaching.questions.models import Look
-from coaching.questions.selectors import Standing, options, question_is_withheld, standing_of
+from coaching.questions.selectors import QuestionStanding, options, question_is_withheld, standing_of
 from coaching.questions.words import too_early_text
 from insights.selectors import findings_for
 
@@ -52,7 +52,7 @@ def question(request: HttpRequest, member_id: int) -> HttpResponse:
     return render(request, "coaching/questions/question.html", context)
 
 
-def _act(request: HttpRequest, member: Member, standing: Standing | None, form: LookForm) -> None:
+def _act(request: HttpRequest, member: Member, standing: QuestionStanding | None, form: LookForm) -> None:
     posted, user = request.POST, as_user(request)
     if "ask" in posted:
         services.ask(member=member, key=posted["ask"])

@@ -12,7 +12,7 @@ from accounts.models import Member
 from accounts.refusal import Refused
 from coaching.intake.models import Intake
 from devices.models.sleep_schedules import SleepSchedule
-from devices.selectors import counted_days, rows_of, units_of
+from devices.selectors import days_between, units_of
 
 LATELY = timedelta(days=14)
 FEWEST_NIGHTS = 3  # with fewer, Cairn cannot tell whether a schedule is a cut
@@ -61,8 +61,8 @@ def cautions_before(member: Member, minutes: int) -> Cautions | None:
 
 def _lately(member: Member) -> tuple[int | None, int | None]:
     """Their mean minutes in bed, and asleep."""
-    days = counted_days(member).filter(date__gte=timezone.localdate(timezone=member.zone) - LATELY)
-    nights = [row.values for row in rows_of(days, Kind.SLEEP)]
+    today = timezone.localdate(timezone=member.zone)
+    nights = [row.values for row in days_between(member, today - LATELY, today, Kind.SLEEP)]
 
     def mean(name: str) -> int | None:
         known = [night[name] for night in nights if name in night]

@@ -1,6 +1,6 @@
 from django import forms
 
-from coaching.diary.forms.check_in import clock_field
+from accounts.forms.fields import clock_field
 
 
 class ScheduleForm(forms.Form):

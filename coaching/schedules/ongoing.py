@@ -9,8 +9,8 @@ from devices.models.sleep_schedules import OPEN, SleepSchedule
 
 def _schedules(members: QuerySet[Member], reader: User | None) -> Iterator[Ongoing]:
     """By member, since a change of times ends nothing."""
-    for pk in SleepSchedule.objects.filter(member__in=members, state__in=OPEN).values_list("member"):
-        yield Ongoing("sleep schedule", pk[0], "")
+    for schedule in SleepSchedule.objects.filter(member__in=members, state__in=OPEN):
+        yield Ongoing("sleep schedule", schedule.member_id, "")
 
 
 LISTERS.append(_schedules)

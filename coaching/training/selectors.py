@@ -28,7 +28,7 @@ ASK_FOR = timedelta(hours=36)  # after a session's end
 
 
 @dataclass(frozen=True)
-class Week:
+class TrainingWeek:
     monday: date
     partial: bool  # it is not over, or the data ends within it
     sessions: int
@@ -41,7 +41,7 @@ class Week:
 class Training:
     until: date
     sessions: list[SessionLine]  # newest first, as are the weeks
-    weeks: list[Week]
+    weeks: list[TrainingWeek]
     weeks_chart: Chart
     scales: list[Scale]
     scale: Scale
@@ -120,7 +120,9 @@ def session_to_rate(member: Member) -> SessionLine | None:
     return max(unrated, key=lambda line: line.key, default=None)
 
 
-def _weeks(table: DayTable, sessions: Mapping[date, list[Session]], first: date, units: Units) -> list[Week]:
+def _weeks(
+    table: DayTable, sessions: Mapping[date, list[Session]], first: date, units: Units
+) -> list[TrainingWeek]:
     """Monday to Sunday, from the week of `first` or of their first training."""
     dates: list[date] = table.dates.tolist()
     minutes = np.nan_to_num(table.columns.get("exercise_minutes", np.zeros(len(dates))))
@@ -136,5 +138,7 @@ def _weeks(table: DayTable, sessions: Mapping[date, list[Session]], first: date,
         distances = [
             f"{sport} {distance_text(far, units)}" for sport, far in metres.most_common() if far >= 50
         ]
-        weeks.append(Week(days[0], len(days) < 7, len(done), round(total), duration_text(total), distances))
+        weeks.append(
+            TrainingWeek(days[0], len(days) < 7, len(done), round(total), duration_text(total), distances)
+        )
     return weeks

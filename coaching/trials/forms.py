@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 
+from accounts.forms.fields import date_field
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from coaching.trials.models import Pause
@@ -43,7 +44,5 @@ class Proposal:
 
 class PauseForm(forms.Form):
     reason = forms.ChoiceField(choices=Pause.Reason.choices, label="What is it?")
-    first = forms.DateField(label="First day", widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
-    last = forms.DateField(
-        label="Last day, if you know it", required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    )
+    first = date_field("First day")
+    last = date_field("Last day, if you know it", required=False)

@@ -1,12 +1,15 @@
 """Whom more sleep or an earlier bedtime does not suit, as far as their days show it."""
 
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
 from devices.daytable import DayTable, Flags, Floats
 from insights.catalogue.contexts import WEEKEND_NIGHTS
 from insights.catalogue.tags import is_roster
+
+Clock = TypeVar("Clock", float, Floats)
 
 LONGEST_SLEEP = 540  # minutes: nobody is advised to sleep for longer
 LATELY = 28  # days
@@ -36,7 +39,7 @@ def lies_awake(table: DayTable, *among: Flags) -> bool:
     return any(7 * (restless & days).sum() >= 3 * (known & days).sum() > 0 for days in (*among, latest))
 
 
-def evening_minutes(clock: Floats) -> Floats:
+def evening_minutes(clock: Clock) -> Clock:
     """Clock times from noon to noon, so that 00:30 is 1470, an hour after 23:30."""
     return (clock - 720) % 1440 + 720
 

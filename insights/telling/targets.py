@@ -9,6 +9,7 @@ from devices.units import Units
 from insights.catalogue.levers import LEVERS_BY_KEY, HabitReading, Lever
 from insights.catalogue.phrases import lever_amount
 from insights.catalogue.targets import Target
+from insights.methods.time_in_bed import evening_minutes
 
 _NUMBER = r"(?<![\d.,:])(\d{1,3}(?:,\d{3})+|\d{1,6}(?:\.\d{1,3})?)[ -]?"
 _MINUTES = r"min(?:ute)?s?\b"
@@ -61,14 +62,14 @@ def as_stated(action: str, target: Target, units: Units) -> Target | None:
 
 def contradiction(text: str, lever: Lever, value: float, units: Units) -> str:
     """An amount of the habit that the text gives, unless it also gives the target."""
-    given, value = _amounts(text, lever, units), _in_the_evening(value) if lever.is_a_time else value
+    given, value = _amounts(text, lever, units), evening_minutes(value) if lever.is_a_time else value
     return "" if not given or any(_same(amount, value) for _, amount in given) else given[0][0][0]
 
 
 def retargeted(text: str, lever: Lever, old: float, new: float, units: Units) -> str:
     """The text with the new target wherever it gave the old one, or at its end if it gave no amount."""
     if lever.is_a_time:
-        old = _in_the_evening(old)
+        old = evening_minutes(old)
     if _same(old, new):
         return text
     if not (given := _amounts(text, lever, units)):
@@ -102,12 +103,7 @@ def _amounts(text: str, lever: Lever, units: Units) -> list[tuple[re.Match[str],
 
 def _time(match: re.Match[str]) -> float:
     hour = int(match[1]) % 12 + 12 * (match[3].lower() == "p") if match[3] else int(match[1])
-    return _in_the_evening(60 * hour + int(match[2] or 0))
-
-
-def _in_the_evening(minutes: float) -> float:
-    """From noon to noon, as a bedtime's target is."""
-    return (minutes - 720) % 1440 + 720
+    return evening_minutes(60 * hour + int(match[2] or 0))
 
 
 def _number(match: re.Match[str]) -> float:

@@ -51,7 +51,8 @@ def change_words(outcome: str, gain: float, units: Units) -> str:
 
 
 def _way(outcome: str, gain: float) -> str:
-    return _WAYS.get(metric(outcome).unit, ("lower", "higher"))[gain * BETTER[outcome] > 0]
+    less, more = _WAYS.get(metric(outcome).unit, ("lower", "higher"))
+    return more if gain * BETTER[outcome] > 0 else less
 
 
 def interval_words(outcome: str, effect: Json, units: Units) -> str:
@@ -85,4 +86,4 @@ def nights_picture(outcome: str, groups: Mapping[str, Json], caption: str) -> Pi
 
 def length_words(days: int) -> str:
     weeks, rest = divmod(days, 7)
-    return f"{weeks} weeks" + (f" and {rest} day{'s' * (rest > 1)}" if rest else "")
+    return f"{weeks} weeks" + (f" and {rest} day{'s' if rest > 1 else ''}" if rest else "")

@@ -31,26 +31,26 @@ def test_the_end_of_a_bad_fortnight_is_not_put_down_to_the_advice():
     nights = noise(140)
     nights[98:112] -= 3
     found = compare(nights[:112], nights[112:], WEEKEND)
-    assert found.plain > 2
-    assert verdict_of([found.effect]) is Verdict.NO_SIGN
+    assert nights[112:].mean() - nights[98:112].mean() > 2
+    assert verdict_of([found]) is Verdict.NO_SIGN
 
 
 def test_a_gain_that_began_before_the_advice_is_not_put_down_to_it():
     nights = noise(140) + 3 * (np.arange(140) >= 70)
-    assert verdict_of([compare(nights[:112], nights[112:], WEEKEND).effect]) is Verdict.NO_SIGN
+    assert verdict_of([compare(nights[:112], nights[112:], WEEKEND)]) is Verdict.NO_SIGN
 
 
 @pytest.mark.parametrize(("shift", "verdict"), [(2, Verdict.HELPED), (-2, Verdict.WORSE)])
 def test_a_large_change_is_found_despite_a_typo(shift, verdict):
     nights = noise(140)
     nights[30] = 500
-    effect = compare(nights[:112], nights[112:] + shift, WEEKEND).effect
+    effect = compare(nights[:112], nights[112:] + shift, WEEKEND)
     assert verdict_of([effect]) is verdict
     assert effect.size == pytest.approx(shift, abs=0.5)
 
 
 def test_nights_that_never_vary_give_no_verdict_of_help():
-    assert verdict_of([compare(np.ones(112), np.ones(28), WEEKEND).effect]) is Verdict.NO_SIGN
+    assert verdict_of([compare(np.ones(112), np.ones(28), WEEKEND)]) is Verdict.NO_SIGN
     arms = randomise(Layout(2, 0), 28, np.random.default_rng(0))
     assert verdict_of([analyse(np.ones(28), arms, Layout(2, 0))]) is Verdict.NO_SIGN
 
@@ -72,7 +72,7 @@ def test_a_real_dip_hidden_in_restless_nights_rarely_gets_credit():
 
 def test_twelve_weeks_of_drift_rarely_pass_for_help():
     people = zip(*made_up(STRONG, 2000, 112 + 84, np.random.default_rng(78)), strict=True)
-    effects = [compare(nights[:112], nights[112:], weekend).effect for nights, weekend in people]
+    effects = [compare(nights[:112], nights[112:], weekend) for nights, weekend in people]
     assert np.mean([effect.size > effect.margin for effect in effects]) <= 0.06  # 5%, and two standard errors
 
 
@@ -93,9 +93,7 @@ def test_the_quick_algebra_agrees_with_inverting_the_covariance(known, kind):
 
 @given(st.floats(0.01, 1000), st.floats(-1000, 1000))
 def test_a_follow_up_does_not_depend_on_the_unit(factor, zero):
-    plain, scaled = (
-        compare(y[:112], y[112:], WEEKEND).effect for y in (noise(140), factor * noise(140) + zero)
-    )
+    plain, scaled = (compare(y[:112], y[112:], WEEKEND) for y in (noise(140), factor * noise(140) + zero))
     assert (scaled.size, scaled.margin) == pytest.approx(
         (factor * plain.size, factor * plain.margin), rel=1e-4
     )
@@ -104,7 +102,7 @@ def test_a_follow_up_does_not_depend_on_the_unit(factor, zero):
 def test_four_weeks_of_history_with_a_few_gaps_are_enough_but_a_fortnight_is_not():
     nights = noise(56) + 4 * (np.arange(56) >= 28)
     nights[[2, 9, 20]] = np.nan
-    assert verdict_of([compare(nights[:28], nights[28:], WEEKEND[:56]).effect]) is Verdict.HELPED
+    assert verdict_of([compare(nights[:28], nights[28:], WEEKEND[:56])]) is Verdict.HELPED
     assert compare(nights[14:28], nights[28:], WEEKEND[14:56]) is None
 
 

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.dates import WEEKDAYS_ABBR
 
-from accounts.refusal import Refused
+from accounts.forms.refusals import refusal_as_error
 from coaching.advice.forms.sending import TargetInput
 from coaching.advice.models import TEXT_LENGTH, TICK, SavedAdvice
 from coaching.advice.selectors.library import habits_for_anyone
@@ -56,10 +56,8 @@ class SavedAdviceForm(forms.ModelForm):  # type: ignore[type-arg]
         given = self.cleaned_data
         habit, value = given.get("habit"), given.get("target")
         if habit == TICK:
-            try:
+            with refusal_as_error(self, "tick"):
                 daily_tick(given.get("tick", ""))
-            except Refused as refusal:
-                self.add_error("tick", str(refusal))
         elif given.get("tick"):
             self.add_error("tick", "Choose the daily tick above, or leave this empty.")
         span = safe_range(LEVERS_BY_KEY[habit]) if habit and habit != TICK else None

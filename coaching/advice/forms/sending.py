@@ -25,6 +25,7 @@ from devices.selectors.schedule import Schedule
 from devices.units import Units, clock_text
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import TOPICS, topic_of
+from insights.methods.time_in_bed import evening_minutes
 from insights.telling.targets import aim
 
 EXAMPLE_BEDTIME = time(23)
@@ -71,7 +72,7 @@ class TargetField(forms.FloatField):
 
     def to_python(self, value: Any) -> Any:
         if time := re.fullmatch(r"([01]\d|2[0-3]):([0-5]\d)", str(value)):
-            return (60 * int(time[1]) + int(time[2]) - 720) % 1440 + 720
+            return evening_minutes(60 * int(time[1]) + int(time[2]))
         return super().to_python(value)
 
 

@@ -22,7 +22,7 @@ def saved_named(coach: User, key: str) -> SavedAdvice | None:
 
 def habits_for_anyone() -> list[Lever]:
     """A bedtime or a length of sleep is set for one member at a time."""
-    return [lever for lever in LEVERS if takes_a_target(lever) and not lever.adds_time_in_bed]
+    return [lever for lever in LEVERS if takes_a_target(lever)]
 
 
 def target_of(advice: ReusableAdvice) -> Target | None:

@@ -15,20 +15,15 @@ from insights.catalogue.tags import objection
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import topic_of
 
-# Where the metric's own range would allow a sleep of one minute, a bedtime at noon, or no training.
-_RANGES: dict[str, tuple[float, float]] = {
-    "sleep": (5 * 60, 9 * 60),
-    "bedtime": (20 * 60, 27 * 60),
-    "training_load": (100, 2000),
-}
+_HARD_DAY: tuple[float, float] = (100, 2000)  # the metric's own range would let a target forbid all training
 _CUT_OFFS = ("late_caffeine", "late_exercise")  # the plan gives a time for these, after which there is none
 _ALSO_AN_AMOUNT = ("tag:alcohol", "tag:caffeine", "tag:late_caffeine", "tag:late_meal")
 
 
 def habits_to_aim_at(member: Member, coach: User) -> list[Lever]:
-    own = member.tag_levers.all() if Kind.HABITS in kinds_shown(member=member, to=coach) else ()
-    tags = [lever_of(each.tag, each.healthy) for each in own if not objection(each.tag, each.healthy)]
     shared = kinds_shown(member=member, to=coach)
+    own = member.tag_levers.all() if Kind.HABITS in shared else ()
+    tags = [lever_of(each.tag, each.healthy) for each in own if not objection(each.tag, each.healthy)]
     tags += own_levers(name for name in tracked_measures(member) if metric(name).needs in shared)
     closed = closed_topics(member)
     return [
@@ -42,8 +37,8 @@ def safe_range(lever: Lever) -> Target:
     if is_yes_no(habit.name) or lever.key in _CUT_OFFS:
         value = float(lever.healthy > 0)
         return Target(lever, value, value, value)
-    if lever.key in _RANGES:
-        low, high = _RANGES[lever.key]
+    if lever.spaces_out:
+        low, high = _HARD_DAY
     elif lever.healthy > 0:
         low, high = max(habit.low, 1), lever.limit or habit.high
     else:

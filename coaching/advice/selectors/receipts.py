@@ -12,13 +12,13 @@ from coaching.notices.purposes import Channel
 
 
 @dataclass(frozen=True)
-class Progress:
+class DeliveryProgress:
     label: str
     read_at: datetime | None
     email: str  # what became of the email, in words
 
 
-def progress(recommendations: Iterable[Recommendation]) -> dict[int, Progress]:
+def progress(recommendations: Iterable[Recommendation]) -> dict[int, DeliveryProgress]:
     """By primary key, in one query. To press a button under it or to write there is to answer."""
     email = Delivery.objects.filter(
         notice__recommendation=OuterRef("pk"), notice__purpose="recommendation", channel=Channel.EMAIL
@@ -33,5 +33,7 @@ def progress(recommendations: Iterable[Recommendation]) -> dict[int, Progress]:
     ):
         stages = {"Answered": response or wrote, "Read": read_at}
         label = next((name for name, reached in stages.items() if reached), "Sent")
-        found[pk] = Progress(label, read_at, str(Delivery.State(state or Delivery.State.DROPPED).label))
+        found[pk] = DeliveryProgress(
+            label, read_at, str(Delivery.State(state or Delivery.State.DROPPED).label)
+        )
     return found

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from accounts.forms.fields import clock_field
 from coaching.diary.habits import HABITS, can_confirm, habit_of, waits_for_check_in
 from coaching.diary.measures import MEASURES, AskedMeasure, asked_measure
 from coaching.diary.models import LONGEST_NOTE, CheckInSettings
@@ -14,10 +15,6 @@ from devices.own_measures import is_own, own_measures
 from devices.units import Units
 
 RATINGS = ((1, "Bad"), (2, "Poor"), (3, "OK"), (4, "Good"), (5, "Great"))
-
-
-def clock_field(label: str, *, required: bool = True) -> forms.TimeField:
-    return forms.TimeField(label=label, required=required, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
 
 
 def answer_field(measure: AskedMeasure) -> forms.Field:

@@ -1,18 +1,14 @@
 from datetime import date
-from typing import Any
 
 from django import forms
 
+from accounts.forms.fields import date_field
 from coaching.diary.services.cycle import LONGEST_PERIOD
 
 
-def _day(label: str, **options: Any) -> forms.DateField:
-    return forms.DateField(label=label, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **options)
-
-
 class PeriodDaysForm(forms.Form):
-    first = _day("First day")
-    last = _day("Last day, if you know it", required=False)
+    first = date_field("First day")
+    last = date_field("Last day, if you know it", required=False)
 
     def clean(self) -> None:
         first: date | None = self.cleaned_data.get("first")
@@ -30,4 +26,4 @@ class ContraceptionForm(forms.Form):
         widget=forms.RadioSelect,
         error_messages={"required": "Choose yes or no."},
     )
-    since = _day("If that has changed, since when?", required=False)
+    since = date_field("If that has changed, since when?", required=False)

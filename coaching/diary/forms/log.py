@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from coaching.diary.forms.check_in import clock_field
+from accounts.forms.fields import clock_field
 from coaching.diary.habits import HABITS, Habit
 from devices.metrics import TAG_LENGTH, TAG_PREFIX, is_tag, tag_name
 from devices.own_measures import UnknownMeasure, is_own, own_measure, own_name

@@ -1,15 +1,11 @@
 from datetime import date, timedelta
 
 from django import forms
+from django.utils.dates import WEEKDAYS_ABBR
 
-from coaching.diary.forms.check_in import clock_field
+from accounts.forms.fields import clock_field, date_field
 
-WEEKDAYS = tuple(enumerate(("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")))
 LONGEST_ROSTER = 366  # days
-
-
-def date_field(label: str) -> forms.DateField:
-    return forms.DateField(label=label, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
 
 
 class ShiftsForm(forms.Form):
@@ -18,7 +14,7 @@ class ShiftsForm(forms.Form):
     starts = clock_field("Shift starts")
     ends = clock_field("Shift ends")
     weekdays = forms.TypedMultipleChoiceField(
-        choices=WEEKDAYS, coerce=int, initial=list(range(7)), widget=forms.CheckboxSelectMultiple
+        choices=WEEKDAYS_ABBR, coerce=int, initial=list(range(7)), widget=forms.CheckboxSelectMultiple
     )
     bedtime = clock_field("Go to bed afterwards", required=False)
     wake_time = clock_field("Wake up", required=False)

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.access import as_member
+from accounts.forms.refusals import refuse_unless_valid
 from accounts.models import Member
 from accounts.refusal import Refused
 from coaching.diary.forms.check_in import CheckInForm, CheckInSettingsForm
@@ -14,7 +15,7 @@ from coaching.diary.nights import latest_night
 from coaching.diary.selectors import asks_night, not_counted, questions, settings_of
 from coaching.diary.services import check_ins
 from coaching.diary.services.log import OLDEST
-from coaching.diary.views.outbox import from_outbox, is_queued, refuse_unless_valid
+from coaching.diary.views.outbox import from_outbox, is_queued
 from devices.clocks import ONE_DAY
 from devices.own_measures import own_among
 

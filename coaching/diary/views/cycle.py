@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.access import as_member
+from accounts.forms.refusals import refusal_as_error
 from accounts.kinds import Kind
-from accounts.refusal import Refused
 from coaching.diary.forms.cycle import ContraceptionForm, PeriodDaysForm
 from coaching.diary.services.cycle import add_period, answer_contraception, remove_period
 from devices.cycle import periods
@@ -34,12 +34,10 @@ def cycle(request: HttpRequest) -> HttpResponse:
         return redirect("cycle")
     for form, save in ((adding, add_period), (answering, answer_contraception)):
         if form.is_valid():
-            try:
+            with refusal_as_error(form):
                 save(member=member, **form.cleaned_data)
                 messages.success(request, "Saved.")
                 return redirect("cycle")
-            except Refused as reason:
-                form.add_error(None, str(reason))
     starts = [first for first, _ in recorded]
     lengths = [(later - earlier).days for earlier, later in pairwise(starts)]
     context = {

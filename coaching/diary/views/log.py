@@ -7,13 +7,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_member
+from accounts.forms.refusals import refusal_as_error, refuse_unless_valid
 from accounts.models import Member
 from accounts.refusal import Refused
 from coaching.diary.forms.log import EntryForm, TapForm
 from coaching.diary.habits import habit_of
 from coaching.diary.nights import day_under_way
 from coaching.diary.services import log
-from coaching.diary.views.outbox import from_outbox, refuse_unless_valid
+from coaching.diary.views.outbox import from_outbox
 from devices.selectors.schedule import Schedule
 from insights.methods.weight import WEIGHT
 
@@ -53,11 +54,9 @@ def entry(request: HttpRequest, pk: int) -> HttpResponse:
     form = EntryForm(request.POST or None, habit=habit, at=timezone.localtime(entry.at), amount=entry.amount)
     if form.is_valid():
         at = log.moved_to(entry, form.cleaned_data["time"])
-        try:
+        with refusal_as_error(form, "time"):
             log.change_entry(entry=entry, at=at, amount=form.cleaned_data.get("amount", 1) * habit.size)
             return redirect(back)
-        except Refused as reason:
-            form.add_error("time", str(reason))
     context = {"entry": entry, "habit": habit, "form": form, "back": back}
     return render(request, "coaching/diary/entry.html", context)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
@@ -43,8 +42,3 @@ def from_outbox(view: RoutedView) -> RoutedView:
         return HttpResponse(status=204)
 
     return respond
-
-
-def refuse_unless_valid(form: BaseForm) -> None:
-    if not form.is_valid():
-        raise Refused(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))

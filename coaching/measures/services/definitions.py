@@ -39,9 +39,8 @@ def redefine(*, by: User | None, wanted: OwnMeasure) -> Measure:
     was = measure.definition
     fixed = ("is_outcome", "better", "yes_no", "unit", "kind")
     narrower = wanted.low > was.low or wanted.high < was.high
-    if (narrower or any(getattr(was, each) != getattr(wanted, each) for each in fixed)) and is_in_use(
-        measure
-    ):
+    means_another_thing = any(getattr(was, each) != getattr(wanted, each) for each in fixed)
+    if (narrower or means_another_thing) and is_in_use(measure):
         raise Refused(
             f"“{was.label}” is in use, so only its label can change and its range grow. "
             "For anything else, define a new measure."

@@ -7,11 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import as_coach, as_lead, as_user, log_access
 from accounts.endings import WouldEnd, asking_before_ending
+from accounts.forms.refusals import refusal_as_error, refuse_unless_valid
 from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.selectors import coached_by, kinds_shown
-from coaching.diary.views.outbox import refuse_unless_valid
 from coaching.measures.forms import AskForm, MeasureForm
 from coaching.measures.services import definitions, members
 from devices.models.measures import Asking, Measure
@@ -23,12 +23,10 @@ from insights.catalogue.own_measures import why_never_advice
 def measures(request: HttpRequest) -> HttpResponse:
     user, form = _as_staff(request), MeasureForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusal_as_error(form):
             defined = definitions.define(by=user, wanted=form.wanted())
             messages.success(request, f"“{defined.label}” is defined.")
             return redirect("measure", defined.pk)
-        except Refused as reason:
-            form.add_error(None, str(reason))
     listed = sorted(Measure.objects.all(), key=lambda each: (bool(each.retired_at), each.label.casefold()))
     rows = [(each, _standing(each)) for each in listed]
     return render(request, "coaching/measures/list.html", {"form": form, "rows": rows})

@@ -6,9 +6,9 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.access import as_coach, open_coached
+from accounts.forms.refusals import refuse_unless_valid
 from accounts.kinds import Kind
 from accounts.models import Member, User
-from coaching.diary.views.outbox import refuse_unless_valid
 from coaching.measures.forms import EVERY, AskForm, ValueForm
 from coaching.measures.selectors import member_measures, tags_to_turn
 from coaching.measures.services import members

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import as_coach, as_member, as_user, open_coached, open_member
-from accounts.refusal import Refused
+from accounts.forms.refusals import refusal_as_error
 from accounts.selectors import coached_by
 from coaching.advice.models import Recommendation
 from coaching.messages.forms import LastSeenForm, MessageForm
@@ -54,10 +54,8 @@ def _act(request: HttpRequest, side: Side, under: Recommendation | None = None) 
         return None
     form = MessageForm(request.POST)
     if form.is_valid():
-        try:
+        with refusal_as_error(form, "text"):
             send_message(side=side, text=form.cleaned_data["text"], under=under, seen=_seen(request))
-        except Refused as refusal:
-            form.add_error("text", str(refusal))
     return form if form.errors else None
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.leases import enqueue_on_commit
 from accounts.sweeps import sweep
 from coaching.notices.channels import NotSent, Rejected, email, push
-from coaching.notices.models import Delivery, Notice, NoticeChoices
+from coaching.notices.models import Delivery, Notice
 from coaching.notices.purposes import PURPOSES, Channel
 from coaching.notices.quiet_hours import QuietHours
 from coaching.notices.services.notify import SENDER
@@ -60,12 +60,11 @@ def _attempt(delivery: Delivery) -> dict[str, object]:
 
 def _send_if_due(delivery: Delivery) -> dict[str, object]:
     notice, now = delivery.notice, timezone.now()
-    purpose, choices = PURPOSES[notice.purpose], NoticeChoices.of(notice.user)
-    quiet = QuietHours.of(notice.user)
-    waits = not purpose.urgent and (delivery.channel == Channel.PUSH or choices.email_waits)
+    purpose, quiet = PURPOSES[notice.purpose], QuietHours.of(notice.user)
+    waits = not purpose.urgent and (delivery.channel == Channel.PUSH or quiet.choices.email_waits)
     at = quiet.over_at(now) if waits else now
     too_late = purpose.keeps and now > notice.due_at + purpose.keeps
-    if too_late or not choices.allows(notice.purpose, delivery.channel) or not _still_holds(notice):
+    if too_late or not quiet.choices.allows(notice.purpose, delivery.channel) or not _still_holds(notice):
         return {"state": State.DROPPED}
     if at > now:
         return {"free_at": min(at, now + LOOK_AGAIN), "attempts": delivery.attempts - 1}  # not an attempt

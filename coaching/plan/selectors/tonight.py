@@ -191,11 +191,12 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
     settled = {"time_awake_minutes": (bed - woke).total_seconds() / 60}
     if NIGHT_SHIFT in so_far.values:
         settled[NIGHT_SHIFT] = so_far.values[NIGHT_SHIFT]
-    nights = {
-        shift.date: (shift.start.replace(tzinfo=member.zone), shift.end.replace(tzinfo=member.zone))
+    near = {
+        shift: (shift.start.replace(tzinfo=member.zone), shift.end.replace(tzinfo=member.zone))
         for shift in schedule.all_shifts
-        if shift.is_night
+        if abs(shift.date - day).days <= 1
     }
+    nights = {shift.date: hours for shift, hours in near.items() if shift.is_night}
     return day, Situation(
         now=now.astimezone(UTC),
         bed=bed,
@@ -207,11 +208,7 @@ def _situation(member: Member, now: datetime) -> tuple[date, Situation]:
         zone=member.zone,
         night_shift=nights.get(day),
         after_nights=week[-1] in nights and day not in nights,
-        shifts=[
-            (shift.start.replace(tzinfo=member.zone), shift.end.replace(tzinfo=member.zone))
-            for shift in schedule.all_shifts
-            if abs(shift.date - day).days <= 1
-        ],
+        shifts=list(near.values()),
     )
 
 

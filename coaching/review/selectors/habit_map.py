@@ -45,14 +45,8 @@ def habit_map(member: Member, kinds: Kind) -> HabitMap | None:
         name, outcome = split_key(key)
         lever = lever_of(name, evidence["healthy"])
         if kinds_of([lever.habit, outcome]) in kinds:
-            verdict = (
-                HabitLink.REAL
-                if key in real
-                else HabitLink.NONE
-                if shows_no_effect(evidence)
-                else HabitLink.UNSURE
-            )
-            cells.setdefault(lever, {})[outcome] = verdict
+            without_a_rule = HabitLink.NONE if shows_no_effect(evidence) else HabitLink.UNSURE
+            cells.setdefault(lever, {})[outcome] = HabitLink.REAL if key in real else without_a_rule
             if sentence := bounded_effect(name, outcome, evidence, units):
                 bounded.setdefault(lever, {})[outcome] = sentence
     outcomes = in_order(outcome for row in cells.values() for outcome in row)

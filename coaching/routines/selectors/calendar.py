@@ -50,11 +50,8 @@ def routine_calendar(member: Member) -> RoutineCalendar | None:
 
 def _month(first: date, kinds: dict[date, str]) -> Month:
     def cell(day: date) -> CalendarDay:
-        return (
-            CalendarDay(day, kinds[day], DAY_KINDS[kinds[day]].label)
-            if day in kinds
-            else CalendarDay(day, "", "Unknown")
-        )
+        key = kinds.get(day, "")
+        return CalendarDay(day, key, DAY_KINDS[key].label if key else "Unknown")
 
     weeks = [week for week in Calendar().monthdatescalendar(first.year, first.month) if week[0] <= max(kinds)]
     return Month(first, [[cell(day) if day.month == first.month else None for day in week] for week in weeks])

@@ -89,7 +89,7 @@ def _outcome(
     groups = {"earlier": before & ~lead_up, "lead_up": lead_up, "since": since}
     return {
         "outcome": name,
-        "effect": found and asdict(found.effect),
+        "effect": found and asdict(found),
         "plain": _change(nights[lead_up], nights[~before]) if found else None,
         "by_phase": bool(swing.any()),
         "has_history": has_history(nights[before]),

@@ -45,7 +45,7 @@ class Moved:
 
 
 @dataclass(frozen=True)
-class Kept:
+class HabitKept:
     """One recommendation's adherence."""
 
     part: Followed
@@ -81,7 +81,7 @@ def adherence_words(days: Json, lever: Lever, units: Units) -> str:
     return f"{words}, with an average of {lever_amount(lever, days['mean'], units)}"
 
 
-def habits_of(follow_up: FollowUp, today: date) -> list[Kept]:
+def habits_of(follow_up: FollowUp, today: date) -> list[HabitKept]:
     """As frozen with the verdict, or else up to yesterday."""
     last, units = min(today - timedelta(1), follow_up.end), units_of(follow_up.member)
     stretch, rows = None if follow_up.verdict else stretch_of(follow_up, last), []
@@ -89,7 +89,7 @@ def habits_of(follow_up: FollowUp, today: date) -> list[Kept]:
         found = adherence_to(part, stretch) if stretch else part.adherence
         lever = lever_of(part.recommendation.lever, part.recommendation.direction)
         before, after = (adherence_words(found[side], lever, units) for side in ("before", "after"))
-        rows.append(Kept(part, _change_label(found, lever), before, after))
+        rows.append(HabitKept(part, _change_label(found, lever), before, after))
     return rows
 
 

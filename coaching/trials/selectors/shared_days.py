@@ -36,10 +36,8 @@ def date_effects_for(member: Member, outcome: str, stretch: Stretch) -> Floats |
     others = [pk for pk in recording if pk in willing][:MOST_OTHERS]
     if len(others) < FEWEST_OTHERS:
         return None
-    rows, nights = (
-        {pk: row for row, pk in enumerate(others)},
-        np.full((len(others), len(stretch.table)), np.nan),
-    )
+    rows = {pk: row for row, pk in enumerate(others)}
+    nights = np.full((len(others), len(stretch.table)), np.nan)
     theirs = days.filter(member__in=others).values_list("member", "date", KeyTransform(outcome, "values"))
     for pk, day, value in theirs:
         nights[rows[pk], (day - first).days] = value

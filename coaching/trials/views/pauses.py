@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from accounts.access import as_user, open_member
+from accounts.access import open_member
+from accounts.models import Member
 from accounts.refusal import Refused
 from coaching.trials.forms import PauseForm
 from coaching.trials.services import progress as trials
@@ -18,7 +19,7 @@ def pause(request: HttpRequest, member_id: int) -> HttpResponse:
         raise Refused("Choose a reason and a first day.")
     trials.pause(member=member, **form.cleaned_data)
     messages.success(request, "Marked. The plan rests on those days.")
-    return _back(request, member.pk, member.user_id)
+    return _back(request, member)
 
 
 @require_POST
@@ -29,8 +30,8 @@ def end_pause(request: HttpRequest, member_id: int, pk: int) -> HttpResponse:
         marked.delete()
     else:
         trials.resume(pause=marked)
-    return redirect("today") if "from_plan" in request.POST else _back(request, member.pk, member.user_id)
+    return redirect("today") if "from_plan" in request.POST else _back(request, member)
 
 
-def _back(request: HttpRequest, member_id: int, user_id: int | None) -> HttpResponse:
-    return redirect("my_results") if user_id == as_user(request).pk else redirect("member_results", member_id)
+def _back(request: HttpRequest, member: Member) -> HttpResponse:
+    return redirect("my_results") if member.user == request.user else redirect("member_results", member.pk)

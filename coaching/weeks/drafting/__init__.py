@@ -15,7 +15,7 @@ from coaching.weeks.models import WeeklyReview
 
 
 @dataclass(frozen=True)
-class Draft:
+class WeekDraft:
     text: str
     action: str
     kinds: Kind
@@ -26,8 +26,8 @@ class Draft:
         return sha256(f"{self.text}\n{self.action}".encode()).hexdigest()[:16]
 
 
-def draft_of(review: WeeklyReview) -> Draft:
+def draft_of(review: WeeklyReview) -> WeekDraft:
     week = Week(review)
     won = win(week)
     lines = (*goal_lines(week), *week_lines(week), won, *advice_lines(week, won))
-    return Draft("\n".join(filter(None, lines)), next_step(week), week.kinds)
+    return WeekDraft("\n".join(filter(None, lines)), next_step(week), week.kinds)

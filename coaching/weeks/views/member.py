@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import as_member
-from accounts.refusal import Refused
+from accounts.forms.refusals import refusal_as_error
 from coaching.advice.gate import released_weeks
 from coaching.advice.selectors.restrictions import named_by
 from coaching.weeks.forms import AnswerForm
@@ -23,11 +23,8 @@ def my_week(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if review:
         mark_week_read(review)
     if review and pk is not None and form.is_valid():
-        try:
+        with refusal_as_error(form):
             answer_week(review=review, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, "Thank you. Your coach has your answer.")
             return redirect("my_week", pk)
     context = {

@@ -101,9 +101,8 @@ def _streams(minutes: MinuteChannels, on: Flags) -> Iterator[SymbolStream]:
     if len(coarse) == 2:
         yield SymbolStream(coarse[0] * COARSE + coarse[1], COARSE**2)
         vigour = np.digitize(channels["counts"] / np.maximum(channels["steps"], 1), COUNTS_A_STEP)
-        yield SymbolStream(
-            coarse[1] * COARSE + vigour, COARSE**2, COARSE
-        )  # how hard the steps are, at each pace
+        # How hard the steps are, at each pace.
+        yield SymbolStream(coarse[1] * COARSE + vigour, COARSE**2, COARSE)
     yield SymbolStream(clock // HOUR * 2 + moving, 2 * DAY // HOUR)  # the hours that the day keeps
 
 

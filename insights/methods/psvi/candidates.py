@@ -47,7 +47,7 @@ class Grid:
         return family
 
     def key(self, side: int, row: int, column: int) -> str:
-        direction = ("lower", "higher")[side]
+        direction = "higher" if SIGNS[side] > 0 else "lower"
         return f"{self.view.measurements[column].name}:{direction}:{self.contrasts[row].key}"
 
 

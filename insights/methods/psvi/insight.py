@@ -26,7 +26,7 @@ RECENT = 91  # days
 TRUST_AGAINST_GUIDELINE = 0.85
 
 
-class Gap(NamedTuple):
+class SideGap(NamedTuple):
     effect: float  # positive where it agrees with the insight
     error: float  # the standard error
 
@@ -103,7 +103,7 @@ class Insight:
     def confidence(self) -> float:
         return self.coverage * (1 - self.chance) * self.size * self.lasting
 
-    def gap(self, a: Flags, b: Flags) -> Gap:
+    def gap(self, a: Flags, b: Flags) -> SideGap:
         """The effect between other days than its own."""
         return self._gap(*(self._tallies @ a).tolist(), *(self._tallies @ b).tolist())
 
@@ -119,7 +119,7 @@ class Insight:
             np.concatenate([self._tallies * self.contrast.a, self._tallies * self.contrast.peers]).cumsum(1).T
         )
 
-    def _before_and_in_last(self, days: int) -> tuple[Gap, Gap]:
+    def _before_and_in_last(self, days: int) -> tuple[SideGap, SideGap]:
         whole = self._running[-1].tolist()
         early = self._running[-1 - days].tolist() if days < len(self._running) else [0.0] * 4
         late = list(map(sub, whole, early))
@@ -127,10 +127,10 @@ class Insight:
             late[2:] = whole[2:]
         return self._gap(*early), self._gap(*late)
 
-    def _gap(self, count_a: float, total_a: float, count_b: float, total_b: float) -> Gap:
+    def _gap(self, count_a: float, total_a: float, count_b: float, total_b: float) -> SideGap:
         if self.family.kind == "benchmark":  # the guideline is exact, and is already taken off the signal
             count_b, total_b = math.inf, 0
         if count_a < 3 or count_b < 3:
-            return Gap(0.0, math.inf)
+            return SideGap(0.0, math.inf)
         effect = total_a / count_a - total_b / count_b
-        return Gap(self.sign * effect, self.spread * math.sqrt(1 / count_a + 1 / count_b))
+        return SideGap(self.sign * effect, self.spread * math.sqrt(1 / count_a + 1 / count_b))

@@ -5,7 +5,7 @@ from typing import Protocol
 
 # These values were chosen by judgement.
 PRIOR_VOTES = 3  # on each side, so that one opinion does not bury a family
-SAME_TOPIC, SAME_FAMILY, SAME_METRICS = 0.4, 0.7, 0.7  # what is left of a finding's worth after one like it
+SAME_TOPIC, SAME_FAMILY = 0.4, 0.7  # what is left of a finding's worth after one like it
 
 
 class Ranked(Protocol):
@@ -13,8 +13,6 @@ class Ranked(Protocol):
     def family(self) -> str: ...
     @property
     def topic(self) -> str: ...
-    @property
-    def metrics(self) -> Sequence[str]: ...
     @property
     def priority(self) -> float: ...
 
@@ -41,10 +39,6 @@ def varied_order(items: Sequence[Ranked], usefulness: Mapping[str, float]) -> li
 
 
 def _novelty(item: Ranked, shown: Ranked) -> float:
-    mine = set(item.metrics)
-    shared = len(mine.intersection(shown.metrics)) / len(mine.union(shown.metrics)) if mine else 0
-    return float(
-        (SAME_TOPIC if item.topic == shown.topic else 1)
-        * (SAME_FAMILY if item.family == shown.family else 1)
-        * SAME_METRICS**shared
-    )
+    by_topic = SAME_TOPIC if item.topic == shown.topic else 1
+    by_family = SAME_FAMILY if item.family == shown.family else 1
+    return by_topic * by_family

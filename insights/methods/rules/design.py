@@ -154,9 +154,8 @@ def _confounders(table: DayTable) -> list[str]:
     varied = [name for name in varied if _varies(table.columns[name], 5)]
     named = [name for name in varied if name in CONFOUNDERS or is_upheaval(name)]
     own = [name for name, stream in table.columns.items() if is_own(name) and _varies(stream, FEWEST_NIGHTS)]
-    named += sorted(own, key=lambda name: (not _is_own_outcome(name), np.isnan(table.columns[name]).sum()))[
-        :MOST_OWN
-    ]
+    own.sort(key=lambda name: (not _is_own_outcome(name), np.isnan(table.columns[name]).sum()))
+    named += own[:MOST_OWN]
     return named + table.most_varied([name for name in varied if name not in named], MOST_OTHER_TAGS)
 
 

@@ -69,7 +69,7 @@ def score(screeners: list[Screener], cohort: LabelledCohort, say: Callable[[str]
 
     def mention(who: str, rows: list[int]) -> None:
         if rows:
-            some = ", ".join(cohort.ids[row] for row in rows[:NAMED]) + "…" * (len(rows) > NAMED)
+            some = ", ".join(cohort.ids[row] for row in rows[:NAMED]) + ("…" if len(rows) > NAMED else "")
             say(f"{who}: {len(rows):,} (seqn {some}).")
 
     for screener in screeners:

@@ -5,8 +5,6 @@ which may have been drift, and would have lasted, or a spell that would have pas
 of nights settle neither that nor the kind of noise, so the step is averaged over both, by their chances.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax, stdtrit
@@ -30,12 +28,6 @@ SURE, DOUBT = 0.79, 2.4
 MURKY = 0.5  # deviations of error, at which doubt is at its full
 
 
-@dataclass(frozen=True)
-class BeforeAndAfter:
-    effect: Effect
-    plain: float  # the nights since, less the fortnight before: NaN if none of that was recorded
-
-
 def has_history(before: Floats, spell: int = FORTNIGHT) -> bool:
     return count(before[: -spell or None]) >= FEWEST_EARLIER
 
@@ -46,7 +38,7 @@ def compare(
     weekend: Flags,
     outcomes: int = 1,
     dates: Floats | None = None,
-) -> BeforeAndAfter | None:
+) -> Effect | None:
     """None if there are too few nights. The chance of error is shared among `outcomes`.
 
     `dates` are the `date_effects` of all of the nights.
@@ -67,10 +59,7 @@ def compare(
     sure = SURE ** min(1, 2 * FORTNIGHT / len(after))  # set for four weeks, so it fades over longer
     scale = sure + DOUBT * chances[1:].sum() * min(1, error / MURKY) ** 3
     margin = stdtrit(len(known) - 3, 1 - (1 - LEVEL) / 2 / outcomes) * scale * error
-    effect = Effect(float(step * deviation), float(margin * deviation))
-    since, lead_up = float(np.nanmean(after)), before[-FORTNIGHT:]
-    plain = float(since - np.nanmean(lead_up)) if count(lead_up) else np.nan
-    return BeforeAndAfter(effect, plain)
+    return Effect(float(step * deviation), float(margin * deviation))
 
 
 def _fits(

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_ind
 
+from benchmarks.rules.matching import predict_by_rules
 from insights.methods.rules import expect_next_night
 from insights.methods.rules.contexts import RuleContext, contexts
-from insights.methods.rules.matching import predict_by_rules
 from insights.methods.rules.strata import average_effect, stratify
 from insights.methods.rules.streams import delayed
 from tests.insights.rules.members import table_of, workouts
