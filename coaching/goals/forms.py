@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from accounts.forms.fields import NameField
+from accounts.forms.fields import NameField, date_field
 from accounts.models import Member
 from coaching.goals.levels import bound_text, is_weekly
 from coaching.goals.models import Goal
@@ -89,11 +89,7 @@ class NumberForm(forms.Form):
             ),
             "target": target,
             "start": start,
-            "due": forms.DateField(
-                label="By when, if there is a date",
-                required=False,
-                widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-            ),
+            "due": date_field("By when, if there is a date", required=False),
         }
         if own := metric(name).own:
             self.initial["at_least"] = own.better > 0

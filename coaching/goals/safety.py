@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from accounts.refusal import Refused
 from coaching.goals.models import Goal
-from devices.selectors import counted_days, rows_of, units_of
+from devices.selectors import days_between, units_of
 
 LEAST_SLEEP = 420  # minutes, as advised for adults (Watson et al. 2015)
 LEAST_BMI = 18.5
@@ -24,7 +24,7 @@ def refuse_unsafe(goal: Goal, today: date) -> None:
         raise Refused("Cairn sets no limit on weight during a pregnancy. That is for a midwife or a doctor.")
     if intake and intake.height_cm and goal.target / (intake.height_cm / 100) ** 2 < LEAST_BMI:
         raise Refused("That target is underweight for this height, so it is a matter for a doctor.")
-    recent = rows_of(counted_days(goal.member).filter(date__gte=today - timedelta(28)))
+    recent = days_between(goal.member, today - timedelta(28), today)
     weight = next((row.values[goal.metric] for row in recent[::-1] if goal.metric in row.values), goal.start)
     weeks = (goal.due - today).days / 7 if goal.due else 0
     if weight and weeks > 0 and (weight - goal.target) / weeks > FASTEST_LOSS:

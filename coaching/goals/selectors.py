@@ -16,7 +16,7 @@ from accounts.selectors import kinds_shown
 from coaching.goals.levels import bound_text, is_weekly, level_text, near
 from coaching.goals.models import Goal
 from coaching.goals.wishes import wished_for
-from coaching.good_nights.selectors import hidden_from
+from coaching.good_nights.selectors import hidden_from_viewer
 from devices.metrics import YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
 from devices.selectors import DayRow, counted_days, days_between, rows_of, table_of, units_of
 from devices.selectors.finished import last_finished
@@ -110,7 +110,7 @@ def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = N
 
 
 def progress_seen(member: Member, by: User) -> list[Progress]:
-    shown, hidden = progress_of(member, kinds_shown(member=member, to=by)), _hidden(member, by)
+    shown, hidden = progress_of(member, kinds_shown(member=member, to=by)), hidden_from_viewer(member, by)
     return [each for each in shown if each.goal.metric not in hidden]
 
 
@@ -149,15 +149,11 @@ def recorded_lately(member: Member, kinds: Kind) -> list[str]:
 
 def measures_for_goals(member: Member, by: User) -> tuple[list[Metric], list[Metric]]:
     """Those that the member records, and the rest. The cycle is nothing to have more or less of."""
-    kinds, hidden = kinds_shown(member=member, to=by) & ~Kind.CYCLE, _hidden(member, by)
+    kinds, hidden = kinds_shown(member=member, to=by) & ~Kind.CYCLE, hidden_from_viewer(member, by)
     recorded = recorded_lately(member, kinds)
     names = dict.fromkeys((*filter(is_tag, recorded), *goal_metrics(member, kinds), *all_metrics()))
     entries = [metric(name) for name in in_order(names) if name not in hidden and metric(name).needs in kinds]
     return [e for e in entries if e.name in recorded], [e for e in entries if e.name not in recorded]
-
-
-def _hidden(member: Member, viewer: User) -> frozenset[str]:
-    return hidden_from(member) if member.user_id == viewer.pk else frozenset()
 
 
 def _as_trend(rows: Sequence[DayRow]) -> list[DayRow]:

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.access import as_user, open_member
+from accounts.forms.refusals import refusal_as_error
 from accounts.models import Member
 from accounts.refusal import Refused
 from coaching.goals.forms import GOAL_LENGTH, GoalForm, NumberForm
@@ -54,11 +55,8 @@ def number(request: HttpRequest, member_id: int, pk: int | None = None) -> HttpR
         goal = goal or member.goals.filter(reached=False, metric=name).first()
         form = NumberForm(request.POST or None, member=member, name=name, goal=goal)
     if form and form.is_valid():
-        try:
+        with refusal_as_error(form):
             set_number(member=member, name=name, goal=goal, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, "The goal is saved.")
             return redirect(back)
     context = {

@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from accounts.kinds import Kind
-from accounts.models import Member
+from accounts.models import Member, User
 from accounts.reads import read_standing
 from coaching.good_nights.models import ScoreChoices
 from devices.daytable import DayTable, Flags, Floats
@@ -86,6 +86,11 @@ def hidden_from(member: Member) -> frozenset[str]:
     """The metrics that the member is not shown."""
     choices = score_choices(member)
     return (SCORES if choices.hidden else frozenset()) | ({WEIGHT} if choices.weight_hidden else set())
+
+
+def hidden_from_viewer(member: Member, viewer: User) -> frozenset[str]:
+    """Nothing is hidden from their coach."""
+    return hidden_from(member) if member.user_id == viewer.pk else frozenset()
 
 
 def is_about_hidden_score(facts: Facts | None, member: Member) -> bool:

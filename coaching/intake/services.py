@@ -52,10 +52,8 @@ def report_drowsy_driving(*, member: Member) -> str:
         words = f"Your sleep schedule is paused. {words}"
     if not (coach := coach_shown(member, Kind.SLEEP)):
         return f"{words} No coach sees your sleep, so nobody has been alerted."
-    path, key = (
-        reverse("sleep_schedule", args=[member.pk]),
-        f"drowsy:{latest.pk}:{timezone.localdate(timezone=member.zone)}",
-    )
+    path = reverse("sleep_schedule", args=[member.pk])
+    key = f"drowsy:{latest.pk}:{timezone.localdate(timezone=member.zone)}"
     notify(user=coach, about=member, purpose="warning", path=path, key=key)
     return f"{words} Your coach has been alerted."
 

@@ -2,6 +2,7 @@
 
 from devices.metrics import Unit, is_tag, metric
 from insights.catalogue.levers import LEVERS_BY_KEY, Lever
+from insights.catalogue.phrases import uncapitalised
 
 _HABITS = {
     "sleep": "how long I sleep",
@@ -25,15 +26,14 @@ _SOME_OR_NONE = ("alcohol", "exercise", "late_exercise", "late_caffeine", "naps"
 
 
 def question_text(lever: Lever, outcome: str) -> str:
-    return (
-        f"Does {habit_words(lever)} affect {_OUTCOMES.get(outcome) or 'my ' + _lower(metric(outcome).label)}?"
-    )
+    affected = _OUTCOMES.get(outcome) or f"my {uncapitalised(metric(outcome).label)}"
+    return f"Does {habit_words(lever)} affect {affected}?"
 
 
 def habit_words(lever: Lever) -> str:
     if is_tag(lever.key) and lever.key not in LEVERS_BY_KEY:
         return f"“{lever.title.lower()}”"
-    return _HABITS.get(lever.key) or _lower(lever.title)
+    return _HABITS.get(lever.key) or uncapitalised(lever.title)
 
 
 def has_two_sides(lever: Lever) -> bool:
@@ -47,7 +47,3 @@ def too_early_text(counts: list[tuple[int, str]]) -> str:
         "is the usual result of a look, and it does not mean that there is no effect. "
         "You can keep going as you are, or we can plan an experiment."
     )
-
-
-def _lower(label: str) -> str:
-    return label if label[1:2].isupper() else label[0].lower() + label[1:]

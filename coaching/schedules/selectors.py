@@ -14,7 +14,7 @@ from coaching.diary.four_times import FourTimes
 from coaching.diary.nights import latest_night
 from devices.clocks import minutes_of
 from devices.models.sleep_schedules import SleepSchedule
-from devices.selectors import counted_days, rows_of
+from devices.selectors import days_between
 from devices.selectors.schedule import Schedule
 from devices.sources import BY_PEOPLE
 
@@ -76,7 +76,7 @@ def nights_of(member: Member) -> list[ScheduleNight]:
     first = max((rows[0].first if rows else last + timedelta(1)) - BEFORE, last - LONGEST)
     known = {
         row.date: (row.values, row.sources.get(ASLEEP, row.sources.get("bedtime")) in BY_PEOPLE)
-        for row in rows_of(counted_days(member).filter(date__range=(first, last)), Kind.SLEEP)
+        for row in days_between(member, first, last, Kind.SLEEP)
     }
     # Read at first hand, since a night with no sleep at all makes no day.
     told = member.check_ins.filter(date__range=(first, last))

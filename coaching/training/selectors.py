@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.selectors import kinds_shown
-from coaching.good_nights.selectors import hidden_from
+from coaching.good_nights.selectors import hidden_from_viewer
 from coaching.training.loads import Scale, scales_of
 from coaching.training.sessions import SessionLine, distance_text, line_of, sport_name
 from devices.daytable import DayTable, day_table
@@ -71,7 +71,7 @@ def training_of(member: Member, viewer: User, days: int = 90, scale: str = "") -
     loads = np.where(table.dates <= np.datetime64(last_finished(member)), chosen.loads, np.nan)
     recent, long_term = (fading_mean(loads, fade)[-days:] for fade in (RECENT_DAYS, LONG_TERM_DAYS))
     weeks = _weeks(table, sessions, first, units)
-    hidden: Set[str] = hidden_from(member) if member.user_id == viewer.pk else frozenset()
+    hidden = hidden_from_viewer(member, viewer)
     near = [row for row in rows if row.date >= first]
     beside = (trend_chart(name, near, (first, last), units) for name in BESIDE if name not in hidden)
     lines = [

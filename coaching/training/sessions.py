@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
 
+from django.template.defaultfilters import pluralize
+
 from devices.merging.workouts import Session
 from devices.reading.workout_facts import METRES
 from devices.sources import source_label
@@ -59,7 +61,7 @@ def sport_totals(sessions: Iterable[Session], units: Units) -> list[str]:
         minutes = sum(each.counted.minutes for each in done)
         metres = sum(each.fact("metres") or 0 for each in done)
         size = distance_text(metres, units) if metres >= 50 else duration_text(minutes)
-        totals.append((minutes, f"{sport}, {len(done)} session{'s' * (len(done) > 1)}, {size}"))
+        totals.append((minutes, f"{sport}, {len(done)} session{pluralize(len(done))}, {size}"))
     return [words for _, words in sorted(totals, reverse=True)]
 
 

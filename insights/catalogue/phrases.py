@@ -10,6 +10,11 @@ def in_a_sentence(label: str) -> str:
     return label if label[:2].isupper() else label.lower()
 
 
+def uncapitalised(label: str) -> str:
+    """As `in_a_sentence`, but later capitals stay, as in "time in REM sleep"."""
+    return label if label[1:2].isupper() else label[0].lower() + label[1:]
+
+
 def lever_amount(lever: Lever, value: float, units: Units) -> str:
     if lever.reading is HabitReading.OFF_USUAL:
         return units.difference(lever.habit, value)

@@ -33,10 +33,9 @@ def week_lines(week: Week) -> list[str]:
             lines.append(_days_of_yes(name, week))
     in_goals = {each.goal.metric for each in week.progress[:MOST_GOALS]}
     own = [name for name in week.recorded if metric(name).own and metric(name).unit not in _NO_AVERAGE]
-    names = [name for name in (*week.told[:1], *own, *week.told[1:]) if name not in in_goals][
-        : MOST_MEASURES - len(in_goals)
-    ]
-    told = [*(_measure(name, week) for name in names), *_times(week)][: MOST_MEASURES - len(in_goals)]
+    room = MOST_MEASURES - len(in_goals)
+    names = [name for name in (*week.told[:1], *own, *week.told[1:]) if name not in in_goals][:room]
+    told = [*(_measure(name, week) for name in names), *_times(week)][:room]
     if "exercise_minutes" in week.wanted and "exercise_minutes" in week.recorded:
         sessions = sessions_of(week.member, (week.first, week.last))
         done = [each for day, of_day in sessions.items() if week.first <= day <= week.last for each in of_day]

@@ -6,6 +6,7 @@ from django.utils.formats import date_format
 
 from devices.metrics import Unit, metric
 from devices.units import Units
+from insights.catalogue.phrases import uncapitalised
 
 # Some sources list these only on the days when they happened, so a week has a total and no average.
 TOTALLED = ("exercise_minutes", "training_load", "alcohol_drinks")
@@ -14,7 +15,7 @@ TOTALLED = ("exercise_minutes", "training_load", "alcohol_drinks")
 def label(name: str) -> str:
     """For the middle of a sentence."""
     words = {"night_rating": "rating of the night", "steps": "step count"}.get(name, metric(name).label)
-    return words if words[:2].isupper() else words[0].lower() + words[1:]
+    return uncapitalised(words)
 
 
 def count(number: int, name: str = "") -> str:

@@ -50,9 +50,6 @@ class Situation:
     def before_bed(self, minutes: float) -> datetime:
         return self.bed - timedelta(minutes=minutes)
 
-    def minutes_until(self, moment: datetime) -> float:
-        return (moment - self.now).total_seconds() / 60
-
     def free_time(self, until: datetime) -> list[tuple[datetime, datetime]]:
         """The stretches from now until then that no shift takes."""
         free, since = [], self.now
