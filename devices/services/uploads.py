@@ -2,10 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -94,7 +93,7 @@ def read_uploads() -> None:
 
 def _read_or_fail(batch: Import) -> None:
     try:
-        _attempt(batch)
+        _read(batch)
     except Unreadable as error:
         _fail(batch, str(error))
         waiting_files.delete(batch.folder)
@@ -119,22 +118,16 @@ def clear_abandoned_uploads() -> None:
     waiting_files.clear_old(set(Import.objects.filter(state__in=UNFINISHED).values_list("folder", flat=True)))
 
 
-def _attempt(batch: Import) -> None:
+def _read(batch: Import) -> None:
     if batch.attempts > ATTEMPTS or not waiting_files.exist(batch.folder):
         return _fail(batch, "Reading was interrupted and could not be finished. Please try again.")
-    report = _progress(batch)
-    with waiting_files.fetched(batch.folder, lambda: report(0)) as folder:
-        return _read(batch, folder)
-
-
-def _read(batch: Import, folder: Path) -> None:
     member, by_coach = batch.member, batch.by_id not in (None, batch.member.user_id)
     answers = Answers(**batch.answers)
     answers = replace(answers, by_subject=_moods_placed(member) | answers.by_subject)
     context = Context(member.zone, answers=answers, member=member.handle, by_coach=by_coach, may_ask=True)
     may_ask = not batch.confirmed
     try:
-        records = harvest(sorted(folder.iterdir()), context, _progress(batch)).each("")
+        records = _records_in(batch, context)
     except Ambiguous as doubt:
         if doubt.question == "same_day" and context.report.unknown_columns and "columns" not in batch.answers:
             return _ask_about_columns(batch, context, [])  # one of them may say whose each row is, or when
@@ -151,6 +144,12 @@ def _read(batch: Import, folder: Path) -> None:
     adopt_choices(member=batch.member, choices=context.choices)
     store(batch, records, remarks(context.report), context.spellings)
     return waiting_files.delete(batch.folder)
+
+
+def _records_in(batch: Import, context: Context) -> Iterator[Record]:
+    """A database or a long JSON file is copied first, and then read for minutes with no sign of progress."""
+    with batch.kept_renewed(), waiting_files.fetched(batch.folder) as folder:
+        return harvest(sorted(folder.iterdir()), context, _progress(batch)).each("")
 
 
 def _moods_placed(member: Member) -> dict[str, str]:
@@ -183,13 +182,15 @@ def _ask_about_columns(batch: Import, context: Context, records: Iterable[Record
 
 
 def _progress(batch: Import) -> Callable[[float], None]:
-    """Show how far reading has come, twice a second at most. This also keeps the lease."""
+    """Show how far reading has come, twice a second at most, and stop if it is no longer this worker's."""
+    ours = Import.objects.filter(pk=batch.pk, state=Import.State.READING, attempts=batch.attempts)
     last = time.monotonic()
 
     def report(share: float) -> None:
         nonlocal last
         if time.monotonic() - last > 0.5:
-            batch.write(progress=0.9 * share)
+            if not ours.update(progress=0.9 * share):
+                raise LeaseLost
             last = time.monotonic()
 
     return report

@@ -9,10 +9,9 @@ import tarfile
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -55,15 +54,15 @@ def exist(folder: str) -> bool:
 
 
 @contextmanager
-def fetched(folder: str, still_here: Callable[[], None]) -> Iterator[Path]:
-    """The files on this machine. `still_here` is called all through a copy, which can take minutes."""
+def fetched(folder: str) -> Iterator[Path]:
+    """The files on this machine."""
     if not (storage := _shared()):
         yield _here(folder)
         return
     _clear_here(wanted=())
     with scratch_folder() as copy:
         with storage.open(folder + SUFFIX) as packed:
-            _unpack(packed, copy, still_here)
+            _unpack(packed, copy)
         yield copy
 
 
@@ -80,7 +79,7 @@ def copy_out(folder: str, packed: IO[bytes]) -> None:
 
 def copy_in(folder: str, packed: IO[bytes]) -> None:
     delete(folder)
-    _unpack(packed, _here(folder), lambda: None)
+    _unpack(packed, _here(folder))
     hand_over(folder)
 
 
@@ -125,7 +124,7 @@ def _pack(folder: Path, packed: IO[bytes]) -> None:
         tar.add(folder, arcname=".")
 
 
-def _unpack(packed: IO[bytes], folder: Path, still_here: Callable[[], None]) -> None:
+def _unpack(packed: IO[bytes], folder: Path) -> None:
     folder.mkdir(mode=0o700, exist_ok=True)
     with tarfile.open(fileobj=packed, mode="r|") as tar:
         for entry in tar:
@@ -135,6 +134,4 @@ def _unpack(packed: IO[bytes], folder: Path, still_here: Callable[[], None]) -> 
             if entry.isfile() and (source := tar.extractfile(entry)):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("wb") as file:
-                    for chunk in iter(partial(source.read, CHUNK), b""):
-                        file.write(chunk)
-                        still_here()
+                    shutil.copyfileobj(source, file, CHUNK)

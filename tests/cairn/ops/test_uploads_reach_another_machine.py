@@ -45,7 +45,7 @@ def away(*args):
 def test_a_folder_keeps_its_paths_and_leaves_no_copy_on_either_machine(storage, tmp_path):
     arrive(tmp_path / "a")
     assert not list(tmp_path.iterdir())
-    with waiting_files.fetched("a", lambda: None) as folder:
+    with waiting_files.fetched("a") as folder:
         assert {str(f.relative_to(folder)): f.read_bytes() for f in folder.rglob("*") if f.is_file()} == FILES
     waiting_files.delete("a")
     assert not list(tmp_path.iterdir()) and storage.listdir("") == ([], [])
@@ -54,7 +54,7 @@ def test_a_folder_keeps_its_paths_and_leaves_no_copy_on_either_machine(storage, 
 def test_on_one_machine_files_are_read_where_they_arrived(settings, tmp_path):
     settings.UPLOAD_DIR = tmp_path
     arrive(tmp_path / "a")
-    with waiting_files.fetched("a", lambda: None) as folder:
+    with waiting_files.fetched("a") as folder:
         assert list(tmp_path.iterdir()) == [folder] == [tmp_path / "a"]
 
 
