@@ -1,7 +1,7 @@
 """Sleep as Android. Each sleep has a header of its own, a row, and often a row of noise levels."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from zoneinfo import ZoneInfo
 
@@ -11,24 +11,45 @@ from devices.reading.cells import plain
 from devices.reading.dates import utc_offset
 from devices.reading.delimited import Row
 from devices.reading.header import column_key, having
-from devices.reading.layouts import Layouts
 from devices.reading.row_events import spans
-from devices.reading.source import Context, Source
-from devices.reading.table import Table
+from devices.reading.source import Context, File, Source
+from devices.reading.table import Table, has_table, read_tables
 from devices.reading.tags import tags_by_row
 
-FIXED = 15  # columns; those after them are readings of movement, and events
+HEADER = having("Id", "Tz", "From", "To", "Sched")
+USED = ("tz", "from", "to", "rating", "comment", "lenadjust")  # most other columns are readings of movement
 _TAG = re.compile(r"#(\w+?)(?:_\d+x)?\b")  # the second coffee makes it #caffeine_2x
 _ADDED_BY_THE_APP = re.compile(r"home|fullmoon|newmoon|watch|geo\d*|cloud|sonar|snore|talk|laugh")
 
 
-def _fixed_cells(header: Row, row: Row) -> Row:
-    if not any(row[:4]) or column_key(row[0]) == column_key(header[0]) == "id":
-        return ()
-    fixed = sum(
-        name[:1].isalpha() and name != "Event" for name in header[:FIXED]
-    )  # older versions have fewer
-    return (row[:fixed] + ("",) * len(header))[: len(header)] if len(row) >= fixed - 1 else row
+class _OwnHeaders:
+    """Reads each row by the header just above it, and lays it out under the file's first."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, int] = {}
+
+    def mend(self, first_header: Row, row: Row) -> Row:
+        if {"tz", "from", "to"} <= set(map(str.lower, row)):
+            self._places = _places_in(row)
+            return ()
+        places = self._places or _places_in(first_header)
+        cells = {key: row[place] for key, place in places.items() if place < len(row)}
+        if len(cells) < len(places):
+            return row[:1] if row[0] else ()  # so short that it is reported, unless it is noise levels
+        if not (cells["tz"] or cells["from"] or cells["to"]):  # noise levels
+            return ()
+        return tuple(cells.get(column_key(name), "") for name in first_header)
+
+
+def _places_in(header: Row) -> dict[str, int]:
+    """Older versions have fewer columns."""
+    return {key: place for place, key in enumerate(map(column_key, header)) if key in USED}
+
+
+def read(files: Sequence[File], context: Context) -> Iterator[Sleep]:
+    for file in files:
+        for table in read_tables(file, context, HEADER, mend=_OwnHeaders().mend):
+            yield from _read(table, context)
 
 
 def _read(table: Table, context: Context) -> Iterator[Sleep]:
@@ -65,8 +86,6 @@ def _zone(name: str, context: Context) -> tzinfo:
         return context.timezone
 
 
-_LAYOUTS = Layouts({having("Id", "Tz", "From", "To", "Sched"): _read}, mend=_fixed_cells)
-
 SOURCE = Source(
     name="sleep_as_android",
     label="Sleep as Android",
@@ -76,6 +95,6 @@ SOURCE = Source(
         {"bedtime", "wake_time", "sleep_minutes", "in_bed_minutes", "sleep_efficiency_pct"}
         | {"nap_minutes", "night_rating"}
     ),
-    claims=_LAYOUTS.claims,
-    read=_LAYOUTS.read,
+    claims=lambda file: has_table(file, HEADER),
+    read=read,
 )

@@ -74,3 +74,12 @@ def test_an_older_sleep_as_android_has_fewer_columns(tmp_path):
     for day in range(1, 8):
         lines += [row.format(day, day + 1) + (",1.2,1.3,X-1" if day > 1 else "")]
     assert days_in(tmp_path, {"s.csv": "\n".join(lines) + "\n"})["03-01"]["in_bed_minutes"] == 480
+
+
+def test_each_sleep_is_read_by_its_own_header_and_one_that_is_cut_off_is_named(tmp_path):
+    first, second, third = (session(f"{n}. 03. 2026 23:00", f"{n + 1}. 03. 2026 7:00") for n in (14, 15, 16))
+    turned = "".join(",".join(reversed(line.split(","))) + "\n" for line in second.splitlines()[:2])
+    text = turned + first + turned + third.partition(',"8.0"')[0]
+    days = days_in(tmp_path, {"s.csv": text}, report=(report := Report()))
+    assert {day: values["sleep_minutes"] for day, values in days.items()} == {"03-14": 460, "03-15": 460}
+    assert [skipped.count for skipped in report.skipped.values()] == [1]
