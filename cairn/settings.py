@@ -136,7 +136,7 @@ if _SQLITE:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Rate limits live here, so every web process must see the same one.
 _TABLE = {
-    "BACKEND": "cairn.ops.caches.Table",
+    "BACKEND": "cairn.ops.caches.TableCache",
     "LOCATION": "cairn_cache",
     "OPTIONS": {"MAX_ENTRIES": 100_000},
 }
@@ -172,9 +172,8 @@ DEFAULT_FROM_EMAIL = env.str(
     "CAIRN_FROM_EMAIL", f"Cairn <cairn@{_public.hostname if _HTTPS else 'localhost'}>"
 )
 
-PUSH_SECRET = env.str("CAIRN_PUSH_SECRET", "") or datafolder.secret(
-    DATA_DIR / "push-key"
-)  # gives the VAPID key
+# The VAPID key is made from this.
+PUSH_SECRET = env.str("CAIRN_PUSH_SECRET", "") or datafolder.secret(DATA_DIR / "push-key")
 # A browser names the address that its notifications go to, so only the browser makers' own are accepted.
 PUSH_SERVICES = env.list(
     "CAIRN_PUSH_SERVICES",

@@ -12,8 +12,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-
 LUTEAL_DAYS = 13  # Bull's mean is 12.4
 USUAL_LENGTH = 29  # Bull's mean is 29.3
 # These values were chosen by judgement.
@@ -28,9 +26,9 @@ FOLLICULAR_DAYS = 7  # either end of an unknown gap: after a period, and before 
 class Phases:
     """A value for each date, and NaN where no phase is given."""
 
-    luteal: Floats  # 1 or 0, or the chance in a cycle that has not ended
-    since: Floats  # days since the period began
-    until: Floats  # days until the next one, expected in a cycle that has not ended
+    luteal: NDArray[np.float64]  # 1 or 0, or the chance in a cycle that has not ended
+    since: NDArray[np.float64]  # days since the period began
+    until: NDArray[np.float64]  # days until the next one, expected in a cycle that has not ended
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ _memory = LocMemCache("no room", {"KEY_FUNCTION": lambda key, *_: key, "OPTIONS"
 OF_SIGNING_IN = ":allauth"
 
 
-class Table(DatabaseCache):
+class TableCache(DatabaseCache):
     """Django's hides a locked database or a full disk, which allauth then takes for too many tries."""
 
     def get_many(self, keys: Iterable[str], version: int | None = None) -> dict[str, Any]:

@@ -15,11 +15,11 @@ from urllib3.util import Retry
 
 from devices.reading.entries import JsonObject
 from devices.reading.vendors import (
-    Endpoint,
     Forbidden,
     RateLimited,
     Unauthorised,
     Vendor,
+    VendorAddress,
     VendorError,
     Withheld,
     reading_reply,
@@ -29,13 +29,13 @@ TIMEOUT_SECONDS = 20  # well within a lease
 _last_call: dict[str, float] = {}  # by source, in this process
 
 
-def url_of(address: Endpoint) -> str:
+def url_of(address: VendorAddress) -> str:
     host, path = address
     return f"{settings.VENDOR_ADDRESSES[host]}{path}"
 
 
 def send(
-    vendor: Vendor, method: str, address: Endpoint, fields: Mapping[str, Any], token: str = ""
+    vendor: Vendor, method: str, address: VendorAddress, fields: Mapping[str, Any], token: str = ""
 ) -> JsonObject:
     """The fields go in the query of a GET and the form of a POST. Those that are None are left out."""
     _keep_pace(vendor)

@@ -31,7 +31,7 @@ MOST_REMARKS = 5
 SHORT = timedelta(days=45)
 REST_DAY = "rest day"  # the device of the zeros that say that there was no workout
 
-Wanted = Callable[[dict[str, Record]], Iterable[Record]]  # given what is stored, by key
+WantedRecords = Callable[[dict[str, Record]], Iterable[Record]]  # given what is stored, by key
 
 
 def connection_to(member: Member, source: str) -> Connection:
@@ -103,7 +103,7 @@ def _same_sleep(old: Record, new: Record) -> bool:
     return first.start < second.end and second.start < first.end
 
 
-def _change(connection: Connection, among: Q, wanted: Wanted) -> int:
+def _change(connection: Connection, among: Q, wanted: WantedRecords) -> int:
     rebuild: Callable[[], None] = partial(rebuild_days, connection.member)  # if an earlier process died
     with transaction.atomic():
         lock_member(connection.member_id)
@@ -123,7 +123,7 @@ def _change(connection: Connection, among: Q, wanted: Wanted) -> int:
     return len(changed)
 
 
-def _rewrite(connection: Connection, among: Q, wanted: Wanted) -> dict[str, date]:
+def _rewrite(connection: Connection, among: Q, wanted: WantedRecords) -> dict[str, date]:
     """Make these rows hold what is wanted. Returns the keys and dates of those that had to change."""
     found = _events(connection).filter(among).values_list("pk", "source", "key", "date", "data")
     ids = {Record(source, key, day, data): pk for pk, source, key, day, data in found}
@@ -131,7 +131,7 @@ def _rewrite(connection: Connection, among: Q, wanted: Wanted) -> dict[str, date
     gone, new = ids.keys() - records, records - ids.keys()
     for some in bulk.batches([ids[record] for record in gone]):
         Event.objects.filter(pk__in=some).delete()
-    insert_events(connection.batch, sorted(new))
+    insert_events(connection.member_id, connection.batch_id, sorted(new))
     return {record.key: record.date for record in gone | new}
 
 

@@ -18,7 +18,7 @@ from devices.connections.feed import connection_to
 from devices.connections.sealing import Unsealable, seal, unseal
 from devices.models.connections import Connection
 from devices.reading.entries import JsonObject
-from devices.reading.vendors import Endpoint, Grant, GrantLost, Unauthorised, Vendor, VendorError
+from devices.reading.vendors import Grant, GrantLost, Unauthorised, Vendor, VendorAddress, VendorError
 
 SYNCER = "devices.tasks.sync_connections"
 EARLY_SECONDS = 60  # a token this close to its end is refreshed first
@@ -30,7 +30,7 @@ class VendorCaller:
     def __init__(self, vendor: Vendor, connection: Connection) -> None:
         self._vendor, self._connection = vendor, connection
 
-    def __call__(self, method: str, address: Endpoint, fields: Mapping[str, Any], /) -> JsonObject:
+    def __call__(self, method: str, address: VendorAddress, fields: Mapping[str, Any], /) -> JsonObject:
         send = partial(calls.send, self._vendor, method, address, fields)
         self._connection.write()
         token = self.live_token()

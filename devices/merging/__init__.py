@@ -13,7 +13,7 @@ from devices.merging.timed import offer_timed
 from devices.merging.versions import dailies, timeline
 from devices.records import DAILY, Record
 
-__all__ = ["REACH", "MergedDay", "merge"]
+__all__ = ["REACH", "MergedDay", "Span", "merge"]
 
 REACH = 3  # days: a date's values depend only on the records dated this near to it
 STRETCH = 128  # days of timed records that are unpacked at once, so that memory stays flat
@@ -37,12 +37,10 @@ def merge(
     dates = {day for day in dates if span[0] <= day <= span[1]}
     for _, stretch in groupby(sorted(dates), key=lambda day: day.toordinal() // STRETCH):
         wanted = list(stretch)
-        near = by_date[
-            bisect_left(by_date, (wanted[0] - reach, 0)) : bisect_right(
-                by_date, (wanted[-1] + reach, len(timed))
-            )
-        ]
+        first = bisect_left(by_date, (wanted[0] - reach, 0))
+        last = bisect_right(by_date, (wanted[-1] + reach, len(timed)))
+        ages = sorted(age for _, age in by_date[first:last])
         offers = Offers(offers.priority, offers.totals)
-        offer_timed(timeline(timed[age] for age in sorted(age for _, age in near)), offers)
+        offer_timed(timeline(timed[age] for age in ages), offers)
         days |= {day: offers.merged(day) for day in wanted}
     return {day: with_period(days[day]) for day in sorted(days) if days[day].values}

@@ -15,13 +15,13 @@ from devices.records import DAILY, SLEEP, WORKOUT, Record
 FEWEST = 3  # records: fewer could agree by chance
 
 Mark = tuple[object, ...]
-Stream = tuple[str, ...]  # a source, and `records.parts_of` a key
+RecordStream = tuple[str, ...]  # a source, and `records.parts_of` a key
 
 
 def misread(old: Mapping[int, Record], new: Sequence[Record], *, same_name: bool) -> set[int]:
     """The ids of those records of one old import that the new records replace."""
-    before: defaultdict[Stream, dict[int, Record]] = defaultdict(dict)
-    now: defaultdict[Stream, list[Record]] = defaultdict(list)
+    before: defaultdict[RecordStream, dict[int, Record]] = defaultdict(dict)
+    now: defaultdict[RecordStream, list[Record]] = defaultdict(list)
     for pk, record in old.items():
         before[_stream(record)][pk] = record
     for record in new:
@@ -40,7 +40,7 @@ def misread(old: Mapping[int, Record], new: Sequence[Record], *, same_name: bool
     return found
 
 
-def _stream(record: Record) -> Stream:
+def _stream(record: Record) -> RecordStream:
     return record.source, *records.parts_of(record.key)
 
 

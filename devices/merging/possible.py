@@ -15,7 +15,6 @@ from devices.units import Units
 
 Offer = tuple[float, str]  # a value and its source
 Rank = Callable[[str, str], Any]  # of a metric's source: lower is more trusted
-Values = Mapping[str, float]
 
 BED, WAKE, ASLEEP, IN_BED = "bedtime", "wake_time", "sleep_minutes", "in_bed_minutes"
 DEEP, REM, AWAKE, LATENCY = "deep_minutes", "rem_minutes", "awake_minutes", "sleep_latency_minutes"
@@ -34,7 +33,7 @@ LIE_IN = 60  # minutes: a source that gives the times of the sleep itself may co
 _CHANGING = [ZoneInfo(name) for name in ("Europe/Berlin", "America/New_York", "Australia/Sydney")]
 
 
-def span_of(values: Values) -> float | None:
+def span_of(values: Mapping[str, float]) -> float | None:
     """Minutes on the clock from bedtime to waking."""
     return (values[WAKE] - values[BED]) % 1440 if BED in values and WAKE in values else None
 
@@ -44,10 +43,11 @@ def longest_shift(day: date) -> int:
     if day.weekday() != 5:
         return 0
     noons = (datetime.combine(day, time(12), zone) for zone in _CHANGING)
-    return 60 * any((noon + timedelta(1)).timestamp() - noon.timestamp() > 86_400 for noon in noons)
+    go_back = any((noon + timedelta(1)).timestamp() - noon.timestamp() > 86_400 for noon in noons)
+    return 60 if go_back else 0
 
 
-def clash(values: Values, shift: float = 0, lie_in: float = 0) -> tuple[str, ...]:
+def clash(values: Mapping[str, float], shift: float = 0, lie_in: float = 0) -> tuple[str, ...]:
     """The names in the first rule that these values break. `shift` is real time less the clock's."""
     get = values.get
     stages = get(DEEP, 0) + get(REM, 0)
@@ -128,7 +128,7 @@ class _Night:
         one_account = OWN not in times and all(times == {won[name][1]} for name in lengths)
         kept: dict[str, float] = {}
         for name in sorted((name for name in NIGHT if name in won), key=trust.__getitem__):
-            if names := clash(kept | {name: won[name][0]}, self._shift, LIE_IN * one_account):
+            if names := clash(kept | {name: won[name][0]}, self._shift, LIE_IN if one_account else 0):
                 self._drop(name, [other for other in names if other in kept])
             else:
                 kept[name] = won[name][0]

@@ -33,7 +33,7 @@ _MEMBER = re.compile(
     rb'\s*+(?:%b\s*+:\s*+)?+(?:(?P<opens>[\[{])|(?:%b|[^"\[\]{},]*+)\s*+(?=[\]},]))' % (_TEXT, _TEXT)
 )
 
-Part = Callable[[], Any]  # gives some of the members, as a list or a dict
+SomeMembers = Callable[[], Any]  # gives some of the members, as a list or a dict
 
 
 class NotJson(Unreadable):
@@ -45,7 +45,7 @@ class NotJson(Unreadable):
 class LongList:
     """Each pass over it reads it again."""
 
-    def __init__(self, parts: list[Part]) -> None:
+    def __init__(self, parts: list[SomeMembers]) -> None:
         self._parts = parts
 
     def __iter__(self) -> Iterator[Any]:
@@ -54,7 +54,7 @@ class LongList:
 
 
 class LongObject(Mapping[str, Any]):
-    def __init__(self, parts: list[Part]) -> None:
+    def __init__(self, parts: list[SomeMembers]) -> None:
         self._parts = parts
 
     def __getitem__(self, key: str) -> Any:
@@ -100,7 +100,7 @@ class _Document:
             raise NotJson(at)
         if depth > MAX_NESTING:
             raise Unreadable(f"its JSON is nested more than {MAX_NESTING} deep")
-        parts: list[Part] = []
+        parts: list[SomeMembers] = []
         while not parts or self._read(at, 1) == b",":
             part, at = self._part(opener, at + 1, depth)
             if not part() and (parts or self._read(at, 1) == b","):  # a comma with nothing beside it
@@ -110,7 +110,7 @@ class _Document:
             raise NotJson(at)
         return (LongList if opener == b"[" else LongObject)(parts), self._after_spaces(at + 1)
 
-    def _part(self, opener: bytes, at: int, depth: int) -> tuple[Part, int]:
+    def _part(self, opener: bytes, at: int, depth: int) -> tuple[SomeMembers, int]:
         """As many whole members as fit in a run, or else one long one, and where they end."""
         if (length := _length_of_whole_members(self._read(at, RUN_BYTES))) is None:
             member = self._long_member(at)

@@ -10,14 +10,12 @@ from devices.reading.json_stream import NotJson, parse
 from devices.reading.report import Unreadable
 from devices.reading.source import Context, File
 
-Read = Callable[[Mapping[str, Any], Context], Iterator[Event]]
-
 
 @dataclass(frozen=True)
 class PhoneApp:
     source: str
     phone: str
-    read: Read
+    read: Callable[[Mapping[str, Any], Context], Iterator[Event]]
     # Settings that the app names in a header and that Cairn would misread: (header, start of value) -> why.
     refused_headers: Mapping[tuple[str, str], str] = field(default_factory=dict)
 

@@ -9,7 +9,7 @@ from devices.reading.table import Table
 from devices.reading.workout_facts import by_workout
 
 Moments = Sequence[datetime | None]
-Values = Iterable[dict[str, float]]
+RowValues = Iterable[dict[str, float]]
 
 
 def spans(table: Table, starts: Moments, ends: Moments) -> Iterator[tuple[int, datetime, datetime]]:
@@ -24,7 +24,7 @@ def spans(table: Table, starts: Moments, ends: Moments) -> Iterator[tuple[int, d
                 table.skip(index, "The end is not within a day after the start", times)
 
 
-def sleeps(table: Table, starts: Moments, ends: Moments, values: Values) -> Iterator[Sleep]:
+def sleeps(table: Table, starts: Moments, ends: Moments, values: RowValues) -> Iterator[Sleep]:
     """A row with no time asleep or in bed is a filler, whatever its times say."""
     rows = list(values)
     for index, start, end in spans(table, starts, ends):
@@ -55,7 +55,7 @@ def workouts(
         yield Workout(start, end, length, sports[index], **known[index])
 
 
-def dailies(dates: Sequence[date | None], values: Values) -> Iterator[Daily]:
+def dailies(dates: Sequence[date | None], values: RowValues) -> Iterator[Daily]:
     return (Daily(day, found) for day, found in zip(dates, values, strict=True) if day and found)
 
 

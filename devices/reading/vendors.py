@@ -11,7 +11,7 @@ from devices.reading.entries import MISSHAPEN, JsonObject
 from devices.reading.source import Context
 
 MOST_PAGES = 200  # a fetch of the longest window needs about 10
-Endpoint = tuple[str, str]  # a name in the setting VENDOR_ADDRESSES, and a path
+VendorAddress = tuple[str, str]  # a name in the setting VENDOR_ADDRESSES, and a path
 
 
 class VendorError(Exception):
@@ -53,7 +53,7 @@ class Forbidden(Withheld):
 
 
 class VendorCall(Protocol):
-    def __call__(self, method: str, address: Endpoint, fields: Mapping[str, Any], /) -> JsonObject: ...
+    def __call__(self, method: str, address: VendorAddress, fields: Mapping[str, Any], /) -> JsonObject: ...
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,8 @@ class Vendor:
     source: str
     label: str
     gives: str
-    sign_in: Endpoint
-    token_addresses: tuple[Endpoint, ...]  # tried in turn
+    sign_in: VendorAddress
+    token_addresses: tuple[VendorAddress, ...]  # tried in turn
     scope: str
     streams: tuple[Stream, ...]
     revoke: Callable[[VendorCall, Grant], object]

@@ -12,6 +12,7 @@ from accounts.models import Member, User
 from accounts.reads import read, read_dates, read_standing
 from accounts.selectors import uploadable_by
 from devices.daytable import DayTable, day_table
+from devices.merging import Span as Span
 from devices.metrics import kinds_of, metric
 from devices.models import Day, Event, Exclusion, Import, Ledger
 from devices.models.entries import Entry
@@ -22,7 +23,6 @@ from devices.selectors.half_days import without_half_days
 from devices.sources import SOURCES
 from devices.units import Units
 
-Span = tuple[date, date]  # both ends included
 ALL_DAYS = 100_000
 
 

@@ -15,10 +15,10 @@ from devices.metrics import CONTRACEPTION, PERIOD
 SETTLING = 45  # minutes after waking in which a device may add to the night, and steps bear on its bedtime
 NOTHING = MergedDay({}, {})
 
-Days = Mapping[date, MergedDay]
+MergedDays = Mapping[date, MergedDay]
 
 
-def news_at(member: Member, finished: date, before: Days, after: Days) -> datetime | None:
+def news_at(member: Member, finished: date, before: MergedDays, after: MergedDays) -> datetime | None:
     """When to mine: now, once last night has settled, or None if the end of today is soon enough."""
     now, today = timezone.now(), finished + ONE_DAY
     pairs = {day: (before.get(day, NOTHING), after.get(day, NOTHING)) for day in {*before, *after}}

@@ -148,7 +148,9 @@ def _usual_times(
     bed, wake = (round(median(unwrap_clock(clocks).tolist())) for clocks in times.T)
     bed, length = (bed - 720) % 1440 + 720, (wake - bed) % 1440
     # A sleep that is over before midnight follows a night at work, so it is on the next calendar day.
-    return timedelta(minutes=bed + 1440 * (bed + length < 1440)), timedelta(minutes=length)
+    if bed + length < 1440:
+        bed += 1440
+    return timedelta(minutes=bed), timedelta(minutes=length)
 
 
 @read

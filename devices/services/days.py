@@ -24,13 +24,13 @@ from devices.reading.source import CarriedChoices
 from devices.reading.spool import Spool
 from devices.selectors import Span, counted_events, stored_ledger, stored_records
 from devices.selectors.finished import last_finished
-from devices.selectors.news import Days, news_at
+from devices.selectors.news import MergedDays, news_at
 
 MERGE_VERSION = 3  # raise it when the same events give other days, and every member's are rebuilt
 TURN_SECONDS = 10  # then other work gets the worker, and the next sweep carries on
 AT_ONCE = 384  # days: a year, and the days around it that it bears on
 
-RebuiltDays = Spool[Span, Days]  # for each span, all the days that it is to have
+RebuiltDays = Spool[Span, MergedDays]  # for each span, all the days that it is to have
 
 
 def ledger_of(member: Member) -> Ledger:
@@ -79,8 +79,8 @@ def follow_change(member: Member, changed: Span) -> None:
         rebuild_span(note_change(member), changed)
         return
     records = stored_records(member, widened(changed, 2 * REACH)).values()
-    merged = merge(records, order=source_order(ledger), span=widened(changed, REACH))
-    before, after = _before_and_after(ledger, merged, widened(changed, REACH))
+    span = widened(changed, REACH)
+    before, after = _before_and_after(ledger, merge(records, order=source_order(ledger), span=span), span)
     _replace_days(member, ledger, ledger.events_version + 1, before, after)
 
 
@@ -101,7 +101,7 @@ def stored_days(member: Member, first: date, last: date) -> QuerySet[Day, Any]:
     return member.days.filter(date__range=(first, last)).values_list("date", steps, *maps)
 
 
-def _before_and_after(ledger: Ledger, merged: Days, span: Span) -> tuple[Days, Days]:
+def _before_and_after(ledger: Ledger, merged: MergedDays, span: Span) -> tuple[MergedDays, MergedDays]:
     after = {day: item for day, item in merged.items() if span[0] <= day <= span[1]}
     if ledger.tag_measures:
         after = {day: _tags_as_measures(item, ledger.tag_measures) for day, item in after.items()}
@@ -112,7 +112,9 @@ def _before_and_after(ledger: Ledger, merged: Days, span: Span) -> tuple[Days, D
     return before, after
 
 
-def _replace_days(member: Member, ledger: Ledger, version: int, before: Days, after: Days) -> None:
+def _replace_days(
+    member: Member, ledger: Ledger, version: int, before: MergedDays, after: MergedDays
+) -> None:
     """The caller holds the member's lock."""
     gone = [day for day, item in before.items() if after.get(day) != item]
     new = {day: item for day, item in after.items() if before.get(day) != item}
@@ -143,11 +145,6 @@ def _replace_days(member: Member, ledger: Ledger, version: int, before: Days, af
     bulk.insert(Minutes, ("member_id", "date", "steps"), steps)
     if is_news:
         mark_changed(Member.objects.filter(pk=member.pk))
-
-
-def _pass_on(member: Member, finished: date) -> None:
-    Ledger.objects.filter(member=member).update(finished_until=finished, settles_at=None)
-    mark_changed(Member.objects.filter(pk=member.pk))
 
 
 def _tags_as_measures(day: MergedDay, measures: Mapping[str, str]) -> MergedDay:
@@ -190,7 +187,9 @@ def _finish(member: Member) -> None:
     ledger, last = member.ledger, last_finished(member)
     if ledger.finished_until != last or (ledger.settles_at and ledger.settles_at <= timezone.now()):
         with transaction.atomic():
-            _pass_on(lock_member(member.pk), last)
+            lock_member(member.pk)
+            Ledger.objects.filter(member=member).update(finished_until=last, settles_at=None)
+            mark_changed(Member.objects.filter(pk=member.pk))
 
 
 def note_mined_until(member: Member, finished: date) -> None:

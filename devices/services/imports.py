@@ -22,7 +22,7 @@ from devices.metrics import NIGHT_METRICS, in_order, metric
 from devices.models import Event, Import, Ledger
 from devices.reading.spool import ByDate
 from devices.records import Record, to_record
-from devices.selectors import counted_events, rows_of, stored_records
+from devices.selectors import Span, counted_events, rows_of, stored_records
 from devices.services.days import (
     RebuiltDays,
     ledger_of,
@@ -57,34 +57,39 @@ def store(
 def _try_storing(
     batch: Import, upload: ByDate, notes: Mapping[str, Any], spellings: Mapping[str, str]
 ) -> bool:
+    """The events go in a year at a time, and count only once the last transaction has finished the import."""
     member, ledger = batch.member, ledger_of(batch.member)
     wrong = _misread_before(batch, upload)
     coverage, rebuilt, new, repeats = Coverage(), RebuiltDays(in_memory=1), 0, []
     for number, year in enumerate(years_of(widened(span_of([*upload.ends, *wrong.values()]), REACH))):
-        first, last = around = widened(year, REACH + 1)
-        records = upload.between(first, last)
-        coverage.add(alone := merge(records, order={}, span=year))
+        around = widened(year, REACH + 1)  # a night at its edge needs the records on both sides
+        records = upload.between(*around)
+        alone = merge(records, order={}, span=year)
+        coverage.add(alone)
         known = {pk: r for pk, r in stored_records(member, widened(around, 1)).items() if pk not in wrong}
         fresh, same = _compare(records, _without_connections(member, known))
-        its_own = [record for record in fresh if year[0] <= record.date <= year[1]]
+        its_own = [record for record in fresh if _is_in(record.date, year)]
         _write_events(batch, its_own, is_first=not number)
         new += len(its_own)
-        repeats += [pk for pk in same if year[0] <= known[pk].date <= year[1]]
-        if changed := [r.date for r in fresh] + [day for day in wrong.values() if first <= day <= last]:
-            first, last = widened(span_of(changed), REACH)
-            first, last = span = max(first, year[0]), min(last, year[1])
-            if known or ledger.source_order:
-                first, last = widened(span, REACH + 1)
-                near = (record for record in known.values() if first <= record.date <= last)
-                rebuilt.add(span, merge([*near, *fresh], order=source_order(ledger), span=span))
-            else:  # with nothing stored near them, they alone make the days
-                rebuilt.add(span, alone)
+        repeats += [pk for pk in same if _is_in(known[pk].date, year)]
+        changed = [record.date for record in fresh] + [day for day in wrong.values() if _is_in(day, around)]
+        if not changed:
+            continue
+        first, last = widened(span_of(changed), REACH)
+        span = max(first, year[0]), min(last, year[1])
+        if known or ledger.source_order:
+            in_reach = widened(span, REACH + 1)
+            near = [record for record in known.values() if _is_in(record.date, in_reach)]
+            rebuilt.add(span, merge(near + fresh, order=source_order(ledger), span=span))
+        else:  # with nothing stored near them, they alone make the days
+            rebuilt.add(span, alone)
     outcome = {**notes, **coverage.outcome(), "new": new, "known": len(repeats)}
     with transaction.atomic():
         lock_member(member.pk)
         as_read = Ledger.objects.filter(pk=ledger.pk, events_version=ledger.events_version)
         # A repeat changes no day, but it keeps its data if the earlier import is undone.
-        ledger.events_version += bool(new or wrong)
+        if new or wrong:
+            ledger.events_version += 1
         if not as_read.update(events_version=ledger.events_version):
             return False
         done = {"state": Import.State.DONE, "progress": 1, "position": ledger.events_version}
@@ -97,6 +102,10 @@ def _try_storing(
         if (new or wrong) and ledger.is_one_behind:
             write_days(ledger, rebuilt)
     return True
+
+
+def _is_in(day: date, span: Span) -> bool:
+    return span[0] <= day <= span[1]
 
 
 def correct_day(*, member: Member, day: date, values: dict[str, float]) -> None:
@@ -158,8 +167,8 @@ def _what_is_left(member: Member, brought: Mapping[date, MergedDay]) -> str:
     return f"{removed} removed.{stays if kept else ''}"
 
 
-def insert_events(batch: Import, records: Sequence[Record]) -> None:
-    rows = [(batch.member_id, batch.pk, r.source, r.key, r.date.isoformat(), r.data) for r in records]
+def insert_events(member_id: int, batch_id: int, records: Iterable[Record]) -> None:
+    rows = [(member_id, batch_id, r.source, r.key, r.date.isoformat(), r.data) for r in records]
     bulk.insert(Event, ("member_id", "batch_id", "source", "key", "date", "data"), rows)
 
 
@@ -235,4 +244,4 @@ def _write_events(batch: Import, records: Sequence[Record], *, is_first: bool) -
             batch.write()
             if is_first and not number:
                 batch.events.all().delete()  # from an attempt that did not finish
-            insert_events(batch, some)
+            insert_events(batch.member_id, batch.pk, some)

@@ -14,12 +14,12 @@ from django.db.models import Q, QuerySet
 from accounts.models import Member
 from accounts.reads import Wanted, read, read_standing
 from accounts.services.members import lock_member
-from devices import bulk
 from devices.merging import REACH
 from devices.models import Event, Import
 from devices.records import Record
 from devices.selectors import Span, events_between, stored_ledger
 from devices.services.days import follow_change, stored_days, widened
+from devices.services.imports import insert_events
 
 
 def events_of(member: Member) -> QuerySet[Event]:
@@ -69,8 +69,7 @@ def rewrite_locked(
     )
     if gone := [stored[record] for record in changed & stored.keys()]:
         Event.objects.filter(pk__in=gone).delete()
-    new = [(member.pk, batch, it.source, it.key, str(it.date), it.data) for it in changed - stored.keys()]
-    bulk.insert(Event, ("member_id", "batch_id", "source", "key", "date", "data"), new)
+    insert_events(member.pk, batch, changed - stored.keys())
     dates = [record.date for record in changed]
     follow_change(member, (min(dates), max(dates)))
 

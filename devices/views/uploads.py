@@ -91,9 +91,7 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("import", pk)
     elif question and request.POST.get("answer") in batch.outcome["options"]:
         subject = batch.outcome.get("subject", "")
-        if (
-            request.POST.get("subject", subject) == subject
-        ):  # or it is a second click, meant for another table
+        if request.POST.get("subject", subject) == subject:  # or else it is a second click
             uploads.answer_question(batch, answer=request.POST["answer"])
         return redirect("import", pk)
     context = {

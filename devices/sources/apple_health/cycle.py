@@ -11,7 +11,8 @@ from devices.reading.stamps import stamp
 from devices.sources.apple_health.fields import own_zone
 from devices.sources.apple_health.scan import Element
 
-FLOW, CONTRACEPTIVE = CYCLE_TYPES = ("MenstrualFlow", "Contraceptive")
+CONTRACEPTIVE = "Contraceptive"
+CYCLE_TYPES = ("MenstrualFlow", CONTRACEPTIVE)
 BLEEDING = ("Unspecified", "Light", "Medium", "Heavy")
 
 

@@ -26,10 +26,8 @@ LENGTHS = {
     "deep_minutes": ("deep", "Deep sleep"),
 }
 SEVERAL = "The lengths add up several sleeps, so the night's own are unknown"
-ROUNDING, MAIN_SLEEP = (
-    2,
-    0.6,
-)  # minutes; the share of a day's time in bed that shows which sleep was its night
+ROUNDING = 2  # minutes
+MAIN_SLEEP = 0.6  # the share of a day's time in bed that shows which sleep was its night
 LONGEST_TAG = 3  # words; a note with a longer phrase is private text
 
 

@@ -11,7 +11,7 @@ from devices.events import Daily
 from devices.reading import dates
 from devices.reading.cells import plain
 from devices.reading.coded import coded
-from devices.reading.header import having
+from devices.reading.header import any_of, having
 from devices.reading.layouts import Layouts
 from devices.reading.source import Context, Source
 from devices.reading.table import Table
@@ -67,14 +67,10 @@ def _waking_days(
         yield day
 
 
-_LAYOUTS = Layouts(
-    {
-        lambda keys: (
-            having("mood", "activities")(keys)
-            and ("fulldate" in keys or having("year", "date", "weekday")(keys))
-        ): _read
-    }
+HEADER = any_of(
+    having("mood", "activities", "full_date"), having("mood", "activities", "year", "date", "weekday")
 )
+_LAYOUTS = Layouts({HEADER: _read})
 
 SOURCE = Source(
     name="daylio",

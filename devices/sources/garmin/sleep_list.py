@@ -101,7 +101,8 @@ def _nights(table: Table, mornings: Sequence[date | None], context: Context) -> 
         if not morning:
             continue
         if bed is not None and wake is not None and bed != wake and found:
-            start = datetime.combine(morning - ONE_DAY * (bed > wake), clock_of(bed), context.timezone)
+            bed_date = morning - ONE_DAY if bed > wake else morning
+            start = datetime.combine(bed_date, clock_of(bed), context.timezone)
             yield Sleep(start, datetime.combine(morning, clock_of(wake), context.timezone), found, DEVICE)
         elif found:
             yield Daily(morning - ONE_DAY, found, DEVICE)

@@ -36,11 +36,8 @@ def read(
     for series in list_in(data, "metrics"):
         if not isinstance(series, Mapping) or not isinstance(series.get("name"), str):
             raise Unreadable('Each of "metrics" must be an object with a "name".')
-        name, points, unit = (
-            series["name"].strip(),
-            list_in(series, "data"),
-            str(series.get("units", "")).strip(),
-        )
+        name, unit = series["name"].strip(), str(series.get("units", "")).strip()
+        points = list_in(series, "data")
         if name == "sleep_analysis":
             yield from read_sleep(points, unit, context, complete)
         elif name in TYPES:

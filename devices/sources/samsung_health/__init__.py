@@ -45,10 +45,8 @@ def read(files: Sequence[File], context: Context) -> Iterator[Event]:
     yield from _steps(take("step_daily_trend", "tracker.pedometer_day_summary", "activity.day_summary"))
     for table in take("exercise"):
         sports = [SPORTS.get(int(code or 0), "") for code in table.column("exercise_type").numbers(high=1e6)]
-        (starts, ends), minutes = (
-            (local_times(table, n) for n in TIMES),
-            table.column("duration").minutes("ms"),
-        )
+        starts, ends = (local_times(table, name) for name in TIMES)
+        minutes = table.column("duration").minutes("ms")
         metres, rates = (amounts(table.column(name)) for name in ("distance", "mean_heart_rate"))
         yield from workouts(table, starts, ends, sports, minutes, metres=metres, heart_rate=rates)
     for table in take("weight"):

@@ -23,10 +23,8 @@ def read_sleeps(sleeps: Iterable[Table], staged: Iterable[Table], joined: Iterab
     stages = StagesBySleep()
     scores: dict[str, dict[str, float]] = {}
     for table in staged:
-        times, codes = (
-            (table.column(name).moments(UTC) for name in TIMES),
-            table.column("stage").numbers(high=1e6),
-        )
+        times = (table.column(name).moments(UTC) for name in TIMES)
+        codes = table.column("stage").numbers(high=1e6)
         for sleep, start, end, code in zip(table.column("sleep_id").texts, *times, codes, strict=True):
             if sleep and start and end and code in STAGES:
                 stages.add(sleep, int(start.timestamp()), int(end.timestamp()), STAGES[code])
@@ -34,9 +32,8 @@ def read_sleeps(sleeps: Iterable[Table], staged: Iterable[Table], joined: Iterab
         found = zip(table.column("datauuid").texts, table.column("sleep_score").values(SCORE), strict=True)
         scores |= {night: {SCORE: score} for night, score in found if night and score}
     for table in sleeps:
-        rows = [
-            *by_row(**{m: table.column(name).values(m, zero_is_missing=True) for m, name in NAMES.items()})
-        ]
+        columns = {name: table.column(NAMES[name]).values(name, zero_is_missing=True) for name in NAMES}
+        rows = list(by_row(**columns))
         ids, nights, zone = table.column("datauuid").texts, table.column("combined_id").texts, table.zone
         for index, start, end in spans(table, *(local_times(table, name) for name in TIMES)):
             first, last = int(start.timestamp()), int(end.timestamp())
