@@ -32,10 +32,12 @@ class Pacer:
 
     def __init__(self) -> None:
         self._queue, self._latest, self._brisk_until = threading.Lock(), threading.Event(), 0.0
+        self._saves, self._pages = threading.Lock(), threading.Lock()
 
     @contextmanager
-    def paced(self) -> Iterator[None]:
-        with self._queue:
+    def paced(self, *, is_save: bool) -> Iterator[None]:
+        """Saves have a short line of their own, since the page that follows one must queue as well."""
+        with self._saves if is_save else self._pages, self._queue:
             self._latest.wait(max(self._brisk_until - time.monotonic(), 0))
             self._latest = finished = threading.Event()
             self._brisk_until = time.monotonic() + BRISK_SECONDS
@@ -70,7 +72,7 @@ class TakingTurns:
                 return []
         else:
             environ["wsgi.input"] = _Body(body, self._out_of_turn)
-        with self._pacer.paced() if is_here else nullcontext():
+        with self._pacer.paced(is_save=environ["REQUEST_METHOD"] == "POST") if is_here else nullcontext():
             self._take()
             try:
                 return self._application(environ, start_response)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.kinds import NOTHING, OPT_IN, Kind
 from accounts.models import Member, User
-from accounts.reads import read_standing
+from accounts.reads import read, read_standing
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.gate import released_weeks
 from coaching.weeks.models import WeeklyReview
@@ -24,8 +24,25 @@ def weeks_for(coach: User) -> QuerySet[WeeklyReview]:
 
 def waiting_weeks(coach: User) -> QuerySet[WeeklyReview]:
     """A draft's step is the catalogue's, so none waits until the lead has accepted that."""
-    drafts = weeks_for(coach).filter(coach=None).order_by("ending", "member__name", "pk")
-    return drafts if acceptance() else drafts.none()
+    return _drafts(coach) if acceptance() else WeeklyReview.objects.none()
+
+
+def waiting_week_ids(coach: User) -> list[int]:
+    return _draft_ids(coach) if acceptance() else []
+
+
+def _drafts(coach: User) -> QuerySet[WeeklyReview]:
+    return weeks_for(coach).filter(coach=None).order_by("ending", "member__name", "pk")
+
+
+@read
+def _draft_ids(coach: User) -> QuerySet[WeeklyReview, int]:
+    return _drafts(coach).values_list("pk", flat=True)
+
+
+@read
+def last_sent_week(coach: User, member: Member) -> QuerySet[WeeklyReview]:
+    return weeks_for(coach).filter(member=member, released_at__isnull=False, withdrawn_at=None)[:1]
 
 
 def unread_week(member: Member) -> WeeklyReview | None:

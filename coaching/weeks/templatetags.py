@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from accounts.models import Member, User
-from coaching.weeks.selectors import unread_week, waiting_weeks
+from coaching.weeks.selectors import unread_week, waiting_week_ids
 
 register = template.Library()
 
@@ -15,4 +15,4 @@ def week_prompt(member: Member) -> dict[str, Any]:
 
 @register.inclusion_tag("coaching/weeks/tabs.html")
 def queue_tabs(coach: User, tab: str) -> dict[str, Any]:
-    return {"tab": tab, "waiting": waiting_weeks(coach).count()}
+    return {"tab": tab, "waiting": len(waiting_week_ids(coach))}

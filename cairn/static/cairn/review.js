@@ -3,6 +3,7 @@
 "use strict";
 {
   const PAUSE = 1000; // ms without a key, after which a stray sentence is taken to have ended
+  const AHEAD = 5; // cards below the focused one; with fewer, the next are fetched
   const decided = []; // ids of cards, latest last, for undo
   const nextKeys = new Map(); // by card id: the keys that wait for that card's answer
   let typedAt = -Infinity;
@@ -127,6 +128,25 @@
     for (const part of card.querySelectorAll("form")) part.inert = false;
     nextKeys.delete(card.id);
     listFailures();
+  });
+
+  // Not while a decision is on its way, since it can change what the member's next card warns of.
+  const fetchAhead = () => {
+    const [all, end] = [cards(), document.querySelector("#end[hx-get]")];
+    const isNear = all.slice(-AHEAD).includes(focusedCard());
+    if (end && isNear && !all.some((card) => card.dataset.sending)) htmx.trigger(end, "near");
+  };
+  document.addEventListener("focusin", fetchAhead);
+  document.addEventListener("htmx:afterSettle", fetchAhead);
+
+  // A coach who outran the fetch goes on from the first new card, but no key decides it unread.
+  document.addEventListener("htmx:beforeSwap", ({ target }) => {
+    if (target.id !== "end" || !target.contains(document.activeElement)) return;
+    const firstNew = cards().length;
+    setTimeout(() => {
+      typedAt = performance.now();
+      show(cards()[firstNew]);
+    });
   });
 
   cards()[0]?.focus({ preventScroll: true });

@@ -27,10 +27,11 @@ from coaching.review.selectors.triage import (
     reviews_in_effect,
     triage_one,
 )
+from coaching.review.views.batches import next_batch
 from devices.selectors import units_of
 from insights.selectors import acceptance, findings_for
 
-PAGE = 20
+FADED_SHOWN = 20
 _EDITS = ("text", "action", "target", "no_target", "topic", "days_stated")
 
 
@@ -38,25 +39,26 @@ def queue(request: HttpRequest) -> HttpResponse:
     coach = as_coach(request)
     entries = caseload_findings(coach)
     waiting = in_review_order(entries)
-    shown = cards([entry.pk for entry in waiting[:PAGE]])
-    weakened = _faded(coach)
+    batch = next_batch(request, [entry.pk for entry in waiting])
+    shown, weakened = cards(batch.ids), [] if batch.is_added else _faded(coach)
     members = [*(card.finding.member for card in shown), *(advice.member for advice in weakened)]
     log_access(viewer=coach, members=members, what="findings")
     context = {
         "rows": _rows(coach, shown, entries),
         "waiting": len(waiting),
-        "more": len(waiting) - len(shown),
+        "batch": batch,
+        "card_template": "coaching/review/card.html",
         "later": sum(entry.state == QueueState.LATER for entry in entries),
         "per_week": PER_WEEK,
         "faded": weakened,
         "accepted": acceptance(),
     }
-    return render(request, "coaching/review/queue.html", context)
+    return render(request, f"coaching/review/{'batch' if batch.is_added else 'queue'}.html", context)
 
 
 @read
 def _faded(coach: User) -> QuerySet[Any]:
-    return faded(coach).defer("chart", "basis")[:PAGE]
+    return faded(coach).defer("chart", "basis")[:FADED_SHOWN]
 
 
 def finding(request: HttpRequest, pk: int) -> HttpResponse:

@@ -12,23 +12,30 @@ from accounts.refusal import Refused
 from accounts.selectors import beyond_consent
 from coaching.advice.selectors.cautions import OpenAdvice
 from coaching.advice.services.sending import UNDO_WINDOW, When, WordsInDoubt
+from coaching.review.views.batches import next_batch
 from coaching.weeks import services
 from coaching.weeks.drafting import draft_of
 from coaching.weeks.forms import DecisionForm
 from coaching.weeks.models import WeeklyReview
-from coaching.weeks.selectors import waiting_weeks, weeks_for
+from coaching.weeks.selectors import last_sent_week, waiting_week_ids, waiting_weeks, weeks_for
 from insights.selectors import acceptance
 
-PAGE, WEEKS_SHOWN = 25, 26
+WEEKS_SHOWN = 26
 
 
 def weeks(request: HttpRequest) -> HttpResponse:
     coach = as_coach(request)
-    shown = list(waiting_weeks(coach)[:PAGE])
+    batch = next_batch(request, waiting := waiting_week_ids(coach))
+    shown = list(waiting_weeks(coach).filter(pk__in=batch.ids))
     log_access(viewer=coach, members=[review.member for review in shown], what="weekly reviews")
-    waiting = waiting_weeks(coach).count()
-    context = {"rows": _rows(coach, shown), "waiting": waiting, "more": waiting - len(shown)}
-    return render(request, "coaching/weeks/queue.html", context | {"accepted": acceptance()})
+    context = {
+        "rows": _rows(coach, shown),
+        "waiting": len(waiting),
+        "batch": batch,
+        "card_template": "coaching/weeks/card.html",
+        "accepted": acceptance(),
+    }
+    return render(request, f"coaching/{'review/batch' if batch.is_added else 'weeks/queue'}.html", context)
 
 
 def member_weeks(request: HttpRequest, member_id: int) -> HttpResponse:
@@ -83,9 +90,8 @@ def _rows(coach: User, reviews: list[WeeklyReview]) -> list[dict[str, Any]]:
         row: dict[str, Any] = {"review": review, "undo_seconds": UNDO_WINDOW.seconds}
         if review.is_draft:
             draft, member = draft_of(review), review.member
-            earlier = weeks_for(coach).filter(member=member, released_at__isnull=False, withdrawn_at=None)
             row |= {"text": draft.text, "action": draft.action, "version": draft.version}
-            row |= {"cautions": advice.cautions(member), "earlier": earlier.first()}
+            row |= {"cautions": advice.cautions(member), "earlier": last_sent_week.first(coach, member)}
         elif review.released_at and review.pending:
             row["sent_soon"] = review.released_at <= timezone.now() + UNDO_WINDOW
         rows.append(row)
