@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from accounts.kinds import NOTHING, Kind
@@ -49,7 +49,7 @@ class Combine(Enum):
     DERIVED = auto()  # worked out from the times of events by `devices.merging`
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Metric:
     name: str
     label: str
@@ -64,7 +64,7 @@ class Metric:
     also_from: Kind = NOTHING  # other kinds of data that go into it
     own: OwnMeasure | None = None  # where the practice has defined it
 
-    @property
+    @cached_property
     def needs(self) -> Kind:
         """What a member must share for it to be shown or analysed."""
         return self.kind | self.also_from

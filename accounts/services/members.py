@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from accounts.forgotten import Revoked, What, note_forgotten, note_revoked
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent, Member, Refit, User
+from accounts.reads import read
 from accounts.refusal import Erased, Refused
 from accounts.sharing import Sharing
 
@@ -49,11 +50,14 @@ def lock_member(pk: int, *, to_erase: bool = False) -> Member:
 
     Returns the member as they are now. An erasure also keeps out new rows that would point at them.
     """
-    if not (
-        member := Member.objects.filter(pk=pk).order_by("pk").select_for_update(no_key=not to_erase).first()
-    ):
+    if not (found := _locked.fresh(pk, (to_erase,))):
         raise Erased("This member's data has been deleted.")
-    return member
+    return found[0]
+
+
+@read
+def _locked(pk: int, to_erase: tuple[bool]) -> QuerySet[Member]:
+    return Member.objects.filter(pk=pk).order_by().select_for_update(no_key=not to_erase[0])
 
 
 def mark_changed(members: QuerySet[Member]) -> None:

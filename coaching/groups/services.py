@@ -11,7 +11,7 @@ from accounts.refusal import Refused
 from accounts.services.members import lock_member
 from accounts.sweeps import sweep
 from coaching.advice.selectors.library import target_of
-from coaching.advice.services.sending import Sending, lock_and_require_coach, write_own
+from coaching.advice.services.sending import Sending, require_coach, write_own
 from coaching.groups.models import Copy, GroupPost
 from coaching.groups.selectors import objection
 from coaching.messages.selectors.conversations import Side
@@ -69,7 +69,7 @@ def _deliver(copy: Copy) -> None:
 
 
 def _send(post: GroupPost, member: Member) -> None:
-    lock_and_require_coach(member, post.coach)
+    require_coach(member, post.coach)
     if reason := objection(post, member):
         raise Refused(reason)
     if post.is_message:

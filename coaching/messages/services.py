@@ -1,10 +1,12 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.models import Member, User
+from accounts.reads import read
 from accounts.refusal import Refused
 from accounts.selectors import coach_of
 from accounts.services.members import lock_member
@@ -26,19 +28,22 @@ def send_message(
     """`seen` is the last message that the writer had on the page: a reply does not answer a later one."""
     member = lock_member(side.member.pk)
     coach = coach_of(member)
-    if not coach or not member.user or side.coach not in (None, coach):
+    if not coach or not (user := member.user) or side.coach not in (None, coach):
         raise Refused("This was not sent. Messages need a coach with whom the member has agreed to share.")
     if under and not side.recommendations().filter(pk=under.pk).exists():
         raise Refused("This was not sent, because the recommendation is no longer there.")
-    now, alone = timezone.now(), member.user == coach
+    now, alone = timezone.now(), user == coach
     said = {"member": member, "coach": coach, "from_member": side.is_member}
-    lately = Message.objects.filter(**said, sent_at__gt=now - timedelta(hours=1))
-    taps = lately.filter(text=text, sent_at__gt=now - DOUBLE_TAP)
-    if repeat := taps.filter(recommendation=under).first():
-        return repeat
-    if lately.count() >= MOST_AN_HOUR:
+    lately = _sent_since(member, coach, (side.is_member,), now - timedelta(hours=1))
+    for each in lately:
+        if (each.text, each.recommendation_id) == (
+            text,
+            under and under.pk,
+        ) and each.sent_at > now - DOUBLE_TAP:
+            return each
+    if len(lately) >= MOST_AN_HOUR:
         raise Refused(f"This was not sent: {MOST_AN_HOUR} messages in an hour is the most. Try again later.")
-    if side.coach:
+    if side.coach and seen != 0:
         settle(side=side, under=under, seen=seen)
     message = Message.objects.create(
         **said,
@@ -53,13 +58,18 @@ def send_message(
         notify(user=coach, about=member, purpose="warning", path=conversation_path(reader), key=key)
     elif first := reader.unread().first():
         notify(
-            user=reader.coach or member.user,
+            user=reader.coach or user,
             purpose="message",
             path=conversation_path(reader),
             key=f"{first.pk} {now.date()}",  # a run of unread messages rings once a day
             about=member,
         )
     return message
+
+
+@read
+def _sent_since(member: Member, coach: User, by_member: tuple[bool], since: datetime) -> QuerySet[Message]:
+    return Message.objects.filter(member=member, coach=coach, from_member=by_member[0], sent_at__gt=since)
 
 
 def settle(*, side: Side, under: Recommendation | None = None, seen: int | None = None) -> None:

@@ -1,6 +1,7 @@
 """The weekly reviews that a coach may see. A member's are behind the gate."""
 
 from datetime import date, timedelta
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -12,7 +13,8 @@ from accounts.selectors import of_coach, within_consent
 from coaching.advice.gate import released_weeks
 from coaching.weeks.models import WeeklyReview
 from devices.metrics import metric
-from devices.selectors import finished_days
+from devices.selectors import ALL_DAYS, counted_days
+from devices.selectors.finished import last_finished
 from insights.selectors import acceptance
 
 
@@ -63,9 +65,15 @@ def reviewed_kinds(member: Member) -> Kind:
 
 def recorded_day(member: Member, *, latest: bool) -> date | None:
     """Their first or latest with such data, since even a review's dates must tell nothing of any other."""
-    kinds, days = reviewed_kinds(member), finished_days(member).order_by("-date" if latest else "date")
-    for some in (days[:1], days[1:]):  # the first is nearly always the one
-        for day, values in some.values_list("date", "values"):
+    kinds, order = reviewed_kinds(member), "-date" if latest else "date"
+    for most in (1, ALL_DAYS):  # the first is nearly always the one
+        for day, values in _days_in_order(member, last_finished(member), (order,), (most,)):
             if any(metric(name).needs in kinds for name in values):
                 return day
     return None
+
+
+@read
+def _days_in_order(member: Member, until: date, order: tuple[str], most: tuple[int]) -> QuerySet[Any, Any]:
+    days = counted_days(member).filter(date__lte=until).order_by(*order)
+    return days.values_list("date", "values")[: most[0]]

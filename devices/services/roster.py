@@ -1,5 +1,5 @@
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date, time, timedelta
 
 from django.db import transaction
@@ -12,8 +12,8 @@ from accounts.sweeps import sweep
 from devices.events import Daily
 from devices.metrics import NIGHT_SHIFT
 from devices.models.roster import Shift, days_into_the_night
-from devices.records import to_record
-from devices.selectors import days_between
+from devices.records import Record, to_record
+from devices.selectors import days_between, stored_records
 from devices.selectors.schedule import Schedule
 from devices.services import journal
 from devices.sources import OWN
@@ -70,13 +70,28 @@ def tag_shifts(member: Member) -> None:
 
 def tag_shifts_of_locked(member: Member) -> None:
     at_night = Schedule(member).at_night
-    worked, records = sorted(at_night), []
-    for day, values, _ in days_between(member, worked[0], worked[-1], with_excluded=True) if worked else ():
-        following = bisect_left(worked, day)
-        known = day in at_night or worked[following] - worked[following - 1] <= LONGEST_BREAK
-        if known and values.keys() - {NIGHT_SHIFT}:
-            records.append(to_record(OWN, Daily(day, {NIGHT_SHIFT: int(at_night.get(day, 0))}, DEVICE)))
-    journal.rewrite_locked(member=member, devices=[DEVICE], records=records)
+    rows = days_between(member, min(at_night), max(at_night), with_excluded=True) if at_night else []
+    recorded = [day for day, values, _ in rows if values.keys() - {NIGHT_SHIFT}]
+    journal.rewrite_locked(member=member, devices=[DEVICE], records=_tags(at_night, recorded))
+
+
+def missing_tags(member: Member, dates: Collection[date]) -> list[Record]:
+    """For dates that are about to have data. Stored along with it, they need no rebuild of their own."""
+    if not (tags := _tags(Schedule(member).at_night, dates)):
+        return []
+    stored = {record.key for record in stored_records(member, (min(dates), max(dates))).values()}
+    return [tag for tag in tags if tag.key not in stored]
+
+
+def _tags(at_night: Mapping[date, bool], dates: Iterable[date]) -> list[Record]:
+    worked = sorted(at_night)
+
+    def is_known(day: date) -> bool:
+        at = bisect_left(worked, day)
+        return day in at_night or (0 < at < len(worked) and worked[at] - worked[at - 1] <= LONGEST_BREAK)
+
+    tags = (Daily(day, {NIGHT_SHIFT: int(at_night.get(day, 0))}, DEVICE) for day in dates if is_known(day))
+    return [to_record(OWN, tag) for tag in tags]
 
 
 def tag_all_shifts() -> None:

@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import Max, Q, QuerySet
 
 from accounts.models import User
-from accounts.reads import read_standing
+from accounts.reads import read, read_standing
 from accounts.selectors import of_coach, within_consent
 from devices.models.measures import Measure
 from devices.own_measures import OWN_PREFIX
@@ -31,6 +31,11 @@ def switched_off() -> QuerySet[Validation, Any]:
     return current_validations().filter(enabled=False).values("key").union(closed.values("name"))
 
 
+@read
+def switched_off_keys() -> QuerySet[Validation, str]:
+    return switched_off().values_list("key", flat=True)
+
+
 def current_choices() -> Choices:
     return {v.key: Choice(v.enabled, v.wording, v.action, v.tolerance) for v in _validations()}
 
@@ -52,6 +57,16 @@ def _acceptance() -> QuerySet[Acceptance]:
 def findings_for(coach: User) -> QuerySet[Finding]:
     """Standing findings that the catalogue allows, made only from data that is shared with this coach."""
     return findings_among(coach, accepted_entries())
+
+
+def open_finding(coach: User, pk: int) -> Finding | None:
+    """One of `findings_for`, without its facts and evidence."""
+    return None if (entries := accepted_entries()) is None else _open_finding.first(coach, pk, entries)
+
+
+@read
+def _open_finding(coach: User, pk: int, entries: tuple[str, ...]) -> QuerySet[Finding]:
+    return findings_among(coach, entries).filter(pk=pk).defer("facts", "evidence")
 
 
 def accepted_entries() -> tuple[str, ...] | None:

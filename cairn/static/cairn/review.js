@@ -3,7 +3,7 @@
 "use strict";
 {
   const PAUSE = 1000; // ms without a key, after which a stray sentence is taken to have ended
-  const AHEAD = 5; // cards below the focused one; with fewer, the next are fetched
+  const AHEAD = 10; // cards below the focused one; with fewer, the next are fetched
   const decided = []; // ids of cards, latest last, for undo
   const nextKeys = new Map(); // by card id: the keys that wait for that card's answer
   let typedAt = -Infinity;
@@ -130,14 +130,21 @@
     listFailures();
   });
 
-  // Not while a decision is on its way, since it can change what the member's next card warns of.
   const fetchAhead = () => {
-    const [all, end] = [cards(), document.querySelector("#end[hx-get]")];
-    const isNear = all.slice(-AHEAD).includes(focusedCard());
-    if (end && isNear && !all.some((card) => card.dataset.sending)) htmx.trigger(end, "near");
+    const end = document.querySelector("#end[hx-get]");
+    if (end && cards().slice(-AHEAD).includes(focusedCard())) htmx.trigger(end, "near");
   };
-  document.addEventListener("focusin", fetchAhead);
-  document.addEventListener("htmx:afterSettle", fetchAhead);
+  for (const name of ["htmx:load", "focusin"]) document.addEventListener(name, fetchAhead);
+
+  // Cards that were on their way have missed an approval, which can change what they warn of.
+  const missed = [];
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    const news = detail.xhr.getResponseHeader("HX-Trigger");
+    if (news && document.querySelector("#end.htmx-request")) missed.push(news);
+  });
+  document.addEventListener("htmx:afterSettle", ({ target }) => {
+    if (target.id === "end") for (const news of missed.splice(0)) htmx.trigger(document.body, news);
+  });
 
   // A coach who outran the fetch goes on from the first new card, but no key decides it unread.
   document.addEventListener("htmx:beforeSwap", ({ target }) => {

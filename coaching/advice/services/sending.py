@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.refusal import Refused
-from accounts.selectors import coached_by
+from accounts.selectors import coach_of
 from accounts.services.members import lock_member
 from accounts.services.spellings import keep_spelling
 from coaching.advice.models import Recommendation
@@ -147,8 +147,11 @@ def keep(*, recommendation: Recommendation, coach: User) -> None:
 
 def lock_and_require_coach(member: Member, coach: User) -> None:
     """Until the transaction ends, no change of consent can come between."""
-    lock_member(member.pk)
-    if not coached_by(coach).filter(pk=member.pk).exists():
+    require_coach(lock_member(member.pk), coach)
+
+
+def require_coach(locked: Member, coach: User) -> None:
+    if coach_of(locked) != coach:
         raise Refused("This member no longer shares their data with you.")
 
 
@@ -163,6 +166,8 @@ def _mark(recommendation: Recommendation, coach: User, moment: str) -> None:
 def _make_way_for(advice: Recommendation) -> list[int]:
     """A habit has one target a day. Open advice stands in the way, and closed advice must not come back."""
     others, name = on_the_same_habit(advice), advice.member.name
+    if not others.exists():
+        return []
     # Whatever its target and days, or trying one after another would give them away.
     if still_open(others).exclude(pk__in=in_force(advice.coach).values("pk")).exists():
         raise TargetInTheWay(

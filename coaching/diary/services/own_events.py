@@ -26,7 +26,7 @@ from devices.selectors import entries_between
 from devices.selectors.schedule import Schedule, night_on, schedules_of, shifts_of
 from devices.selectors.so_far import EXERCISE
 from devices.services import journal
-from devices.services.roster import tag_shifts_of_locked
+from devices.services.roster import missing_tags, tag_shifts_of_locked
 from devices.sources import OWN, RECALLED
 from insights.methods.weight import WEIGHT
 
@@ -51,6 +51,8 @@ def write_events(member: Member, *days: date) -> None:
     near = min(days), max(days)
     read_ahead(*reads_of_events(member, *near))
     records = [record for day in days for record in _records(member, day)]
+    if shifts_of(member):
+        records += missing_tags(member, {record.date for record in records})
     journal.rewrite_locked(
         member=member, devices=[device_of(day) for day in days], records=records, near=near
     )

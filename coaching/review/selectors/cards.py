@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
+from accounts.reads import read
 from devices.selectors import units_of
 from devices.selectors.charts import Chart
 from insights.catalogue.choices import Choices
@@ -43,12 +46,20 @@ class Card:
 def cards(pks: Sequence[int]) -> list[Card]:
     """In the order given, and without any finding that has faded meanwhile."""
     choices = current_choices()
-    whole = Finding.objects.filter(standing=True).select_related("member").in_bulk(pks)
-    rules = Finding.objects.filter(
-        standing=True, type=Finding.Type.RULE, member__in={each.member_id for each in whole.values()}
-    )
-    ruled = set(rules.values_list("member", "family"))
+    whole = {finding.pk: finding for finding in _standing(list(pks))}
+    ruled = set(_rules_of([finding.member_id for finding in whole.values()]))
     return [_card(whole[pk], choices, ruled) for pk in pks if pk in whole]
+
+
+@read
+def _standing(pks: list[int]) -> QuerySet[Finding]:
+    return Finding.objects.filter(standing=True, pk__in=pks).select_related("member")
+
+
+@read
+def _rules_of(members: list[int]) -> QuerySet[Finding, tuple[int, str]]:
+    rules = Finding.objects.filter(standing=True, type=Finding.Type.RULE, member__in=members)
+    return rules.values_list("member", "family")
 
 
 def _card(finding: Finding, choices: Choices, ruled: set[tuple[int, str]]) -> Card:

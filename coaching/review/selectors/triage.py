@@ -156,9 +156,8 @@ def _sort_out(
     """Give one member's entries their states: one card for each gist, and a few cards a week."""
     speakers: dict[Gist, TriagedFinding] = {}
     # A rule speaks for its topic before an insight, since it says what the habit goes with.
-    for entry in sorted(
-        entries, key=lambda entry: (entry.type != Finding.Type.RULE, not entry.for_goal, -entry.worth)
-    ):
+    rule = Finding.Type.RULE.value
+    for entry in sorted(entries, key=lambda entry: (entry.type != rule, not entry.for_goal, -entry.worth)):
         if held := _held_back(entry, decided[entry.gist], closed):
             entry.state = held
         else:
@@ -176,13 +175,16 @@ def _sort_out(
 
 def _held_back(entry: TriagedFinding, reviews: list[Decided], closed: frozenset[str]) -> QueueState | None:
     """`reviews` are those of findings with the same gist, its own among them."""
-    settled = [review for review in reviews if review.decision != Review.Decision.SNOOZED]
-    if own := next((review for review in settled if review.finding == entry.pk), None):
-        return QueueState(own.decision)
+    settled = reviews and [review for review in reviews if review.decision != Review.Decision.SNOOZED]
+    for review in settled:
+        if review.finding == entry.pk:
+            return QueueState(review.decision)
     if not entry.priority:
         return QueueState.NOTED
-    if {entry.gist.topic, entry.topic} & closed:
+    if entry.gist.topic in closed or entry.topic in closed:
         return QueueState.RULED_OUT
+    if not reviews:
+        return None
     lately = entry.family in FAMILIES and FAMILIES[entry.family].kind == "period"
     if any(not (lately and r.old and r.decision == Review.Decision.APPROVED) for r in settled):
         return QueueState.REPEATS

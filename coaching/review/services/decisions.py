@@ -12,7 +12,7 @@ from coaching.review.selectors.cards import Card, cards
 from coaching.review.selectors.drafts import drafted_advice
 from coaching.review.selectors.triage import WEEK, reviews_in_effect
 from insights.models import Finding
-from insights.selectors import findings_for
+from insights.selectors import open_finding
 
 
 @transaction.atomic
@@ -61,7 +61,7 @@ def undo_rejection(*, review: Review, coach: User) -> None:
 
 def _open(finding: Finding, coach: User) -> None:
     lock_and_require_coach(finding.member, coach)
-    if not findings_for(coach).filter(pk=finding.pk).exists():
+    if not open_finding(coach, finding.pk):
         raise Refused("This finding is no longer open for review.")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils import timezone
 
 from accounts.access import as_coach, log_access
@@ -29,7 +29,7 @@ from coaching.review.selectors.triage import (
 )
 from coaching.review.views.batches import next_batch
 from devices.selectors import units_of
-from insights.selectors import acceptance, findings_for
+from insights.selectors import acceptance, open_finding
 
 FADED_SHOWN = 20
 _EDITS = ("text", "action", "target", "no_target", "topic", "days_stated")
@@ -64,10 +64,10 @@ def _faded(coach: User) -> QuerySet[Any]:
 def finding(request: HttpRequest, pk: int) -> HttpResponse:
     """The evidence in full, and where a decision is posted."""
     coach = as_coach(request)
-    member = get_object_or_404(findings_for(coach).defer("facts", "evidence"), pk=pk).member
-    log_access(viewer=coach, members=[member], what="findings")
-    if not (shown := cards([pk])):
+    if not (open_finding(coach, pk) and (shown := cards([pk]))):
         raise Http404
+    member = shown[0].finding.member
+    log_access(viewer=coach, members=[member], what="findings")
     (card,), form = shown, ReviewForm(request.POST or None)
     if "preview" in request.GET:
         return preview(request, form, draft_of(card))

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from statistics import fmean
+from typing import Any
 
 import numpy as np
-from django.db.models import Min
+from django.db.models import QuerySet
 
 from accounts.kinds import Kind
+from accounts.models import Member
+from accounts.reads import read
 from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import closed_topics, covered_by, restricted_topics
@@ -27,13 +30,14 @@ from coaching.weeks.selectors import recorded_day, reviewed_kinds
 from coaching.weight.selectors import WeightTrend, weight_trend
 from devices.daytable import unwrap_clock
 from devices.metrics import in_order, kinds_of
-from devices.selectors import DayRow, finished_days, rows_of, table_of, units_of
+from devices.selectors import DayRow, days_between, table_of, units_of
+from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
 from devices.selectors.schedule import open_schedule
 from insights.catalogue.levers import lever_of
 from insights.catalogue.topics import topic_of
 from insights.methods.weight import WEIGHT
-from insights.selectors import current_choices, switched_off
+from insights.selectors import current_choices, switched_off_keys
 
 WEEK, SIX_DAYS = timedelta(7), timedelta(6)
 FEWEST_DAYS = 3  # on each side of a comparison
@@ -106,7 +110,7 @@ class Week:
         self._untold = restricted_topics(member) | covered_by(plan_choices(member).left_out)
         self.closed = closed_topics(member) | self._untold
         self.schedule, self.choices = open_schedule(member), current_choices()
-        self.switched_off = {row["key"] for row in switched_off()}
+        self.switched_off = set(switched_off_keys())
         self.pause = next(iter(pauses_during(member, self.first, self.last)), None)
 
         self._lately = self._rows(self.last - 4 * WEEK, self.last)
@@ -170,12 +174,11 @@ class Week:
     @cached_property
     def start_day(self) -> date:
         """The first day of the first week that a coach reviewed, or else of their records."""
-        sent = self.member.weekly_reviews.filter(ending__lt=self.first).exclude(released_at=None).last()
-        if sent:
+        if sent := _first_sent.first(self.member, self.first):
             return sent.first
         first = recorded_day(self.member, latest=False) or self.first
         # The history that they brought with them is from before the start.
-        came = self.member.imports.aggregate(at=Min("created_at"))["at"]
+        came = _first_import.first(self.member)
         joined = came.astimezone(self.member.zone).date() if came else date.max
         return max(first, joined) if joined <= self.last else first
 
@@ -199,7 +202,7 @@ class Week:
         return then if min(len(now), len(then)) >= FEWEST_DAYS and now.sources == then.sources else None
 
     def _rows(self, first: date, last: date) -> list[DayRow]:
-        rows = rows_of(finished_days(self.member).filter(date__range=(first, last)), self._shared)
+        rows = days_between(self.member, first, min(last, last_finished(self.member)), self._shared)
         return without_half_days(self.member, rows)
 
     def _schedule_kept(self) -> list[Kept]:
@@ -209,10 +212,8 @@ class Week:
         return [Kept(None, nights.count(True), len(nights) - nights.count(None))]
 
     def _kept(self) -> list[Kept]:
-        found, stretch, asked = [], None, open_advice(self.member)
-        if self.schedule:  # what it has set aside is neither judged nor urged
-            asked = asked.exclude(against_a_schedule())
-        for advice in asked.defer("chart", "basis").order_by("pk"):
+        found, stretch = [], None
+        for advice in _asked_of(self.member, (bool(self.schedule),)):
             since = advice.released_at.astimezone(self.member.zone).date()
             if since > self.last or not self._draws_on(advice.kinds):
                 continue
@@ -226,3 +227,20 @@ class Week:
                 kept = stretch.adherence(lever_of(advice.lever, advice.direction), advice.target, days)
                 found.append(Kept(advice, kept.kept, kept.known))
         return found
+
+
+@read
+def _asked_of(member: Member, has_schedule: tuple[bool]) -> QuerySet[Recommendation]:
+    """What a sleep schedule has set aside is neither judged nor urged."""
+    asked = open_advice(member).defer("chart", "basis").order_by("pk")
+    return asked.exclude(against_a_schedule()) if has_schedule[0] else asked
+
+
+@read
+def _first_sent(member: Member, before: date) -> QuerySet[WeeklyReview]:
+    return member.weekly_reviews.filter(ending__lt=before).exclude(released_at=None).order_by("ending")[:1]
+
+
+@read
+def _first_import(member: Member) -> QuerySet[Any, datetime]:
+    return member.imports.order_by("created_at").values_list("created_at", flat=True)[:1]

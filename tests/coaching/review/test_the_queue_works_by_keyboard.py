@@ -52,6 +52,23 @@ def test_a_coach_clears_twenty_cards_by_keyboard_alone_with_no_page_load(live_se
     assert Recommendation.objects.order_by("pk")[0].action.endswith(" Ask us, gladly.")
 
 
+def test_more_cards_come_as_the_coach_works_down_each_of_them_once(live_server, desk, new_page):
+    add_twins(desk, 7)
+    page, cards = open_queue(new_page, live_server)
+    expect(cards).to_have_count(20)
+    expect(page.locator("#end")).to_contain_text("4 more")
+
+    for number, key in enumerate("rs" + "j" * 8):
+        expect(cards.nth(number)).to_be_focused()
+        page.keyboard.press(key)
+
+    expect(page.locator("#end")).to_have_text("That is the end of the queue.")
+    expect(cards.nth(10)).to_be_focused()
+    ids = cards.evaluate_all("cards => cards.map(card => card.id)")
+    assert len(ids) == len(set(ids)) == 24
+    assert cards.last.locator("canvas").evaluate("canvas => !!Chart.getChart(canvas)")
+
+
 def test_a_refusal_is_pointed_out_and_an_approval_warns_the_next_card(live_server, desk, new_page):
     for title in ("One", "Two"):
         write_own(member=desk.member, coach=desk.coach, title=title, text="", action="Do.")
