@@ -11,7 +11,7 @@ from accounts.models import Member, User
 from accounts.reads import read_standing
 from coaching.good_nights.models import ScoreChoices
 from devices.daytable import DayTable, Flags, Floats
-from devices.selectors import recent_table
+from devices.selectors import latest_with, recent_table
 from devices.selectors.schedule import open_schedule, schedules_of
 from insights.facts import Facts, is_rule
 from insights.methods.good_night import Beta, chance_of_good_night, from_guess, good_nights
@@ -34,12 +34,6 @@ class GoodNights:
     good: int
     only_in_bed: int  # nights left out, since time in bed is not sleep
     scheduled: int  # nights left out, since a sleep schedule set their length
-    has_schedule: bool
-
-    @property
-    def worth_a_panel(self) -> bool:
-        """Not with no nights, nor beside a schedule, whose own table says how the nights go."""
-        return bool(self.judged or self.only_in_bed) and not self.has_schedule
 
     @property
     def nights_to_go(self) -> int:
@@ -123,6 +117,12 @@ def _columns(table: DayTable, *names: str) -> list[Floats]:
     return [table.columns.get(name, np.full(len(table), np.nan)) for name in names]
 
 
+def is_worth_a_panel(member: Member) -> bool:
+    """Not with no nights, nor beside a schedule, whose own table says how the nights go."""
+    recorded = ("sleep_minutes", "in_bed_minutes", "bedtime")
+    return not open_schedule(member) and bool(latest_with(member, recorded))
+
+
 def good_nights_of(member: Member) -> GoodNights:
     """The caller checks that the viewer may see the member's sleep."""
     choices, table = score_choices(member), recent_table(member, kinds=Kind.SLEEP)
@@ -140,5 +140,4 @@ def good_nights_of(member: Member) -> GoodNights:
         good=int(np.nansum(good)),
         only_in_bed=int((np.isnan(asleep) & ~(np.isnan(in_bed) & np.isnan(bedtime))).sum()),
         scheduled=int((_scheduled(member, table) & ~np.isnan(asleep)).sum()),
-        has_schedule=open_schedule(member) is not None,
     )

@@ -12,6 +12,7 @@ from coaching.good_nights.selectors import (
     GoodNights,
     good_nights_of,
     is_about_hidden_score,
+    is_worth_a_panel,
     score_choices,
 )
 from devices.selectors.charts import Chart
@@ -27,11 +28,19 @@ CHARTED = 180  # nights
 @register.inclusion_tag("coaching/good_nights/panel.html", takes_context=True)
 def good_night_panel(context: Context, member: Member) -> dict[str, Any]:
     """A whole <article>, for the member or their coach. Empty for a member whose scores are hidden."""
-    return _as_seen(context, member)
+    seen = _as_seen(context, member)
+    return seen | {"shown": is_worth_a_panel(member) if seen["nights"] else not seen["own"]}
 
 
-@register.inclusion_tag("coaching/good_nights/fold.html", takes_context=True)
-def good_night_fold(context: Context, member: Member) -> dict[str, Any]:
+@register.inclusion_tag("coaching/good_nights/fold.html")
+def good_night_fold(member: Member) -> dict[str, Any]:
+    """For their own Today. The figure takes a year of days, so it is fetched when the fold is opened."""
+    choices = score_choices(member)
+    return {"member": member, "choices": choices, "shown": not choices.hidden and is_worth_a_panel(member)}
+
+
+@register.inclusion_tag("coaching/good_nights/summary.html", takes_context=True)
+def good_night_summary(context: Context, member: Member) -> dict[str, Any]:
     return _as_seen(context, member)
 
 

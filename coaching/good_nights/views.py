@@ -14,7 +14,8 @@ from coaching.good_nights.services import define_good_night, hide_scores
 
 def good_nights(request: HttpRequest, member_id: int) -> HttpResponse:
     member = open_member(request, "good nights", pk=member_id)
-    return render(request, "coaching/good_nights/page.html", {"member": member})
+    page = "unfolded" if "HX-Request" in request.headers else "page"
+    return render(request, f"coaching/good_nights/{page}.html", {"member": member})
 
 
 def define(request: HttpRequest) -> HttpResponse:

@@ -74,6 +74,8 @@ def recorded_day(member: Member, *, latest: bool) -> date | None:
 
 
 @read
-def _days_in_order(member: Member, until: date, order: tuple[str], most: tuple[int]) -> QuerySet[Any, Any]:
+def _days_in_order(
+    member: Member, until: date, order: tuple[str], most: tuple[int]
+) -> QuerySet[Any, tuple[date, Any]]:
     days = counted_days(member).filter(date__lte=until).order_by(*order)
     return days.values_list("date", "values")[: most[0]]
