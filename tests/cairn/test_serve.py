@@ -90,6 +90,13 @@ def test_the_data_folder_is_private_and_a_command_says_when_it_is_not_set_up(ins
     assert all(not stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (data, *data.iterdir()))
 
 
+def test_a_command_says_when_the_disk_is_full(installation):
+    installation.manage = ["prlimit", "--fsize=60000", *installation.manage]
+    installation.env["PYTHONDONTWRITEBYTECODE"] = "1"
+    done = installation.run("migrate", check=False)
+    assert done.returncode and done.stderr.startswith("The disk is full.")
+
+
 @pytest.mark.parametrize(
     "address", ["http://cairn.example.org", "cairn.example.org", "https://example.org/cairn"]
 )
