@@ -44,21 +44,25 @@ def home(request: HttpRequest) -> HttpResponse:
 def _links(user: User) -> list[Link]:
     links = []
     results = ("/follow-ups/", "/experiments/")
+    of_a_member = ("/good-nights/", "/recommendations/", "/imports/", "/sleep-schedule/", "/training/")
     if user.is_coach:
         links += [
             Link(
                 "Members",
                 reverse("members"),
-                also=(*results, "/good-nights/", "/recommendations/", "/imports/", "/sleep-schedule/"),
+                also=(*results, *of_a_member),
             ),
             Link("Queue", reverse("queue"), also=("/findings/", "/weeks/")),
             Link("Inbox", reverse("inbox"), unread_for_coach(user)),
-            Link("Library", reverse("library"), also=("/groups/",)),
+            Link("Library", reverse("library"), also=("/groups/", reverse("measures"))),
         ]
     if member := member_of(user):
         my_data = (
-            *(reverse(name, args=[member.pk]) for name in ("days", "good_nights", "member_routine")),
-            *(reverse(name) for name in ("my_advice", "sources")),
+            *(
+                reverse(name, args=[member.pk])
+                for name in ("days", "good_nights", "member_routine", "training")
+            ),
+            *(reverse(name) for name in ("my_advice", "my_results", "sources", "weight")),
             "/good-nights/mine/",
         )
         links += [
@@ -69,9 +73,10 @@ def _links(user: User) -> list[Link]:
         ]
     if user.is_lead:
         links += [
-            Link(name.title(), reverse(name)) for name in ("practice", "people", "catalogue", "vendors")
+            Link("Practice", reverse("practice"), also=(reverse("catalogue"), reverse("vendors"))),
+            Link("People", reverse("people")),
         ]
-    if user.is_coach or user.is_lead:
+    if user.is_lead and not user.is_coach:  # a coach has them in the Library
         links.append(Link("Measures", reverse("measures")))
     return [
         *links,

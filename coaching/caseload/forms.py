@@ -4,7 +4,7 @@ from accounts.forms.fields import NameField, date_field
 
 
 class CaseForm(forms.Form):
-    next_check_in = date_field("Next check-in", required=False)
+    next_check_in = date_field("Remind me of them on", required=False)
     group = NameField(max_length=40, required=False, widget=forms.TextInput({"list": "groups"}))
 
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from accounts.models import Member
+from coaching.today.selectors.pages_in_use import pages_in_use
 
 
 class Page(NamedTuple):
@@ -37,5 +38,7 @@ SECTIONS = {
 
 def member_tabs(member: Member, tab: str) -> dict[str, Any]:
     (section,) = (title for title, pages in SECTIONS.items() if any(page.tab == tab for page in pages))
-    pages = [page for page in SECTIONS[section] if page.tab != "upload" or member.consent.coach_may_upload]
+    offered = pages_in_use(member, member.analysed_kinds) if section == "Data" else {}
+    offered["upload"] = member.consent.coach_may_upload
+    pages = [page for page in SECTIONS[section] if page.tab == tab or offered.get(page.tab, True)]
     return {"member": member, "sections": SECTIONS, "section": section, "pages": pages, "tab": tab}

@@ -57,7 +57,7 @@ def test_a_half_typed_note_outlives_another_form_and_a_double_tap_stores_one(pra
     note = page.get_by_label("A new note")
     note.fill("Ask about the")
     page.get_by_label("A new goal").fill("Walk")
-    page.get_by_label("Next check-in").fill("2030-01-01")
+    page.get_by_label("Remind me of them on").fill("2030-01-01")
     with page.expect_navigation():
         page.get_by_role("button", name="Save", exact=True).click()
     expect(note).to_have_value("Ask about the")

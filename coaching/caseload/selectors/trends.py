@@ -8,10 +8,11 @@ import numpy as np
 from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.goals.leading import leading
-from coaching.training.selectors import TRAINED
+from coaching.goals.levels import WEEKLY
+from coaching.today.selectors.my_week import days_of_yes
 from coaching.weight.selectors import weight_trend
-from devices.daytable import DayTable, Floats
-from devices.metrics import is_yes_no
+from devices.daytable import DayTable
+from devices.metrics import NIGHT_SHIFT, is_yes_no
 from devices.selectors import recent_table, units_of
 from devices.selectors.charts import Chart, axis, luteal_days, shown
 from devices.units import Units
@@ -62,20 +63,22 @@ def range_text(name: str, low: float, high: float, units: Units) -> str:
 
 
 def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
+    if name == "bedtime" and np.any(at_work := table.columns.get(NIGHT_SHIFT, 0) == 1):
+        # One range for sleep by night and by day would hold every hour.
+        at_home = replace(
+            table, columns=table.columns | {name: np.where(at_work, np.nan, table.columns[name])}
+        )
+        return replace(_trend(at_home, name, days, units_of(member)), label="Bedtime, without night shifts")
     trend = _trend(table, name, days, units_of(member))
     if name == WEIGHT and (weight := weight_trend(member, days)):
         week = weight.level if trend.week else ""
         return replace(
             trend, label="Weight trend", week=week, normal="", chart=weight.chart, course=weight.rate
         )
-    if name in TRAINED and np.isnan(table.columns[name][-7:]).any():  # Strava, for one, is silent on rest
-        return replace(trend, label=f"{trend.label}, on days with a record")
+    if name in WEEKLY and trend.week:  # Strava, for one, is silent on rest, so a mean would be too high
+        total = units_of(member).figure(name, float(np.nansum(table.columns[name][-7:])))
+        return replace(trend, week=f"{total} in all", normal=trend.normal and f"{trend.normal} a day")
     return trend
-
-
-def _days_of_yes(values: Floats) -> str:
-    known = int(np.count_nonzero(~np.isnan(values)))
-    return f"{np.count_nonzero(values == 1)} of {known} day{'s' * (known != 1)}" if known else ""
 
 
 def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
@@ -93,9 +96,7 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
         "high": shown(name, ranges[:, -1], units),
     } | luteal_days(table.phases, days)
     if yes_no:
-        return Trend(
-            units.label(name), table.dates[-1].item(), _days_of_yes(week), _days_of_yes(values), chart
-        )
+        return Trend(units.label(name), table.dates[-1].item(), days_of_yes(week), days_of_yes(values), chart)
     return Trend(
         label=units.label(name),
         until=table.dates[-1].item(),

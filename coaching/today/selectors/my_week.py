@@ -8,13 +8,15 @@ import numpy as np
 
 from accounts.kinds import EVERYTHING
 from accounts.models import Member
-from coaching.diary.selectors import first_nights
+from coaching.diary.selectors import first_nights, settings_of
 from coaching.goals.leading import leading
+from coaching.goals.levels import WEEKLY, is_weekly
 from coaching.good_nights.selectors import hidden_from
 from devices.daytable import Floats, day_table, unwrap_clock
 from devices.metrics import NIGHT_SHIFT, Unit, metric
 from devices.selectors import counted_days, days_between, units_of
 from devices.selectors.half_days import without_half_days
+from devices.units import Units
 from insights.methods.weight import WEIGHT
 
 SUMMED_UP = (
@@ -37,21 +39,24 @@ class WeekAverage:
     average: str
     days: int
     before: str  # the average of the week before
+    is_average: bool  # or else a total, or a count of days
 
 
 def week_until(member: Member, last: date) -> list[WeekAverage]:
     rows = without_half_days(member, days_between(member, last - timedelta(13), last))
     table = day_table([row.date for row in rows], [row.values for row in rows])
     this_week, units = table.dates > np.datetime64(last - timedelta(7)), units_of(member)
-    hidden, lines = hidden_from(member), []
+    untold, lines = {*hidden_from(member), WEIGHT}, []  # weight has its trend on the same page
     for name in leading(member, EVERYTHING, SUMMED_UP, table.columns):
-        if name not in hidden and name != WEIGHT:  # which has its trend on the same page
-            now, before = (_known(table.columns[name][week]) for week in (this_week, ~this_week))
-            if len(now):
-                earlier = units.figure(name, _typical(name, before)) if len(before) else "–"
-                lines.append(
-                    WeekAverage(units.label(name), units.figure(name, _typical(name, now)), len(now), earlier)
-                )
+        now, before = (_known(table.columns[name][week]) for week in (this_week, ~this_week))
+        if name in untold or not len(now):
+            continue
+        # Devices disagree, so a change across two of them may be no change.
+        sources = [row.sources.get(name) for row in rows if name in row.values]
+        alike = not set(sources[: len(before)]).isdisjoint(sources[len(before) :])
+        label = units.label(name) + (", in all" if name in WEEKLY else "")
+        earlier = _figure(name, before, units) if alike else "–"
+        lines.append(WeekAverage(label, _figure(name, now, units), len(now), earlier, not is_weekly(name)))
     return lines
 
 
@@ -72,14 +77,23 @@ def sleep_timing(member: Member, last: date) -> list[tuple[str, str, str]]:
 def still_to_come(member: Member) -> list[tuple[int, str]]:
     """What more nights will bring, and how many each needs. Nothing, for someone who records other things."""
     nights = len(first_nights(member))
-    if not nights and counted_days(member).count() > WEEK:
+    if settings_of(member).night is False or (not nights and counted_days(member).count() > WEEK):
         return []
     return [(needed - nights, what) for needed, what in MILESTONES.items() if nights < needed]
 
 
-def _typical(name: str, values: Floats) -> float:
-    """The mean of even two of a shift worker's bedtimes may be a time at which they never went to bed."""
-    return float(median_low(values) if metric(name).unit is Unit.CLOCK else values.mean())
+def days_of_yes(values: Floats) -> str:
+    known = len(_known(values))
+    return f"{np.count_nonzero(values == 1)} of {known} day{'s' * (known != 1)}" if known else ""
+
+
+def _figure(name: str, values: Floats, units: Units) -> str:
+    if metric(name).unit is Unit.YES_NO:
+        return days_of_yes(values)
+    if name in WEEKLY:  # some sources are silent on a day with none, so a mean would be too high
+        return units.figure(name, float(values.sum()))
+    # The mean of even two of a shift worker's bedtimes may be a time at which they never went to bed.
+    return units.figure(name, float(median_low(values) if metric(name).unit is Unit.CLOCK else values.mean()))
 
 
 def _known(values: Floats) -> Floats:

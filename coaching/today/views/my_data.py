@@ -8,17 +8,20 @@ from accounts.access import as_member, member_of
 from accounts.kinds import EVERYTHING
 from coaching.good_nights.selectors import hidden_from
 from coaching.today.selectors.my_week import sleep_timing, still_to_come, week_until
+from coaching.today.selectors.pages_in_use import pages_in_use
 from devices.clocks import ONE_DAY
-from devices.selectors import latest_date
+from devices.selectors import latest_date, sources_by_kind
 from devices.selectors.charts import recent_nights
 from devices.selectors.schedule import waking_date
 from devices.views import days as day_pages
+from insights.methods.weight import WEIGHT
 
 
 def summary(request: HttpRequest) -> HttpResponse:
     member = as_member(request)
     # Today is not over, and would pull the averages down.
-    last = min(latest_date(member) or date.max, waking_date(member, timezone.now()) - ONE_DAY)
+    last_day = latest_date(member)
+    last = min(last_day or date.max, waking_date(member, timezone.now()) - ONE_DAY)
     context = {
         "member": member,
         "first": last - timedelta(6),
@@ -27,6 +30,10 @@ def summary(request: HttpRequest) -> HttpResponse:
         "timing": sleep_timing(member, last),
         "nights": recent_nights(member, EVERYTHING),
         "to_come": still_to_come(member),
+        "in_use": pages_in_use(member, EVERYTHING),
+        "weight_hidden": WEIGHT in hidden_from(member),
+        "sources_overlap": any(len(names) > 1 for names in sources_by_kind(member).values()),
+        "has_days": last_day is not None,
     }
     return render(request, "coaching/today/summary.html", context)
 

@@ -24,6 +24,7 @@ from insights.methods.weight import WEIGHT
 ENOUGH_DAYS = 4
 WORTH_A_STEP = 0.4  # of the smallest difference worth telling: 10 min of sleep
 UNWORN = 1000  # a day with fewer steps may be one with the watch left off
+STILL_NEW = timedelta(14)
 LAST_RESORT = "Tell me one thing that you would like to be different next week."
 
 
@@ -66,6 +67,11 @@ def _advice_under_way(week: Week) -> Iterator[str]:
         if each.known and each.kept < each.known:
             aim = count(each.kept + 1, each.counted_as)
             yield f"Stay with {each.title}, and aim for {aim} of it next week."
+        elif each.advice and each.advice.target is None:
+            # Nothing shows when it is done with, and "take a few easier days" is not for ever.
+            sent = each.advice.released_at.astimezone(week.member.zone).date()
+            if not each.helped and week.last - sent < STILL_NEW:
+                yield f"Carry on with this for another week: {each.advice.action}"
         elif not each.helped:
             yield f"Carry on with {each.title} for another week."
 

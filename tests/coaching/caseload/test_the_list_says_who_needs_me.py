@@ -59,9 +59,9 @@ def test_members_are_ranked_with_reasons_in_words(practice):
             "Poor sleep on 45 of 90 nights in the three months to 28 Jun 2026, most often under 6 hours "
             "asleep. If they feel it by day, suggest a doctor. This is not a diagnosis.",
         ),
-        (writer, "A message has waited 0 minutes for your answer."),
+        (writer, "A message has waited 1 minute for your answer."),
         (ill, "HRV has been below their usual range for 3 nights: about 30 ms, against 46 to 54 ms."),
-        (due, "A check-in was due on 28 Jun 2026."),
+        (due, "You asked to be reminded of them on 28 Jun 2026."),
         (quiet, "Nothing from their devices for 6 days."),
     ]
 

@@ -1,5 +1,5 @@
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from django.urls import reverse
 
@@ -9,9 +9,12 @@ from coaching.caseload.selectors.calendar import weeks_of_nights
 from coaching.caseload.selectors.trends import trends
 from coaching.caseload.tabs import SECTIONS
 from coaching.review.selectors.habit_map import habit_map
+from coaching.routines.selectors.calendar import DAY_KINDS
+from devices.metrics import NIGHT_SHIFT
 from devices.services.days import set_excluded
+from insights.models.routines import Routine
 from insights.services.mining import mine_member
-from tests.practice import give_days, patterned_days, share, signed_in
+from tests.practice import LAST_DAY, give_days, patterned_days, share, signed_in
 
 TABS = ("", "trends/", "findings/", "advice/", "report/")
 
@@ -95,7 +98,7 @@ def test_a_range_of_bedtimes_crosses_midnight_and_weight_is_in_the_members_units
     assert (weight.week, weight.normal, weight.chart["smooth"][-1]) == ("220.5 lb", "", 220.46)
 
 
-def test_five_tabs_lead_to_every_page_and_to_uploads_only_if_allowed(practice):
+def test_five_tabs_lead_to_every_page_that_has_something_shared(practice):
     def reached():
         client, found, waiting = signed_in(practice.coach), set(), {f"/members/{practice.member.pk}/"}
         while waiting:
@@ -105,7 +108,22 @@ def test_five_tabs_lead_to_every_page_and_to_uploads_only_if_allowed(practice):
             waiting |= set(re.findall(r'href="(.*?)"', "".join(rows))) - found
         return found
 
-    everything = reached()
-    share(practice.member, coach_may_upload=False)
-    assert len(everything) == sum(map(len, SECTIONS.values()))
-    assert everything - reached() == {reverse("upload", args=[practice.member.pk])}
+    def paths(*routes):
+        return {reverse(route, args=[practice.member.pk]) for route in routes}
+
+    everything = paths(*(page.route for pages in SECTIONS.values() for page in pages))
+    assert everything - reached() == paths("training", "good_nights", "member_routine", "member_measures")
+    give_days(practice.member, {LAST_DAY: {"sleep_minutes": 400, "exercise_minutes": 30}})
+    Routine.objects.create(
+        member=practice.member, revision=0, day_kinds={str(LAST_DAY): next(iter(DAY_KINDS))}
+    )
+    assert everything - reached() == paths("member_measures")
+    share(practice.member, kinds=Kind.SLEEP, coach_may_upload=False)
+    assert everything - reached() == paths("member_measures", "training", "member_routine", "upload")
+
+
+def test_the_usual_bedtime_leaves_out_night_shifts(practice):
+    nights = [{"bedtime": 1380, NIGHT_SHIFT: 0}, {"bedtime": 540, NIGHT_SHIFT: 1}]
+    give_days(practice.member, {LAST_DAY - timedelta(back): nights[back % 2] for back in range(70)})
+    (bedtime,) = trends(practice.member, EVERYTHING, 30)
+    assert (bedtime.week, bedtime.normal) == ("23:00", "23:00 to 23:00")

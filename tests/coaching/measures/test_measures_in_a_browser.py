@@ -7,6 +7,7 @@ from tests.real_parts import sign_in
 
 def test_a_coach_defines_and_asks_one_and_the_member_logs_it_offline(practice, live_server, new_page):
     coach = sign_in(new_page(), live_server.url, practice.coach.email)
+    coach.get_by_role("link", name="Library").click()
     coach.get_by_role("link", name="Measures").click()
     coach.get_by_label("Name").fill("Water")
     for choice in ("A habit", "More is better", "A number with a unit"):

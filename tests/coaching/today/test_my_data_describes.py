@@ -13,7 +13,15 @@ def test_the_week_averages_known_days_on_the_members_clock(mia):
     mia.twelve_hour = True
     nights = {0: 1410, 6: 50, 7: 1320}
     give_days(mia, {DAY - timedelta(back): {"bedtime": bed} for back, bed in nights.items()})
-    assert week_until(mia, DAY) == [WeekAverage("Bedtime", "11:30 pm", 2, "10:00 pm")]
+    assert week_until(mia, DAY) == [WeekAverage("Bedtime", "11:30 pm", 2, "10:00 pm", True)]
+
+
+def test_workouts_are_added_up_and_a_new_device_is_not_compared_with_the_old(mia):
+    give_days(mia, {DAY - timedelta(8): {"hrv_ms": 70, "exercise_minutes": 20}}, "apple_health")
+    give_days(mia, {DAY - timedelta(back): {"exercise_minutes": 45} for back in (1, 4)}, "apple_health")
+    give_days(mia, {DAY: {"hrv_ms": 40}}, "oura")
+    lines = {line.label: (line.average, line.before) for line in week_until(mia, DAY)}
+    assert lines == {"Exercise, in all": ("1 h 30 min", "20 min"), "HRV": ("40 ms", "–")}
 
 
 def test_a_new_member_is_told_what_comes_when_and_the_first_visit_suggests_waking(mia, clock):

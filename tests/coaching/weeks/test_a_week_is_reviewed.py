@@ -261,3 +261,20 @@ def test_the_history_that_someone_brings_is_not_their_start(practice):
     practice.member.imports.create(name="Old watch", state="done")
     practice.member.imports.update(created_at=at("09:00", -6))
     assert "12,000" not in drafted(practice.member).text
+
+
+def test_advice_with_no_target_is_the_step_for_two_weeks_and_no_longer(practice, clock):  # noqa: F811
+    mia, steps = practice.member, []
+    write_own(member=mia, coach=practice.coach, title="A dip", text="", action="Rest for a few days.")
+    for days in (7, 21):
+        clock.move_to(at("09:00", days + 1).timestamp())
+        give_days(mia, week_of(DAY + timedelta(days), mood=[4] * 7))
+        steps.append(drafted(mia).action)
+    assert steps[0].endswith("Rest for a few days.") and steps[1].startswith("Change nothing")
+
+
+def test_a_yes_or_no_that_a_goal_is_about_is_counted(practice):
+    give_days(practice.member, week_of(DAY - timedelta(7), **{"tag:migraine": [1, 1, 1, 0, 0, 0, 0]}))
+    give_days(practice.member, week_of(**{"tag:migraine": [0, 1, 0, 0, None, 0, 0]}))
+    practice.member.goals.create(text="Fewer", metric="tag:migraine", target=0, at_least=False, set_on=DAY)
+    assert "“Migraine” on 1 of 6 days, against 3 of 7 days the week before" in drafted(practice.member).text

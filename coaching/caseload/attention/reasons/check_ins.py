@@ -1,4 +1,4 @@
-"""The date for the next check-in, which the coach set by hand."""
+"""The date on which the coach asked to be reminded of a member."""
 
 from collections.abc import Iterator
 
@@ -11,5 +11,5 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
     for pk, case in caseload.cases.items():
         due, today = case.next_check_in, caseload.today(pk)
         if due and due <= today:
-            text = "A check-in is due today." if due == today else f"A check-in was due on {date_text(due)}."
+            text = f"You asked to be reminded of them {'today' if due == today else f'on {date_text(due)}'}."
             yield Reason(pk, Weight.DUE, text, (f"check_in:{due}",))
