@@ -59,7 +59,6 @@ class TriagedFinding:
     for_goal: bool = False  # its habit or its outcome is what one of the member's goals measures
     state: QueueState = QueueState.REPEATS
     place: int = 0  # among the member's cards, if it is one
-    metrics: tuple[str, ...] = ()
 
 
 class Decided(NamedTuple):
@@ -164,9 +163,8 @@ def _sort_out(
             speakers.setdefault(entry.gist, entry)
     cards = list(speakers.values())
     ordered = [cards[index] for index in varied_order(cards, useful)]
-    ordered.sort(
-        key=lambda entry: (not decided[entry.gist], not entry.for_goal)
-    )  # a snooze that is over is first
+    # A snooze that is over comes first.
+    ordered.sort(key=lambda entry: (not decided[entry.gist], not entry.for_goal))
     room = PER_WEEK - sum(review.this_week for reviews in decided.values() for review in reviews)
     for place, entry in enumerate(ordered):
         entry.state = QueueState.QUEUED if place < room else QueueState.LATER
