@@ -151,7 +151,7 @@ def test_a_long_broken_night_is_not_good_on_any_page_and_no_goal_is_assumed(prac
     give_days(mia, {SET_ON + timedelta(n): sound if n < 2 else broken for n in range(28)})
     marked = sum(night.poor for week in weeks_of_nights(mia, EVERYTHING) for night in week)
     assert (good_nights_of(mia).good, marked) == (2, 26)
-    page = signed_in(mia).get(reverse("today")).text
+    page = signed_in(mia).get(reverse("good_nights", args=[mia.pk]), headers={"HX-Request": "true"}).text
     assert "Good nights lately" in page and "The chance that" not in page
     assert "Usual for them" in signed_in(practice.coach).get(reverse("member_trends", args=[mia.pk])).text
 

@@ -4,12 +4,14 @@ import pytest
 from django.template import Context, Template
 from django.test import RequestFactory
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from accounts.kinds import Kind
 from coaching.good_nights.selectors import good_nights_of, scores_hidden
 from insights.services.catalogue import accept_catalogue
 from insights.services.mining import mine_practice
 from tests.practice import LAST_DAY, give_days, patterned_days, share, signed_in
+from tests.real_parts import sign_in
 from tests.routes import MEMBER, all_routes
 
 SCORE = "Good nights lately"
@@ -58,6 +60,13 @@ def test_time_in_bed_is_never_counted_as_sleep(practice):
     give_nights(practice.member, in_bed_minutes=540, bedtime=1320, wake_time=420, sleep_quality_pct=90)
     for text in seen_by(practice.member.user, practice.member):
         assert SCORE not in text and "20 nights have only time in bed" in text
+
+
+def test_today_shows_the_share_once_its_fold_is_opened(practice, live_server, new_page):
+    give_nights(practice.member, sleep_minutes=480)
+    page = sign_in(new_page(), live_server.url, practice.member.user.email)
+    page.get_by_text("Good nights", exact=True).click()
+    expect(page.locator("details", has_text="Good nights")).to_contain_text(SCORE)
 
 
 def test_a_new_member_is_told_what_will_come_when(practice):
