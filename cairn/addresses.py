@@ -4,6 +4,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.urls import get_resolver
 
 
@@ -18,3 +19,5 @@ def remember_addresses() -> None:
         return (remembered if plain else afresh)(name, prefix, *args, **kwargs)
 
     resolver._reverse_with_prefix = reverse
+    files: Any = staticfiles_storage
+    files.url = lru_cache(maxsize=256)(files.url)

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.middleware import LoginRequiredMiddleware, get_user
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -32,6 +32,7 @@ def local_time(view: View) -> View:
     """Members see times in their own zone, and staff in the practice's. Reads are remembered from here in."""
 
     def respond(request: HttpRequest) -> HttpResponse:
+        request.user = get_user(request)  # a page reads it hundreds of times, and its lazy stand-in is slow
         member = member_of(request.user)
         with timezone.override(member.zone if member else None), remembering():
             return view(request)

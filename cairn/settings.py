@@ -128,10 +128,12 @@ if not env.str("DATABASE_URL", ""):
     DATABASES["default"]["NAME"] = DATA_DIR / "cairn.sqlite3"
 _SQLITE = "sqlite" in DATABASES["default"]["ENGINE"]
 if _SQLITE:
+    DATABASES["default"]["ENGINE"] = "cairn.ops.sqlite"
     DATABASES["default"]["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
+        "cached_statements": 400,  # the busy pages use more than the default 128 between them
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Rate limits live here, so every web process must see the same one.
