@@ -66,7 +66,7 @@ _WIND_DOWN = "keep the last half hour before bed quiet and dim, with something c
 _STEADY = "pick one time to get up that leaves room for a full night, and stay within an hour of it"
 _EASY = "keep the evening easy, and note for your coach anything that was different"
 _PAUSE = "set aside ten minutes for something that restores you, such as a walk or a call with a friend"
-_RECHARGE = "get outdoors in the morning, and leave room for a break in the day"
+_RECHARGE = "get outdoors soon after you wake, and leave room for a break in the day"
 _ROOM = "notice whether the room feels comfortable, and change the bedding or airing only if it does not"
 
 # The step that replaces any other that may add time in bed.

@@ -76,5 +76,6 @@ def step_words(lever: Lever, move: Move, now: datetime, zone: ZoneInfo, units: U
 def gain_words(gain: Gain, units: Units) -> str:
     """Such as "falling asleep about 9 min sooner (likely 5 min to 13 min)"."""
     size, low, high = (units.difference(gain.outcome, gain.size + side * gain.margin) for side in (0, -1, 1))
+    low = low.removesuffix(" percentage points")  # once in a range is enough
     likely = f"likely {low} to {high}" if gain.size > gain.margin else f"anything from no change to {high}"
     return f"{OUTCOMES[gain.outcome].in_a_plan.format(size)} ({likely})"

@@ -57,6 +57,9 @@ def today(request: HttpRequest) -> HttpResponse:
             return HttpResponseClientRefresh()
         return render(request, "coaching/today/live.html", {"member": member, "day": day})
     slept = night if done or asking else night - ONE_DAY
+    asked = questions(member, night, _first_visit(request, member, night)) if asking else None
+    if asked and not (asked.bedtime or asked.measures or asked.habits):
+        asked, asking, nightless = None, False, True
     advice = advice_in_play(member, day)
     context = {
         "member": member,
@@ -69,9 +72,7 @@ def today(request: HttpRequest) -> HttpResponse:
         "nightless": nightless,
         "at_work": is_at_work(member, now),
         "roster": _roster_link(member, day),
-        "form": CheckInForm(None, asked=questions(member, night, _first_visit(request, member, night)))
-        if asking
-        else None,
+        "form": CheckInForm(None, asked=asked) if asked else None,
         "missed": [] if nightless else missed_nights(member, before=night),
         "not_counted": not_counted(member, night) if done else [],
         "last_night": last_night(member, slept),

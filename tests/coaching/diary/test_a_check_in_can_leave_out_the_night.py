@@ -37,6 +37,11 @@ def test_someone_who_records_only_steps_is_asked_the_night_only_for_a_goal_about
     assert "Went to bed" in signed_in(mia).get("/me/").text
 
 
+def test_a_check_in_with_nothing_to_ask_is_not_shown(mia):
+    signed_in(mia).post("/me/check-in/", {"remind": "on"})
+    assert "Save check-in" not in signed_in(mia).get("/me/").text
+
+
 def test_half_a_night_is_refused(mia):
     assert signed_in(mia).post(PATH, SHOWN | {"bedtime": "23:00"}).status_code == 409
     assert not mia.check_ins.exists()
