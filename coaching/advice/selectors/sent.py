@@ -1,12 +1,13 @@
 """What a coach's members have been sent."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from accounts.models import User
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.state import still_open
 from devices.metrics import YES_NO_OF
+from insights.models import Finding
 
 
 def sent_by_coaches(coach: User) -> QuerySet[Recommendation]:
@@ -21,7 +22,9 @@ def in_force(coach: User) -> QuerySet[Recommendation]:
 
 def faded(coach: User) -> QuerySet[Recommendation]:
     """Advice whose evidence has gone, until the coach withdraws it or stands by it."""
-    return in_force(coach).filter(review__finding__standing=False, kept_at=None)
+    # Given a join, PostgreSQL may start from all the practice's findings.
+    stands = Subquery(Finding.objects.filter(review=OuterRef("review")).values("standing"))
+    return in_force(coach).alias(stands=stands).filter(stands=False, kept_at=None)
 
 
 def on_the_same_habit(advice: Recommendation) -> QuerySet[Recommendation]:
