@@ -1,7 +1,7 @@
 """Every statement of the request counts: the session's, the form's guard, and each BEGIN and COMMIT."""
 
 import json
-from datetime import timedelta
+from datetime import time, timedelta
 from urllib.parse import urlencode
 
 import pytest
@@ -18,7 +18,9 @@ from coaching.questions.services import ask
 from coaching.trials.selectors.proposals import design
 from coaching.trials.services.experiments import agree, propose
 from coaching.weeks.models import WeeklyReview
+from devices.metrics import NIGHT_SHIFT
 from devices.own_measures import OwnMeasure
+from devices.services.roster import add_shifts
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.services.catalogue import accept_catalogue
 from insights.services.mining import mine_member
@@ -83,3 +85,17 @@ def test_today_and_the_check_in_take_at_most_25_queries_each(busy):
     assert "Checked in" in page.text
     for queries in (first_visit, saving, afterwards):
         assert len(queries) <= MOST, "\n".join(queries)
+
+
+def test_a_shift_workers_new_day_is_tagged_and_stored_once(practice, time_machine):
+    time_machine.move_to("2026-06-30 16:00 +0000")
+    member, night = practice.member, timezone.now().date() - timedelta(2)
+    add_shifts(member=member, dates=[night], starts=time(22), ends=time(6))
+    client, answers = signed_in(member), {"bedtime": "07:00", "wake_time": "14:00", "rating": 3}
+
+    saved, saving = counted(
+        lambda: client.put(f"/api/v1/members/{member.pk}/check-ins/{night}/", answers, "application/json")
+    )
+
+    assert saved.status_code == 200 and member.days.get(date=night).values[NIGHT_SHIFT] == 1
+    assert sum('INSERT INTO "devices_day"' in sql for sql in saving) == 1
