@@ -27,6 +27,7 @@ DEFAULT_BEDTIME, DEFAULT_WAKE_TIME = 23 * 60, 7 * 60
 USUAL_NIGHTS = 28  # how many of the latest nights say what is usual
 MARGIN = timedelta(minutes=90)  # between work and sleep, for the journey and a meal
 ENOUGH_SLEEP = timedelta(hours=7, minutes=30)  # a roster leaves room for this, however little is usual
+ROUND = timedelta(minutes=5)  # nobody plans to get up at 15:33
 DAY_STARTS = time(4)
 
 
@@ -56,7 +57,7 @@ class Schedule:
             bed = next_at(worked.bedtime, worked.end)
             return self._in_zone((bed, next_at(worked.wake_time, bed)))
         bed, wake = usual = self._usual_sleep(day)
-        length = max(wake - bed, ENOUGH_SLEEP)
+        length = ROUND * round(max(wake - bed, ENOUGH_SLEEP) / ROUND)
         home = worked.end + MARGIN if worked else datetime.min
         if home > bed:
             bed, wake = home, home + length
