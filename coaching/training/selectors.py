@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -48,7 +48,7 @@ class Training:
     recent: float | None
     long_term: float | None
     load_chart: Chart
-    beside: list[Chart]
+    beside: Iterator[Chart]  # drawn as they are read, since only the full page shows them
 
 
 def training_of(member: Member, viewer: User, days: int = 90, scale: str = "") -> Training | None:
@@ -104,7 +104,7 @@ def training_of(member: Member, viewer: User, days: int = 90, scale: str = "") -
             "recent": shown("training_load", recent, units),
             "longTerm": shown("training_load", long_term, units),
         },
-        beside=[chart for chart in beside if chart],
+        beside=filter(None, beside),
     )
 
 
