@@ -9,6 +9,7 @@ from gunicorn.workers.gthread import ThreadWorker
 
 GROWN = 1.5  # times its first size
 BUSY_SECONDS, QUIET_SECONDS = 0.5, 60  # of CPU, in this long
+SECONDS_A_CONNECTION = 0.0002
 
 
 class WebWorker(ThreadWorker):  # type: ignore[misc]
@@ -16,6 +17,11 @@ class WebWorker(ThreadWorker):  # type: ignore[misc]
 
     Uploads that were refused, and had stalled, would then stop every page. Here their own threads wait.
     """
+
+    def accept(self, listener: Any) -> None:
+        """A connection stays with the worker that takes it, so the one that has fewer gets there first."""
+        time.sleep(min(self.nr_conns, 40) * SECONDS_A_CONNECTION)
+        super().accept(listener)
 
     def handle(self, conn: Any) -> Any:
         if not (stays_open := super().handle(conn)):
