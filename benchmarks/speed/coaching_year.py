@@ -3,6 +3,7 @@
 import random
 import uuid
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import datetime, timedelta
 
 from django.db import connection, transaction
@@ -27,6 +28,7 @@ from coaching.trials.models import Followed, FollowUp
 from coaching.trials.services.progress import advance
 from devices import bulk
 from devices.selectors import counted_days, rows_of
+from insights.methods.trials.adherence import Adherence
 from insights.models import Finding
 from insights.services.mining import mine_member
 
@@ -119,12 +121,13 @@ def _follow_up(sent: list[Recommendation]) -> None:
         FollowUp(member_id=advice.member_id, kinds=advice.kinds, verdict="helped", start=day, end=day)
         for advice, day in zip(sent, days, strict=True)
     )
+    habit = asdict(Adherence(kept=14, known=28, mean=None))
     Followed.objects.bulk_create(
         Followed(
             follow_up=follow_up,
             recommendation=advice,
             start=follow_up.start,
-            adherence={"changed": chance.random() < 0.6},
+            adherence={"before": habit, "after": habit, "changed": chance.random() < 0.6},
             decision="" if chance.random() < 0.02 else Followed.Decision.CONTINUED,
         )
         for advice, follow_up in zip(sent, follow_ups, strict=True)

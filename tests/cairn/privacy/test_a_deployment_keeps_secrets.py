@@ -62,7 +62,7 @@ def test_the_log_keeps_no_health_data_or_secret_and_the_disk_nothing_of_a_delete
         sql("""UPDATE devices_day SET "values" = '{"steps": "zorbing", "zorbing": 23457}'""")
         sql("UPDATE accounts_member SET revision = revision + 1")
         assert web.get("/api/v1/members/1/days/").status_code == 500
-        assert web.get("/").status_code == 500
+        assert web.get("/members/1/days/").status_code == 500
         eventually(lambda: logged("Internal Server Error") and logged("failed for mined"))
         secrets = [TAG, "23457", PASSWORD, "a-secret", "mia@", *web.cookies.values()]
 

@@ -158,7 +158,9 @@ def test_a_long_push_is_read_whole_or_not_at_all(member):
 
 
 def test_running_out_of_memory_is_not_blamed_on_the_push(member, monkeypatch):
-    def loads(text):  # as orjson 3.13 fails under `ulimit -v`
+    def loads(text, loads=orjson.loads):  # as orjson 3.13 fails under `ulimit -v`
+        if isinstance(text, str):  # from the database
+            return loads(text)
         raise orjson.JSONDecodeError("Not enough memory to allocate buffer for parsing", "", 0)
 
     phone = Phone(member, IPHONE)
