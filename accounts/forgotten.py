@@ -22,7 +22,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from accounts.backup_storage import backup_storage, put
-from accounts.models import Forgotten, Member
+from accounts.models import Forgotten, Member, User
 
 logger = logging.getLogger(__name__)
 
@@ -96,6 +96,16 @@ def revoked_id(row: Model, part: Revoked) -> str:
 
 def note_revoked(row: Model, part: Revoked) -> None:
     _note(What.REVOKED, revoked_id(row, part))
+
+
+def address_id(user: User, email: str) -> str:
+    """By this Cairn can recognise a login's address when it is typed, though the record cannot tell it."""
+    return _keyed(f"address {user.pk} {email}")
+
+
+def note_new_address(user: User, email: str) -> None:
+    note_revoked(user, Revoked.EMAIL)
+    _note(What.REVOKED, address_id(user, email))
 
 
 def _note(what: What, who: str, kinds: int = 0) -> None:

@@ -6,9 +6,13 @@ from django.template.loader import render_to_string
 
 logger = logging.getLogger(__name__)
 
+UNKNOWN_DOMAIN = "changed-since-the-backup.invalid"  # holds the place of an address that a restore lacks
+
 
 def try_email(*, to: str, template: str, path: str, **context: object) -> bool:
     """Send a plain-text template whose first line is its subject. Returns whether a mail server took it."""
+    if to.endswith(f"@{UNKNOWN_DOMAIN}"):
+        return False
     text = render_to_string(template, {"link": settings.PUBLIC_URL + path, **context})
     subject, _, body = text.strip().partition("\n")
     try:

@@ -6,13 +6,15 @@ from django.conf import settings
 from django.urls import reverse
 
 from accounts.leases import enqueue_on_commit
-from accounts.mail import try_email
+from accounts.mail import UNKNOWN_DOMAIN, try_email
 from accounts.models import PasswordReset, User
 
 ATTEMPTS = 10  # one each time that the lease runs out
 
 
 def ask_for_reset(*, user: User) -> None:
+    if user.email.endswith(f"@{UNKNOWN_DOMAIN}"):
+        return
     PasswordReset.objects.create(user=user)
     enqueue_on_commit("accounts.tasks.send_password_resets")
 

@@ -10,6 +10,7 @@ from accounts.forms.login import LoginForm
 from accounts.forms.settings import ConsentForm, PreferencesForm
 from accounts.models import User
 from accounts.services.invitations import accept, invitation_for
+from accounts.services.logins import recall_address
 
 
 @login_not_required
@@ -17,6 +18,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = invitation_for(token)
     if not invitation:
         return render(request, "accounts/invitation_gone.html", status=404)
+    recall_address(invitation.email)  # or they would get a second login
     # A link adds a role to an existing login only for whoever can sign in to it.
     known = User.objects.filter(email=invitation.email).first()
     if known and known != request.user:

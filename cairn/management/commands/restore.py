@@ -35,8 +35,10 @@ class Command(BaseCommand):
                 f"Applied the record. Members erased: {done.erased}. Consent withdrawn: {done.withdrawn}. "
                 f"Tokens, passwords, roles and the like ended: {done.revoked}."
             )
-        for address in done.former_addresses:
-            self.stdout.write(f"{address} had changed their address since. Ask them to change it again.")
+        for name in done.without_address:
+            self.stdout.write(
+                f"{name} has a new address since, and gets no email until they sign in with it."
+            )
         if not leads().exists():
             self.stdout.write("The practice has no lead. `serve` prints a link that makes one.")
         if done.held:

@@ -13,9 +13,10 @@ from accounts.forgotten import BEGAN, FILE, ForgottenLine, What
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent, Forgotten, Hold, Invitation, Member, PasswordReset
 from accounts.refusal import Refused
+from accounts.services.logins import without_address
 from accounts.services.members import set_consent
 from cairn.ops.backup import tables
-from cairn.ops.backup.revocations import at_former_addresses, revoke_again
+from cairn.ops.backup.revocations import revoke_again
 from cairn.privacy.erasure import erase_here
 from coaching.notices.models import Delivery
 from coaching.routines.models import ScreeningOptIn
@@ -29,7 +30,7 @@ class Restored(NamedTuple):
     erased: int  # members
     withdrawn: int
     revoked: int  # tokens, passwords and the like
-    former_addresses: list[str]
+    without_address: list[str]  # names
     held: bool
 
 
@@ -85,9 +86,8 @@ def forget_again(lines: set[ForgottenLine], made_at: datetime) -> Restored:
     _stop_old_mail()
     if not any(line.what == BEGAN and line.at <= made_at for line in lines):
         Hold.objects.get_or_create(pk=1, defaults={"backup_made_at": made_at})
-    return Restored(
-        made_at, erased, withdrawn, revoked, at_former_addresses(revoked_at), Hold.objects.exists()
-    )
+    names = [user.name for user in without_address()]
+    return Restored(made_at, erased, withdrawn, revoked, names, Hold.objects.exists())
 
 
 def _withdraw(member: Member, lines: list[ForgottenLine]) -> bool:

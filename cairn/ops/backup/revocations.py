@@ -1,6 +1,6 @@
 """End again what was revoked since a backup. What took its place, such as a new password, is in no record."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.forgotten import Revoked, revoked_id
 from accounts.models import Invitation, Member, User
+from accounts.services.logins import forget_address
 from accounts.services.members import archive, assign_coach
 from cairn.privacy.revoking import REVOKED_BY_DELETING
 from devices.connections.feed import delete_data
@@ -31,11 +32,6 @@ def revoke_again(revoked_at: Mapping[str, datetime]) -> int:
     return len(found)
 
 
-def at_former_addresses(ids: Collection[str]) -> list[str]:
-    """Only their owners can say the new ones."""
-    return [user.email for user in User.objects.iterator() if revoked_id(user, Revoked.EMAIL) in ids]
-
-
 def _setting(**fields: object) -> Callable[[Model], object]:
     return lambda row: type(row)._default_manager.filter(pk=row.pk).update(**fields)
 
@@ -54,6 +50,7 @@ AGAIN: dict[tuple[type[Model], Revoked], Callable[[Any], object]] = {
     **{(model, Revoked.ROW): Model.delete for model in REVOKED_BY_DELETING},
     (Invitation, Revoked.ROW): _expire,
     (User, Revoked.PASSWORD): _end_password,
+    (User, Revoked.EMAIL): forget_address,
     (User, Revoked.LEAD): _setting(is_lead=False),
     (User, Revoked.COACH): _setting(is_coach=False),
     (User, Revoked.LOGIN): _setting(is_active=False),

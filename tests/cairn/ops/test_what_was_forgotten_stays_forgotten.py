@@ -21,6 +21,7 @@ from accounts.selectors import coached_by
 from accounts.services.invitations import cancel, invite
 from accounts.services.logins import change_email
 from accounts.services.members import assign_coach
+from accounts.services.password_resets import send_password_resets
 from accounts.services.staff import close_login, set_roles
 from cairn.ops.backup import automatic
 from cairn.ops.backup.encryption import public_key_for
@@ -178,7 +179,7 @@ def test_a_restore_lets_nobody_back_in_who_was_shut_out_since(transactional_db, 
     assert not re.search("@|secret|mia|cairn_|md5", record.read_text(), re.IGNORECASE)
     lose_the_server(settings)
 
-    assert "mia@example.org had changed" in run("restore", tmp_path / "practice.zip", "--forgotten", record)
+    assert "Mia has a new address" in run("restore", tmp_path / "practice.zip", "--forgotten", record)
     assert token_in(f"Bearer {kept}") and not token_in(f"Bearer {revoked}")
     assert not coach_token_in(f"Bearer {of_coach}") and session.get("/settings/").status_code == 302
     assert Client().get(link.path).status_code != 200
@@ -190,6 +191,29 @@ def test_a_restore_lets_nobody_back_in_who_was_shut_out_since(transactional_db, 
     assert {user.name for user in people if user.is_coach} == {"Lena", "Cleo", "Otto"}
     assert not practice.other_coach.coached.exists() and list(coached_by(practice.coach)) == [mia]
     assert (settings.DATA_DIR / "forgotten.jsonl").read_text() == record.read_text()
+
+
+@pytest.mark.parametrize("page", ["account_login", "account_reset_password"])
+def test_after_a_restore_only_the_latest_address_reaches_a_login(
+    transactional_db, practice, settings, tmp_path, mailoutbox, page
+):
+    def typed(address):
+        answer = Client().post(reverse(page), {"login": address, "email": address, "password": PASSWORD})
+        send_password_resets()
+        return answer.status_code == 302 if page == "account_login" else bool(mailoutbox)
+
+    run("backup", tmp_path / "practice.zip")
+    for address in ("second@example.org", "third@example.org"):
+        change_email(user=practice.member.user, email=address)
+    record = shutil.copy(settings.DATA_DIR / "forgotten.jsonl", tmp_path / "kept")
+    lose_the_server(settings)
+    run("restore", tmp_path / "practice.zip", "--forgotten", record)
+    mailoutbox.clear()
+
+    notify(user=User.objects.get(name="Mia"), purpose="new_coach", path="/settings/", key="a")
+    send_deliveries()
+    assert not mailoutbox and not typed("mia@example.org") and not typed("second@example.org")
+    assert typed("Third@example.org") and User.objects.get(name="Mia").email == "third@example.org"
 
 
 def test_the_lead_sees_what_is_not_set_up_and_is_emailed_once_when_it_fails(practice, shelf, smtp):
