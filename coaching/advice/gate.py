@@ -28,6 +28,10 @@ def open_advice(member: Member) -> QuerySet[Recommendation]:
     return still_open(released_to(member))
 
 
+def unread_advice(member: Member) -> QuerySet[Recommendation]:
+    return open_advice(member).filter(receipt=None)
+
+
 @read_standing
 def _open_advice(member: Member) -> QuerySet[Recommendation]:
     return open_advice(member).select_related(None).select_related("coach")

@@ -41,6 +41,7 @@ class Delivery(Leased):
     class State(models.TextChoices):
         WAITING = "waiting", "Email on its way"
         SENT = "sent", "Email sent"
+        COVERED = "covered", "One email went for this and other advice"
         FILED = "filed", "No email was sent, because no mail server is set up"
         FAILED = "failed", "The email could not be sent"
         DROPPED = "dropped", "No email was sent"

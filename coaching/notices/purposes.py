@@ -10,7 +10,11 @@ from typing import TYPE_CHECKING
 
 from django.db import models
 
+from accounts.models import Member
+
 if TYPE_CHECKING:
+    from django.db.models import QuerySet
+
     from coaching.notices.models import Notice
 
 
@@ -30,6 +34,8 @@ class Purpose:
     urgent: bool = False  # ignores quiet hours, and cannot be turned off
     keeps: timedelta | None = None  # dropped if it is later than this
     still_holds: Callable[["Notice"], bool] = lambda notice: True  # asked at the moment of sending
+    # A member's notices that they have yet to look at. One that went lately stands for those that follow it.
+    unopened: Callable[[Member], "QuerySet[Notice]"] | None = None
 
 
 PURPOSES: dict[str, Purpose] = {}  # filled at start-up, by each feature's `purposes`

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import as_member
-from coaching.advice.gate import released_to
+from coaching.advice.gate import released_to, unread_advice
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.state import with_state
 from coaching.advice.services.answers import mark_read, respond
@@ -20,14 +20,16 @@ def advice(request: HttpRequest) -> HttpResponse:
 
 def recommendation(request: HttpRequest, pk: int) -> HttpResponse:
     member = as_member(request)
+    # One email stands for a run of advice, so the page that it opens leads on to the rest.
+    context = {"member": member, "unread": unread_advice(member).exclude(pk=pk).defer("chart", "basis")}
     if member.recommendations.filter(pk=pk, released_at__lte=F("withdrawn_at")).exists():
         # Their email still links here.
-        return render(request, "coaching/advice/withdrawn.html", status=404)
+        return render(request, "coaching/advice/withdrawn.html", context, status=404)
     recommendation = get_object_or_404(released_to(member), pk=pk)
     mark_read([recommendation])
     if request.POST.get("response") in Recommendation.Response.values:
         respond(recommendation, request.POST["response"])
         return redirect("recommendation", pk)
     return render(
-        request, "coaching/advice/recommendation.html", {"member": member, "recommendation": recommendation}
+        request, "coaching/advice/recommendation.html", context | {"recommendation": recommendation}
     )

@@ -22,6 +22,7 @@ LONGEST_WAIT = 60  # minutes; the waits double from one
 # Each channel has a turn, so a server that hangs blocks neither the other one nor the worker's other tasks.
 TURN_SECONDS = 10
 LOOK_AGAIN = timedelta(minutes=10)  # while it is quiet, since a roster or a journey can end that sooner
+ONE_RUN = timedelta(hours=12)  # notices this close together need ring only once
 State = Delivery.State
 
 
@@ -68,6 +69,8 @@ def _send_if_due(delivery: Delivery) -> dict[str, object]:
         return {"state": State.DROPPED}
     if at > now:
         return {"free_at": min(at, now + LOOK_AGAIN), "attempts": delivery.attempts - 1}  # not an attempt
+    if _is_covered(delivery):
+        return {"state": State.COVERED, "error": ""}
     if not delivery.subscription:
         email.send(notice)
         return {"state": State.SENT if settings.EMAIL_IS_SENT else State.FILED, "error": ""}
@@ -85,6 +88,16 @@ def _still_holds(notice: Notice) -> bool:
     if member and (member.archived_at or user.pk not in (member.user_id, member.coach_id)):
         return False
     return PURPOSES[notice.purpose].still_holds(notice)
+
+
+def _is_covered(delivery: Delivery) -> bool:
+    """Whether one like it has just gone the same way, and still waits to be opened."""
+    notice, unopened = delivery.notice, PURPOSES[delivery.notice.purpose].unopened
+    if not (unopened and notice.member):
+        return False
+    run = unopened(notice.member).filter(due_at__range=(notice.due_at - ONE_RUN, notice.due_at + ONE_RUN))
+    same_way = Delivery.objects.filter(channel=delivery.channel, subscription=delivery.subscription)
+    return same_way.filter(notice__in=run, state=State.SENT).exists()
 
 
 def _shown_until(notice: Notice, quiet: QuietHours, now: datetime) -> datetime:

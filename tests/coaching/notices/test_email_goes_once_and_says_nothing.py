@@ -44,6 +44,22 @@ def test_a_recommendation_is_announced_once_at_any_hour_without_its_words(practi
     assert not re.search("wine|pulse", mail["Subject"] + mail.get_content(), re.IGNORECASE)
 
 
+def test_a_run_of_advice_rings_once_and_its_link_leads_to_the_rest(practice, smtp, clock):
+    def emails_after(time, title):
+        clock(time)
+        announce(recommend(practice, title=title))
+        send_deliveries()
+        return len(smtp.to("mia@example.org"))
+
+    assert [emails_after(f"2026-07-01 12:0{n}", f"Step {n}") for n in range(6)] == [1] * 6
+    first, *rest = practice.member.recommendations.order_by("pk")
+    assert progress(rest)[rest[0].pk].email == "One email went for this and other advice"
+    page = signed_in(practice.member).get(f"/me/recommendations/{first.pk}/").text
+    assert all(each.title in page for each in rest)
+    assert emails_after("2026-07-01 13:00", "After she has looked") == 2
+    assert emails_after("2026-07-02 13:00", "The next day") == 3
+
+
 def test_a_recommendation_is_announced_only_if_it_is_released_at_that_moment(practice, smtp, clock):
     kept, withdrawn, moved = (recommend(practice, released_at=berlin("2026-07-01 15:00")) for _ in range(3))
     for sent in (kept, withdrawn, moved):
@@ -59,6 +75,7 @@ def test_a_recommendation_is_announced_only_if_it_is_released_at_that_moment(pra
         send_deliveries()
         named = [int(re.search(r"recommendations/(\d+)", mail.get_content())[1]) for mail in smtp.messages]
         assert named == [sent.pk for sent in expected]
+        mark_read(expected)
 
 
 def test_an_email_outlasts_a_mail_server_that_is_down(practice, smtp, clock):
