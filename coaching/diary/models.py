@@ -1,8 +1,10 @@
 from django.db import models
 
+from accounts.kinds import Kind
 from accounts.models import Member
 
 LONGEST_NOTE = 1000  # characters
+NOTE_KINDS = Kind.SLEEP | Kind.HABITS  # a note may be about anything that the check-in asks
 
 
 def usual_habits() -> list[str]:

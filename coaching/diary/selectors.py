@@ -16,7 +16,7 @@ from accounts.selectors import kinds_shown
 from coaching.advice.gate import open_advice_list
 from coaching.diary.habits import can_confirm, habit_of, waits_for_check_in
 from coaching.diary.measures import MEASURES, AskedMeasure, asked_measure
-from coaching.diary.models import CheckIn, CheckInSettings, usual_habits, usual_measures
+from coaching.diary.models import NOTE_KINDS, CheckIn, CheckInSettings, usual_habits, usual_measures
 from coaching.diary.nights import check_in_on, check_ins_between, first_check_in
 from coaching.diary.own_measures import day_value, due_on
 from coaching.goals.selectors import goal_metrics
@@ -45,7 +45,6 @@ DIARY = ("sleep_latency_minutes", "awakenings", "awake_minutes")
 NOT_OF_THE_NIGHT = ("weight_kg", "exercise_minutes", "training_load", "steps")
 JUST_WOKE = timedelta(hours=3)  # a first visit any later after the usual time says nothing of waking
 RECENT = 7  # nights
-NOTE_KINDS = Kind.SLEEP | Kind.HABITS  # a note may be about anything that the check-in asks
 
 
 @dataclass(frozen=True)

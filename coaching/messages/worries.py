@@ -2,7 +2,7 @@
 
 import re
 
-DROWSY = "drowsy driving"
+SELF_HARM, DROWSY = "thoughts of self-harm", "drowsy driving"
 _SLEEPY = (
     r"drows\w*|doz(?:e|ed|es|ing|y)|nod\w* off|drift\w* off|asleep|sleepy|micro-?sleep\w*"
     r"|(?:stay|keep)\w* (?:\w+ )?awake|eyes (?:open|clos\w*|shut)"
@@ -13,7 +13,7 @@ _SELF_HARM = (
     r"|(?:want|wanted) to die|better off dead"
 )
 # A text matches when it has every pattern. "Not drowsy when driving" does too, and the coach can tell.
-_WORRIES = {"thoughts of self-harm": (_SELF_HARM,), DROWSY: (_SLEEPY, _DRIVING)}
+_WORRIES = {SELF_HARM: (_SELF_HARM,), DROWSY: (_SLEEPY, _DRIVING)}
 
 
 def worry_in(text: str) -> str:

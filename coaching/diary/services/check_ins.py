@@ -13,6 +13,7 @@ from coaching.diary.four_times import FourTimes
 from coaching.diary.models import CheckIn
 from coaching.diary.nights import has_slept, latest_night
 from coaching.diary.services.log import OLDEST
+from coaching.diary.services.notes import warn_of_note
 from coaching.diary.services.own_events import reads_of_events, write_events
 from coaching.intake.services import report_drowsy_driving
 from devices.clocks import ONE_DAY, minutes_between, minutes_of
@@ -69,7 +70,7 @@ def check_in(
 
     With no times, it says nothing of the night.
     `as_last_night_at` is when they answered, on a page that offered this night as the latest.
-    Returns what to tell them after a new report of drowsy driving, or else nothing.
+    Returns what to tell them after a new report of drowsy driving or a worrying note, or else nothing.
     """
     lock_member(member.pk)
     doubts = [_stale_page(member, day, as_last_night_at)]
@@ -118,7 +119,8 @@ def check_in(
     if night:
         _redate_entries(member, day, *night)
     write_events(member, day, day + ONE_DAY)
-    return report_drowsy_driving(member=member) if drowsy_driving and not reported else ""
+    drowsy = report_drowsy_driving(member=member) if drowsy_driving and not reported else ""
+    return f"{drowsy} {warn_of_note(member, day, note)}".strip()
 
 
 @transaction.atomic

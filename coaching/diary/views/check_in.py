@@ -60,7 +60,7 @@ def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
     refuse_unless_valid(form)
     day = form.asked.day
     answers = form.answers()
-    drowsy = check_ins.check_in(member=member, day=day, **answers)
+    warning = check_ins.check_in(member=member, day=day, **answers)
     words = f"Your check-in for {day:%A}{' night' if answers['bedtime'] else ''} is saved."
     for own in own_among(answers["measures"]):
         if own.retired:
@@ -69,7 +69,7 @@ def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
         words += (
             f" Left out of your data, as you were not sure that it was all: {', '.join(left_out).lower()}."
         )
-    messages.success(request, f"{words} {drowsy}".strip())
+    messages.success(request, f"{words} {warning}".strip())
 
 
 def check_in_settings(request: HttpRequest) -> HttpResponse:

@@ -14,6 +14,7 @@ from coaching.advice.selectors.state import state_of
 from coaching.advice.services.sending import write_own
 from coaching.bedroom.selectors import night_ahead
 from coaching.diary.models import CheckInSettings
+from coaching.diary.services import check_ins
 from coaching.diary.services.reminders import remind_to_check_in
 from coaching.intake.services import save_intake
 from coaching.notices.models import Notice, NoticeChoices
@@ -267,3 +268,22 @@ def test_a_worrying_message_warns_the_coach_and_pauses_nothing(mia, words, worry
     assert Notice.objects.get(user=mia.coach).purpose == ("warning" if worry else "message")
     assert (f"may speak of {worry}" in signed_in(mia.coach).get("/members/").text) == bool(worry)
     assert not open_schedule(mia).is_paused
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_a_worrying_note_warns_only_a_coach_who_may_read_it_and_pauses_nothing(mia, shared):
+    schedule(mia)
+    if not shared:
+        share(mia, kinds=Kind.SLEEP)
+    day, unanswered = timezone.localdate() - timedelta(2), {"measured": {}, "diary": {}, "habits": {}}
+    night = {"member": mia, "day": day, "bedtime": None, "wake_time": None, "rating": None, **unanswered}
+    assert not check_ins.check_in(**night, note="Fell asleep quickly")
+    for _ in range(2):
+        assert "emergency number" in check_ins.check_in(**night, note="I think about ending it all")
+    warnings = Notice.objects.filter(user=mia.coach, purpose="warning")
+    assert ["ending it all" in signed_in(mia.coach).get(each.path).text for each in warnings] == [
+        True
+    ] * shared
+    assert ("note may speak of thoughts of self-harm" in signed_in(mia.coach).get("/members/").text) == shared
+    check_ins.check_in(**night, note="Nodded off at the wheel")
+    assert warnings.all().count() == 2 * shared and not open_schedule(mia).is_paused
