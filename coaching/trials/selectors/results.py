@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 
 from django.template.defaultfilters import pluralize
 from django.utils.formats import date_format
@@ -119,12 +119,15 @@ def follow_up_flags(follow_up: FollowUp) -> list[str]:
         if pause.reason == Pause.Reason.MEDICATION or (pause.last or end) >= earliest
     ]
     flags += _left_out(follow_up)
+    since, began, until = (
+        datetime.combine(day, time(), member.zone) for day in (earliest, start, end + timedelta(1))
+    )
     others = (
-        member.recommendations.filter(released_at__date__range=(earliest, end))
+        member.recommendations.filter(released_at__gte=since, released_at__lt=until)
         .exclude(followed__follow_up=follow_up)
         .exclude(response=Recommendation.Response.DECLINED)
     )
-    if others.exclude(withdrawn_at__date__lt=start).exists():
+    if others.exclude(withdrawn_at__lt=began).exists():
         flags.append("Other advice was new in these weeks, or just before them.")
     if member.experiments.filter(start__lte=end, end__gte=start).exists():
         flags.append("An experiment ran in these weeks too.")

@@ -1,8 +1,9 @@
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 
 import numpy as np
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent
@@ -10,9 +11,11 @@ from coaching.advice.gate import open_advice
 from coaching.advice.services.sending import withdraw, write_own
 from coaching.trials.models import FollowUp
 from coaching.trials.selectors.current import questions
+from coaching.trials.selectors.results import follow_up_flags
 from coaching.trials.selectors.what_works import follow_up_counts
 from insights.catalogue.guidelines import GUIDELINES
 from tests.coaching.lists import needs_me
+from tests.coaching.notices.conftest import recommend
 from tests.coaching.trials.story import START, advise, confirm, go_to, live, plan, read
 from tests.practice import give_days, join, share, signed_in
 
@@ -49,6 +52,15 @@ def test_the_verdict_comes_after_four_weeks_and_then_stays(mined, clock):
     live(mined.member, [3] * 28)
     go_to(clock, 30)
     assert FollowUp.objects.get().result == follow_up.result
+
+
+@pytest.mark.parametrize(("day", "hour", "flagged"), [(1, 0, False), (0, 23, True)])
+def test_other_advice_is_dated_on_the_members_clock_whoever_looks(mined, finished, day, hour, flagged):
+    sent = datetime.combine(finished.end + timedelta(day), time(hour, 30), mined.member.zone)
+    recommend(mined, released_at=sent)
+    for viewers_zone in ("America/Los_Angeles", "Asia/Tokyo"):
+        with timezone.override(viewers_zone):
+            assert any("Other advice" in flag for flag in follow_up_flags(finished)) == flagged
 
 
 def test_a_member_reads_a_result_once_it_is_shared_and_keeps_it_if_its_advice_is_withdrawn(mined, finished):
