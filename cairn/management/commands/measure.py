@@ -25,6 +25,7 @@ class Command(PracticeCommand):
         answer.add_argument("--range", nargs=2, type=float, metavar=("LOW", "HIGH"))
         parser.add_argument("--label", metavar="TEXT", help="what people read; by default, from NAME")
         parser.add_argument("--unit", metavar="TEXT", help="without one, a range is a scale")
+        parser.add_argument("--medicine", action="store_true", help="record it, and never advise on it")
         parser.add_argument(
             "--kind", type=str.lower, choices=KINDS, help="the consent that covers it; by default, habits"
         )
@@ -46,6 +47,7 @@ class Command(PracticeCommand):
             high=high,
             unit=(was.unit if given["unit"] is None and not given["yes_no"] else given["unit"] or "").strip(),
             kind=KINDS[given["kind"]] if given["kind"] else Kind(was.kind),
+            medicine=given["medicine"],
         )
         own = (redefine if known else define)(by=None, wanted=wanted).definition
         self.stdout.write(f"{name} is defined, as “{own.label}”.")

@@ -54,6 +54,8 @@ def test_the_operators_habit_is_accepted_but_a_medicine_is_not_under_any_later_l
     assert measure(WATER).definition.is_mined
     medicine = "evening --role habit --better more --yes-no"
     assert "no advice on medicines" in run("measure", *medicine.split(), "--label", "Melatonin")
+    unheard_of = "blue_ones --role habit --better more --yes-no --medicine"
+    assert "no advice on medicines" in run("measure", *unheard_of.split())
     assert not measure(medicine, "--label", "Evening routine").definition.is_mined
 
 
