@@ -65,15 +65,20 @@ def _links(user: User) -> list[Link]:
             *(reverse(name) for name in ("my_advice", "my_results", "sources", "weight")),
             "/good-nights/mine/",
         )
+        from_today = (reverse(name, args=[member.pk]) for name in ("goals", "question"))
         links += [
-            Link("Today", reverse("today"), also=results),
+            Link("Today", reverse("today"), also=(*results, *from_today)),
             Link("My data", reverse("my_data"), also=my_data),
             Link("Messages", reverse("conversation"), unread_for_member(member), also=(reverse("my_weeks"),)),
             Link("Add data", reverse("upload", args=[member.pk]), also=(reverse("connections"), "/imports/")),
         ]
     if user.is_lead:
         links += [
-            Link("Practice", reverse("practice"), also=(reverse("catalogue"), reverse("vendors"))),
+            Link(
+                "Practice",
+                reverse("practice"),
+                also=tuple(map(reverse, ("catalogue", "vendors", "urgent_help"))),
+            ),
             Link("People", reverse("people")),
         ]
     if user.is_lead and not user.is_coach:  # a coach has them in the Library

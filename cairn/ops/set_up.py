@@ -117,7 +117,7 @@ EMAIL = Part(
 BACKUPS = Part(
     "backups",
     "Backups",
-    "If the server is lost, so is everything in Cairn. Whoever runs it gives the command set_up_backups.",
+    "If the server is lost, so is everything in Cairn. Ask whoever runs it to use set_up_backups.",
     lambda: settings.BACKUP_STORAGE,
     _backups_work,
 )

@@ -36,7 +36,7 @@ def connections(request: HttpRequest) -> HttpResponse:
         {
             "member": member,
             "phones": phone_cards(member),
-            "vendors": vendor_cards(member),
+            "vendors": [card for card in vendor_cards(member) if card.set_up or card.live or card.latest],
             "tokens": member.tokens.all(),
         },
     )

@@ -11,8 +11,11 @@ from tests.practice import signed_in
         ("member", "/good-nights/{pk}/", "My data"),
         ("member", "/members/{pk}/routine/", "My data"),
         ("member", "/me/roster/", "Today"),
+        ("member", "/members/{pk}/goals/number/", "Today"),
+        ("member", "/members/{pk}/question/", "Today"),
         ("member", "/me/about/", "Settings"),
         ("coach", "/good-nights/{pk}/", "Members"),
+        ("lead", "/people/urgent-help/", "Practice"),
         ("lead", "/password/", "Settings"),
     ],
 )

@@ -33,8 +33,10 @@ class SavedAdviceForm(forms.ModelForm):  # type: ignore[type-arg]
     )
     action = forms.CharField(label="What to try", max_length=TEXT_LENGTH, widget=forms.Textarea({"rows": 2}))
     habit = forms.ChoiceField(label="What Cairn follows", required=False, choices=_habits)
-    target = forms.FloatField(required=False, help_text="For a habit with a range, in that range's unit.")
-    tick = forms.CharField(label="What they tick", required=False, max_length=40, help_text="For a tick.")
+    target = forms.FloatField(required=False, help_text="Only if Cairn follows a habit, in its unit.")
+    tick = forms.CharField(
+        label="What they tick", required=False, max_length=40, help_text="Only for a daily “did it” tick."
+    )
     topic = forms.ChoiceField(
         required=False,
         choices=[("", "That of the habit, or none"), *((key, each.label) for key, each in TOPICS.items())],

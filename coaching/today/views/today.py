@@ -76,6 +76,7 @@ def today(request: HttpRequest) -> HttpResponse:
         "missed": [] if nightless else missed_nights(member, before=night),
         "not_counted": not_counted(member, night) if done else [],
         "last_night": last_night(member, slept),
+        "has_advice": bool(advice),
         "unanswered": [each for each in advice if not each.response][:UNANSWERED_SHOWN],
         "lost": _lost_connections(member),
         "has_history": bool(first_nights(member)) or member.has_history,

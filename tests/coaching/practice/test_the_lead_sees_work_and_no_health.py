@@ -109,6 +109,6 @@ def test_a_failed_delivery_is_retried_and_does_not_say_whom_it_was_about(practic
     notify(user=practice.coach, purpose="warning", path="/", key="k", about=practice.member)
     Delivery.objects.update(state=Delivery.State.FAILED)
     page = lead.get("/practice/").text
-    assert "Deliveries" in page and "Mia" not in page
+    assert "Notifications" in page and "Mia" not in page
     lead.post("/practice/retry/deliveries/", {"pk": Delivery.objects.get().pk})
     assert Delivery.objects.get().state == Delivery.State.WAITING

@@ -196,13 +196,13 @@ def test_withings_can_probe_the_redirect_address(client, db):
 
 def test_a_vendor_is_offered_once_the_lead_has_entered_its_keys(practice):
     lead, member = signed_in(practice.lead), signed_in(practice.member)
-    assert member.get("/me/connections/").text.count("Not set up") == 3
+    assert "Oura" not in member.get("/me/connections/").text
     assert member.get("/me/connections/oura/connect/").status_code == 409
     keys = {"source": "oura", "oura-client_id": CLIENT_ID, "oura-client_secret": CLIENT_SECRET}
     assert CLIENT_SECRET not in lead.post("/vendors/", keys, follow=True).text
-    assert member.get("/me/connections/").text.count("Not set up") == 2
+    assert [card.label for card in member.get("/me/connections/").context["vendors"]] == ["Oura"]
     lead.post("/vendors/", {"source": "oura", "remove": ""})
-    assert member.get("/me/connections/").text.count("Not set up") == 3
+    assert "Oura" not in member.get("/me/connections/").text
 
 
 @on("oura")
