@@ -10,7 +10,7 @@ from coaching.trials.models import Followed, FollowUp
 from coaching.trials.selectors.shared_days import date_effects_for
 from coaching.trials.selectors.stretch import Stretch
 from devices.clocks import ONE_DAY
-from devices.daytable import Floats
+from devices.daytable import Flags, Floats
 from devices.selectors.cycle import with_phases
 from insights.catalogue.experiments import same_habit
 from insights.catalogue.levers import HabitReading, lever_of
@@ -51,8 +51,11 @@ def adherence_to(part: Followed, stretch: Stretch) -> dict[str, Any]:
 
 def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple[Verdict, dict[str, Any]]:
     """`parts` are in order of time, with their adherence worked out."""
-    starts = {part.outcome: part.start for part in reversed(parts)}
-    outcomes = [_outcome(name, follow_up, starts[name], stretch, len(starts)) for name in sorted(starts)]
+    names = sorted({part.outcome for part in parts})
+    outcomes = [
+        _outcome([part for part in parts if part.outcome == name], follow_up, stretch, len(names))
+        for name in names
+    ]
     effects = [Effect(**each["effect"]) for each in outcomes if each["effect"]]
     if all(part.adherence["changed"] is False for part in parts):
         verdict = Verdict.NOT_FOLLOWED
@@ -75,14 +78,21 @@ def _change(lead_up: Floats, since: Floats) -> float | None:
     return float(np.nanmean(since) - np.nanmean(lead_up)) if count(lead_up) else None
 
 
-def _outcome(
-    name: str, follow_up: FollowUp, advised: date, stretch: Stretch, outcomes: int
-) -> dict[str, Any]:
+def _days_aimed_at(part: Followed, stretch: Stretch) -> Flags:
+    """Advice for Fridays is judged on Fridays, unless it is the week's total that counts."""
+    advice = part.recommendation
+    is_weekly = lever_of(advice.lever, advice.direction).reading is HabitReading.WEEK_BEFORE
+    return np.isin(stretch.table.weekdays, advice.weekdays) | is_weekly
+
+
+def _outcome(parts: list[Followed], follow_up: FollowUp, stretch: Stretch, outcomes: int) -> dict[str, Any]:
     """The nights from before any of the advice, against those since the first that aimed at this outcome."""
-    start, dates = follow_up.start, date_effects_for(follow_up.member, name, stretch)
-    before, since = stretch.between(last=start - ONE_DAY), stretch.between(advised)
+    name, start = parts[0].outcome, follow_up.start
+    dates = date_effects_for(follow_up.member, parts, stretch)
+    before, since = stretch.between(last=start - ONE_DAY), stretch.between(parts[0].start)
     lead_up = before & stretch.between(start - timedelta(FORTNIGHT))
-    nights = np.where(before | since, stretch.by_one_device(name, since), np.nan)
+    aimed_at = np.any([_days_aimed_at(part, stretch) for part in parts], axis=0)
+    nights = np.where(aimed_at & (before | since), stretch.by_one_device(name, since), np.nan)
     swing = cycle_swing(stretch.table, nights)
     even = nights - swing
     found = compare(even[before], even[~before], stretch.weekend, outcomes, dates=dates)
@@ -92,6 +102,7 @@ def _outcome(
         "effect": found and asdict(found),
         "plain": _change(nights[lead_up], nights[~before]) if found else None,
         "by_phase": bool(swing.any()),
+        "some_days": not aimed_at.all(),
         "has_history": has_history(nights[before]),
         **{key: stretch.dots(name, nights, days) for key, days in groups.items()},
     }

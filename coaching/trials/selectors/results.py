@@ -42,6 +42,7 @@ class Moved:
     has_history: bool
     chart: Chart | None
     by_phase: bool  # whether the menstrual cycle was allowed for
+    some_days: bool  # whether only the weekdays that the advice was for were compared
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def moved(outcome: str, found: Json, groups: Mapping[str, str], units: Units) ->
         found.get("has_history", True),
         chart if chart["groups"] else None,
         found.get("by_phase", False),
+        found.get("some_days", False),
     )
 
 

@@ -1,7 +1,6 @@
 """What a date does to everyone in a practice: exams, holidays, a heat wave, a team's match.
 
-Cairn's own method. If the others were given the same advice, their gain is taken for the date's, so it errs
-towards "no sign".
+Cairn's own method.
 """
 
 import numpy as np

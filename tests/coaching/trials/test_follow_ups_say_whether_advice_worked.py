@@ -8,11 +8,12 @@ from django.utils import timezone
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Consent
 from coaching.advice.gate import open_advice
-from coaching.advice.services.sending import withdraw, write_own
-from coaching.trials.models import FollowUp
+from coaching.advice.services.sending import Sending, withdraw, write_own
+from coaching.trials.models import Followed, FollowUp
 from coaching.trials.selectors.current import questions
 from coaching.trials.selectors.results import follow_up_flags
 from coaching.trials.selectors.what_works import follow_up_counts
+from coaching.trials.services.follow_ups import decide
 from insights.catalogue.guidelines import GUIDELINES
 from tests.coaching.lists import needs_me
 from tests.coaching.notices.conftest import recommend
@@ -275,3 +276,38 @@ def test_a_holiday_that_calms_everyone_is_not_put_down_to_advice(practice, clock
     write_own(member=practice.member, coach=practice.coach, guideline=GUIDELINES["dry_evenings"], **words)
     go_to(clock, 28)
     assert FollowUp.objects.get().verdict == verdict
+
+
+def test_advice_to_a_whole_group_is_not_put_down_to_its_dates(practice, clock):
+    random = np.random.default_rng(5)
+    everyone = np.repeat(random.normal(0, 1, 35), 4) - 4 * (np.arange(140) >= 112)
+    for member in (practice.member, *(join(f"Other{number}", practice.coach) for number in range(10))):
+        pulses = (60 + everyone + random.normal(0, 1, 140)).round(1)
+        days = {START + timedelta(n - 112): {"resting_hr": pulse} for n, pulse in enumerate(pulses.tolist())}
+        give_days(member, days)
+        words = {"title": "Dry", "text": "", "action": "Go dry."}
+        write_own(member=member, coach=practice.coach, guideline=GUIDELINES["dry_evenings"], **words)
+    go_to(clock, 28)
+    gains = [each.result["outcomes"][0]["effect"]["size"] for each in FollowUp.objects.all()]
+    assert gains == pytest.approx([4] * 11, abs=1.2)
+
+
+def test_advice_for_the_weekend_is_judged_on_weekends(practice, clock):
+    dates = [START + timedelta(n) for n in range(-112, 56)]
+    noise = np.random.default_rng(5).normal(0, 1, len(dates)).round(1).tolist()
+    drinks = [2 * (day.weekday() in (4, 5) and day < START) for day in dates]
+    days = {
+        day: {"alcohol_drinks": had, "resting_hr": 55 + 2 * had + chance}
+        for day, had, chance in zip(dates, drinks, noise, strict=True)
+    }
+    give_days(practice.member, days)
+    words = {"title": "Dry", "text": "", "action": "Go dry.", "sending": Sending(weekdays=(4, 5))}
+    write_own(member=practice.member, coach=practice.coach, guideline=GUIDELINES["dry_evenings"], **words)
+    go_to(clock, 28)
+    assert FollowUp.objects.get().verdict == "too_early"  # after eight such nights
+    decide(part=Followed.objects.get(), coach=practice.coach, decision=Followed.Decision.CONTINUED)
+    go_to(clock, 56)
+    follow_up = FollowUp.objects.get()
+    assert follow_up.verdict == "helped"
+    assert follow_up.result["outcomes"][0]["effect"]["size"] == pytest.approx(4, abs=1)
+    assert "Only the days of the week" in read(practice.coach, reverse("follow_up", args=[follow_up.pk]))
