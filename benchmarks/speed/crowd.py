@@ -25,6 +25,7 @@ FLAT_OUT_MS, FLAT_OUT_RATE = 1000, 100
 class Visitor:
     def __init__(self, address: str, cookie: str, seed: int) -> None:
         self.address, self.chance, self.session = address, random.Random(seed), requests.Session()
+        self.session.trust_env = False  # or it would look for a proxy at every request, on the same cores
         self.session.cookies["sessionid"] = cookie
         self.times: dict[str, list[float]] = defaultdict(list)
         self.errors: list[str] = []

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import gcd
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from accounts.kinds import Kind
 from devices.events import TOTAL_SECONDS
@@ -57,8 +60,9 @@ def offer_counts(name: str, series: dict[Origin, list[Point]], offers: Offers) -
             offers.add(day, name, max(counted, next(better, 0)), best.source)
             offers.outrank_files(day, name, best)
             if name == "steps":
-                offers.minutes[day] = pack(points, day)
-                for part, steps in _by_part_of_day(points).items():
+                rows = np.fromiter(chain.from_iterable(points), float).reshape(-1, 4)
+                offers.minutes[day] = pack(rows, day)
+                for part, steps in _by_part_of_day(rows).items():
                     offers.add(day, part, steps, best.source)
         for origin, total in totals.items():
             offers.add(day, name, total, origin.source)
@@ -131,9 +135,8 @@ def _share(minutes: int, of: int) -> float:
     return (minutes & of).bit_count() / of.bit_count()
 
 
-def _by_part_of_day(points: list[Point]) -> dict[str, float]:
-    parts = [0.0, 0.0, 0.0]
-    for at, seconds, value, offset in points:
-        hour = (at + offset + seconds // 2) % DAY // 3600
-        parts[(hour >= AFTERNOON) + (hour >= EVENING)] += value
+def _by_part_of_day(points: NDArray[np.float64]) -> dict[str, float]:
+    at, seconds, values, offsets = points.T
+    hours = (at + offsets + seconds // 2) % DAY / 3600
+    parts = np.bincount(np.digitize(hours, (AFTERNOON, EVENING)), values, 3).tolist()
     return dict(zip(("steps_morning", "steps_afternoon", "steps_evening"), parts, strict=True))

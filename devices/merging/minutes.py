@@ -1,22 +1,20 @@
 """A day's steps in each minute of the local clock, packed as they are stored."""
 
 import zlib
-from collections.abc import Sequence
 from datetime import date
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from devices.records import Point, midnight
+from devices.records import midnight
 
 MINUTES = 1440
 STORED = np.dtype("<f4")  # databases hold these, so a change here needs a migration
 
 
-def pack(points: Sequence[Point], day: date) -> bytes:
-    """A count over several minutes is spread evenly."""
-    at, seconds, values, offsets = np.fromiter(chain.from_iterable(points), float).reshape(-1, 4).T
+def pack(points: NDArray[np.float64], day: date) -> bytes:
+    """From a row for each Point. A count over several minutes is spread evenly."""
+    at, seconds, values, offsets = points.T
     clock = at + offsets - midnight(day)
     starts = np.clip(clock // 60, 0, MINUTES - 1).astype(int)
     lengths = np.clip(np.ceil((clock + seconds) / 60).astype(int), starts + 1, MINUTES) - starts

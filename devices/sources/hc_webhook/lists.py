@@ -127,10 +127,9 @@ def _interval(record: JsonObject, zone: tzinfo) -> tuple[datetime, int]:
 
 def _intervals(records: list[JsonObject]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """When each starts and how long it lasts, in whole seconds."""
-    starts, ends = (
-        np.trunc([stamp(record[edge], UTC).timestamp() for record in records])
-        for edge in ("start_time", "end_time")
-    )
+    texts = [[record[edge] for record in records] for edge in ("start_time", "end_time")]
+    moments = {text: stamp(text, UTC).timestamp() for text in {*chain(*texts)}}  # most ends are starts too
+    starts, ends = (np.trunc([moments[text] for text in edge]) for edge in texts)
     seconds = ends - starts
     if seconds.min() < 0 or seconds.max() > LONGEST_SECONDS:
         raise BadEntry("A record ends before it starts, or more than a day after")
