@@ -74,11 +74,12 @@ class Tonight:
     gains: list[str]  # added up, where several steps gain on one outcome
     data_until: datetime | None  # None where there has been none for two days
     has_advice: bool
+    has_steps: bool  # on some day. Advice in words alone makes no plan.
     has_skips: bool
     assignment: Assignment | None
     pause: Pause | None
     schedule: ScheduleText | None
-    coach_names_bedtime: bool  # in words that Cairn cannot follow, so it shows no bedtime beside them
+    coach_names_bedtime: bool  # in a step or in words, so Cairn shows no second one beside it
 
 
 def plan_choices(member: Member) -> PlanChoices:
@@ -148,11 +149,13 @@ def tonight(member: Member, now: datetime) -> Tonight:
         gains=[gain_words(gain, units) for gain in plan.gains if with_numbers and adds_up],
         data_until=max(today.as_of.values(), default=None),
         has_advice=bool(open_advice_list(member)),
+        has_steps=any(each.is_for_the_plan for each in open_advice_list(member)),
         has_skips=bool(skipped),
         assignment=assignment,
         pause=pause,
         schedule=_schedule(member, day),
-        coach_names_bedtime=any(
+        coach_names_bedtime=any((by := step.advice.lever) and by.habit == "bedtime" for step in plan.steps)
+        or any(
             each.target is None and topic_of("timing").named_in(each.action) for each in approved.values()
         ),
     )

@@ -125,3 +125,19 @@ def test_logging_a_late_coffee_on_a_phone_changes_the_plan(live_server, practice
     expect(plan).not_to_contain_text("No more caffeine today")
     expect(plan).to_contain_text("Finish eating by 20:00")
     expect(plan).to_contain_text("Latest data: just now")
+
+
+def test_advice_that_can_give_no_step_makes_no_plan(mined):
+    advice = mined.approve(mined.finding("insight"), text="Mondays are still.", action="Take a walk.")
+    assert "Tonight's plan" in signed_in(mined.member).get(reverse("today")).text
+    Recommendation.objects.filter(pk=advice.pk).update(target=None)
+    assert "Tonight's plan" not in signed_in(mined.member).get(reverse("today")).text
+
+
+def test_a_step_that_sets_a_bedtime_has_no_other_beside_it(practice):
+    give_days(practice.member, {day: {"bedtime": 1380, "wake_time": 360} for day in patterned_days(20)})
+    advise(practice, "last_coffee")
+    assert "For bed at about" in signed_in(practice.member).get(reverse("today")).text
+    Recommendation.objects.update(lever="bedtime", direction=-1, target=1350, topic="timing")
+    page = signed_in(practice.member).get(reverse("today")).text
+    assert "bed at 22:30" in page and "For bed at about" not in page
