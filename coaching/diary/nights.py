@@ -9,6 +9,7 @@ from accounts.models import Member
 from accounts.reads import read_dates, read_standing
 from coaching.diary.models import CheckIn
 from devices.clocks import ONE_DAY
+from devices.metrics import PERIOD
 from devices.selectors import days_between
 from devices.selectors.schedule import Schedule
 
@@ -33,7 +34,8 @@ def first_check_in(member: Member) -> QuerySet[CheckIn, date]:
 
 @read_standing
 def _first_entry(member: Member) -> QuerySet[Any, Any]:
-    return member.entries.filter(date__isnull=False).order_by("date").values_list("date", flat=True)[:1]
+    logged = member.entries.filter(date__isnull=False).exclude(metric=PERIOD)  # those are added long after
+    return logged.order_by("date").values_list("date", flat=True)[:1]
 
 
 def latest_night(member: Member, now: datetime) -> date:

@@ -68,3 +68,9 @@ def test_a_tag_about_the_cycle_needs_its_consent_and_leaves_no_trace_in_the_api(
     assert read("days") == read("events") == 4
     share(mia, kinds=USUAL)
     assert read("days") == read("events") == 1
+
+
+def test_an_earlier_period_leaves_no_nights_to_catch_up_on(practice, send):
+    send(first="2026-06-01")
+    assert bled(practice.member) == [27]
+    assert signed_in(practice.member).get(reverse("today")).context["missed"] == []
