@@ -86,4 +86,5 @@ def _rate_text(rate: Rate | None, units: Units) -> str:
     if not moves(rate):
         return "No clear change in the latest four weeks."
     size = units.difference(WEIGHT, rate.weekly)
-    return f"{'Down' if rate.weekly < 0 else 'Up'} about {size} a week in the latest four weeks."
+    # Not "in four weeks": the slope is that of the stretch with the most weighings.
+    return f"Lately {'down' if rate.weekly < 0 else 'up'} about {size} a week."

@@ -56,5 +56,5 @@ def test_weight_has_a_trend_and_a_rate_and_no_usual_range(practice):
         (practice.coach, reverse("member_trends", args=[member.pk])),
     ):
         text = signed_in(who).get(page).text
-        assert "Down about 0.7 kg a week" in text
+        assert "Lately down about 0.7 kg a week" in text
         assert "Usual for them" not in text and "first night" not in text
