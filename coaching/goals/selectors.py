@@ -17,7 +17,7 @@ from coaching.goals.levels import bound_text, is_weekly, level_text, near
 from coaching.goals.models import Goal
 from coaching.goals.wishes import wished_for
 from coaching.good_nights.selectors import hidden_from_viewer
-from devices.metrics import YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
+from devices.metrics import PERIOD, YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
 from devices.selectors import DayRow, counted_days, days_between, rows_of, table_of, units_of
 from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
@@ -26,6 +26,7 @@ from insights.methods.weight import WEIGHT, trend, without_strays
 
 WEEK, FOUR_WEEKS = timedelta(7), timedelta(28)
 FEWEST_FOR_A_RATE = 4  # days. One workout in one known day is not seven a week.
+TRAINING = ("exercise_minutes", "training_load")  # Strava, for one, is silent on a day of rest
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Progress:
     now: Level | None
     target: Level
     between: Sequence[float | None] = ()  # the level of each week between start and now
+    by_cycle: bool = False  # each level takes in a whole menstrual cycle
 
     @property
     def label(self) -> str:
@@ -103,10 +105,14 @@ def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = N
         return []
     first = min(goal.set_on or date.max for goal in goals) - 2 * FOUR_WEEKS
     finished = last_finished(member)
-    rows = days_between(member, first, min(until or date.max, finished + WEEK))
+    rows = days_between(member, first, min(until or date.max, finished + WEEK), kinds)
     whole, units = without_half_days(member, [row for row in rows if row.date <= finished]), units_of(member)
+    has_cycle = any(row.values.get(PERIOD) for row in rows) and Kind.CYCLE in member.analysed_kinds
     # Today's weighing counts, since it will not grow.
-    return [_progress(goal, _as_trend(rows) if goal.metric == WEIGHT else whole, units) for goal in goals]
+    return [
+        _progress(goal, _as_trend(rows) if goal.metric == WEIGHT else whole, units, has_cycle)
+        for goal in goals
+    ]
 
 
 def progress_seen(member: Member, by: User) -> list[Progress]:
@@ -165,23 +171,43 @@ def _as_trend(rows: Sequence[DayRow]) -> list[DayRow]:
     return [row._replace(values={WEIGHT: float(level)}) for row, level in pairs if not np.isnan(level)]
 
 
-def _progress(goal: Goal, rows: Sequence[DayRow], units: Units) -> Progress:
-    """A level is a week's average. A yes or no takes four weeks, since one week of a rare event is luck."""
+def follows_the_cycle(name: str) -> bool:
+    """Nights and feelings, as against what someone does."""
+    return metric(name).unit is Unit.SCALE or (metric(name).night and metric(name).unit is not Unit.CLOCK)
+
+
+def _progress(goal: Goal, rows: Sequence[DayRow], units: Units, has_cycle: bool) -> Progress:
+    """A level is a week's average, or its total of training.
+
+    It takes four weeks where one would be luck: for a yes or no, and for what swings with their cycle.
+    """
     assert goal.target is not None and goal.set_on
     name, target = goal.metric, goal.target
-    span = FOUR_WEEKS if metric(name).unit is Unit.YES_NO else WEEK
+    by_cycle = has_cycle and follows_the_cycle(name)
+    span = FOUR_WEEKS if by_cycle or metric(name).unit is Unit.YES_NO else WEEK
     known = [row for row in rows if name in row.values and row.date >= goal.set_on - 2 * FOUR_WEEKS]
 
     def given(value: float) -> Level:
         return Level(near(name, value, target), level_text(name, value, units))
 
+    def latest(before: date) -> date:
+        """The last day with a value or, for training, the last of the days of rest just after it."""
+        last = max((row.date for row in known if row.date < before), default=date.min)
+        rested = (row.date for row in rows if name in TRAINING and last < row.date < min(before, last + WEEK))
+        return max(rested, default=last)
+
     def level(until: date) -> Level | None:
         days = [row for row in known if until - span < row.date <= until]
+        sources = frozenset(row.sources.get(name, "") for row in days)
+        if name in TRAINING and days:
+            until, value = min(until, rows[-1].date), sum(row.values[name] for row in days) / WEEK.days
+            covered = min((until - rows[0].date).days + 1, WEEK.days)
+            total = Level(value, level_text(name, value, units), until, covered, sources)
+            return total if covered >= FEWEST_FOR_A_RATE else None
         if len(days) < (FEWEST_FOR_A_RATE if is_weekly(name) else 1):
             return None
         values = [near(name, row.values[name], target) for row in (days[-1:] if name == WEIGHT else days)]
         value = median_low(values) if metric(name).unit is Unit.CLOCK else fmean(values)
-        sources = frozenset(row.sources.get(name, "") for row in days)
         return Level(value, level_text(name, value, units), days[-1].date, len(days), sources)
 
     start = None if goal.start is None else given(goal.start)
@@ -189,12 +215,12 @@ def _progress(goal: Goal, rows: Sequence[DayRow], units: Units) -> Progress:
         start = level(max((row.date for row in known if row.date <= goal.set_on), default=known[0].date))
     elif known and not start:
         # The days before the goal was set or, for someone new, their first.
-        before = max((row.date for row in known if row.date < goal.set_on), default=date.min)
-        earliest = max(before, known[0].date + span - timedelta(1))
+        earliest = max(latest(goal.set_on), known[0].date + span - timedelta(1))
         ends = (earliest, *(row.date for row in known if row.date > earliest))
         start = next(filter(None, map(level, ends)), None)
-    now, between = level(known[-1].date) if known else None, []
+    now, between = level(latest(date.max)) if known else None, []
     if start and now and now.until:
         weeks = (now.until - (start.until or goal.set_on)) // WEEK
         between = [level(now.until - back * WEEK) for back in range(weeks - 1, 0, -1)]
-    return Progress(goal, start, now, given(target), [each.value if each else None for each in between])
+    levels = [each.value if each else None for each in between]
+    return Progress(goal, start, now, given(target), levels, by_cycle)

@@ -59,7 +59,7 @@ def _latest_week(member: Member) -> QuerySet[WeeklyReview]:
 
 
 def reviewed_kinds(member: Member) -> Kind:
-    """A review never draws on the cycle, whether or not it is shared."""
+    """A review never tells of the cycle, whether or not it is shared."""
     return member.analysed_kinds & ~OPT_IN
 
 

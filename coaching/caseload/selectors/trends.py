@@ -45,7 +45,7 @@ class Trend:
     week: str  # the mean of the latest seven days, or nothing if it was not recorded in them
     normal: str  # the range when that week began, or nothing while there are too few days
     chart: Chart
-    course: str = ""  # in place of a range, for weight, which people mean to move
+    course: str = ""  # in place of a day's range, for weight's trend and a week's total
 
 
 def trends(member: Member, kinds: Kind, days: int) -> list[Trend]:
@@ -76,8 +76,12 @@ def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
             trend, label="Weight trend", week=week, normal="", chart=weight.chart, course=weight.rate
         )
     if name in WEEKLY and trend.week:  # Strava, for one, is silent on rest, so a mean would be too high
-        total = units_of(member).figure(name, float(np.nansum(table.columns[name][-7:])))
-        return replace(trend, week=f"{total} in all", normal=trend.normal and f"{trend.normal} a day")
+        now, before = (table.columns[name][week] for week in (slice(-7, None), slice(-14, -7)))
+        total, earlier = (units_of(member).figure(name, float(np.nansum(week))) for week in (now, before))
+        course = (
+            "Nothing recorded the week before." if np.isnan(before).all() else f"{earlier} the week before."
+        )
+        return replace(trend, week=f"{total} in all", normal="", course=course)
     return trend
 
 

@@ -31,7 +31,7 @@ def week_lines(week: Week) -> list[str]:
     for name in week.wanted:
         if name in week.recorded and metric(name).unit is Unit.YES_NO:
             lines.append(_days_of_yes(name, week))
-    in_goals = {each.goal.metric for each in week.progress[:MOST_GOALS]}
+    in_goals = {each.goal.metric for each in week.progress[:MOST_GOALS] if not each.by_cycle}
     own = [name for name in week.recorded if metric(name).own and metric(name).unit not in _NO_AVERAGE]
     room = MOST_MEASURES - len(in_goals)
     names = [name for name in (*week.told[:1], *own, *week.told[1:]) if name not in in_goals][:room]
@@ -55,10 +55,21 @@ def advice_lines(week: Week, win: str) -> list[str]:
     return lines
 
 
+def phase_cautions(week: Week) -> tuple[str, ...]:
+    """For the coach alone, so that the stored words say nothing of a cycle."""
+    before, now = week.luteal
+    if before == now:
+        return ()
+    which = "This week" if now else "The week before"
+    return (f"{which} fell mostly in the two weeks before a period, so a change may be only that.",)
+
+
 def _against_goal(progress: Progress, week: Week) -> str:
     goal, now, start = progress.goal, progress.now, progress.start
     due = f" by {date_format(goal.due, 'j F')}" if goal.due else ""
     aim = f"Your goal for {label(goal.metric)} is {progress.aim}{due}."
+    if progress.by_cycle:  # one week against the start would mostly show the phase
+        return aim
     if not now or not now.until or now.until < week.first:
         return f"{aim} This week has too little recorded to say where you are."
     if start and progress.gain is not None:
@@ -116,7 +127,8 @@ def _total(name: str, week: Week) -> str:
     line = f"You recorded no {noun}"
     if days:
         total = week.units.amount(name, sum(now.by_day.values()))
-        line = f"You recorded {noun} on {count(days)}, {total} in all"
+        done = "rated your effort" if name == "training_load" else f"recorded {noun}"
+        line = f"You {done} on {count(days)}, {total} in all"
     # A total of fewer days is no less of a week.
     if before and len(before) == len(now) and any(before.by_day.values()):
         line += f", against {week.units.amount(name, sum(before.by_day.values()))} the week before"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from statistics import median
 
+import numpy as np
 from django.utils.text import capfirst
 
 from coaching.advice.selectors.restrictions import named_by
@@ -25,6 +26,7 @@ ENOUGH_DAYS = 4
 WORTH_A_STEP = 0.4  # of the smallest difference worth telling: 10 min of sleep
 UNWORN = 1000  # a day with fewer steps may be one with the watch left off
 STILL_NEW = timedelta(14)
+ADVISED_EXERCISE = 150  # minutes a week
 LAST_RESORT = "Tell me one thing that you would like to be different next week."
 
 
@@ -96,7 +98,7 @@ def _most_room(week: Week, names: list[str]) -> Iterator[str]:
         if len(now) < FEWEST_DAYS or not (step := _safe(name, week)):
             continue
         if name == "exercise_minutes":
-            if len(now) == 7 and sum(now.by_day.values()) < 150:
+            if len(now) == 7 and sum(now.by_day.values()) < ADVISED_EXERCISE:
                 found.append((1.0, f"Adults are advised 2 h 30 min of exercise a week. {step}"))
         elif (short := _shortfall(name, now.mean)) >= WORTH_A_STEP and (low := _low_point(name, week)):
             found.append((short, f"{low} {step}"))
@@ -160,6 +162,8 @@ def _safe(name: str, week: Week) -> str:
     entry = MEASUREMENTS[name]
     if topic_of(name).key in week.closed or not (step := _as_the_lead_has_it(name, week)):
         return ""
+    if name == "exercise_minutes" and _is_in_training(week):  # its step is a beginner's
+        return ""
     if entry.lengthens_night:
         if lies_awake(week.lately):
             return STEP_WHEN_LYING_AWAKE
@@ -171,6 +175,12 @@ def _safe(name: str, week: Week) -> str:
         if not suits(week.lately, "bedtime") or room_to_sleep(week.lately) < 20:
             return ""
     return step.replace("your coach", "me")  # the review is in the coach's name
+
+
+def _is_in_training(week: Week) -> bool:
+    """Whether any seven days lately held the exercise that adults are advised."""
+    minutes = week.lately.columns.get("exercise_minutes")
+    return minutes is not None and np.convolve(np.nan_to_num(minutes), np.ones(7)).max() >= ADVISED_EXERCISE
 
 
 def _as_the_lead_has_it(name: str, week: Week) -> str:

@@ -17,7 +17,7 @@ from coaching.advice.gate import open_advice
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import closed_topics, covered_by, restricted_topics
 from coaching.advice.selectors.state import against_a_schedule
-from coaching.goals.selectors import goal_subjects, goals_within, progress_of
+from coaching.goals.selectors import follows_the_cycle, goal_subjects, goals_within, progress_of
 from coaching.good_nights.selectors import hidden_from
 from coaching.plan.selectors.tonight import plan_choices
 from coaching.questions.selectors import standing_of
@@ -31,6 +31,7 @@ from coaching.weight.selectors import WeightTrend, weight_trend
 from devices.daytable import unwrap_clock
 from devices.metrics import in_order, kinds_of
 from devices.selectors import DayRow, days_between, table_of, units_of
+from devices.selectors.cycle import phases_within
 from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
 from devices.selectors.schedule import open_schedule
@@ -125,7 +126,7 @@ class Week:
             if not goal.reached and goal.metric not in self._hidden
         ]
         self.progress = [
-            each for each in progress_of(member, self._shared, self.last) if each.goal in self.goals
+            each for each in progress_of(member, member.analysed_kinds, self.last) if each.goal in self.goals
         ]
         self.kinds = kinds_of([*self.lately.columns, *(goal.metric for goal in self.goals if goal.metric)])
         self.wanted = [
@@ -155,6 +156,15 @@ class Week:
     def weight(self) -> WeightTrend | None:
         """As it stood at the week's end, for someone whose goal it is."""
         return weight_trend(self.member, until=self.last) if WEIGHT in self.wanted else None
+
+    @cached_property
+    def luteal(self) -> tuple[bool, bool]:
+        """Whether most of the week before, and of this one, lay in the two weeks before a period."""
+        if not any(map(follows_the_cycle, self.told)):
+            return False, False
+        phases = phases_within(self.member, Kind.CYCLE, self.first - WEEK, 2 * WEEK.days)
+        before, now = (phases.luteal >= 0.5).reshape(2, -1).mean(axis=1) > 0.5 if phases else (False, False)
+        return bool(before), bool(now)
 
     def values(self, name: str) -> Values:
         return Values.of(name, self.rows)

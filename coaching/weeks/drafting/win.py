@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from coaching.goals.selectors import follows_the_cycle
 from coaching.weeks.drafting.week import FEWEST_DAYS, NOT_THEIR_DOING, Week
 from coaching.weeks.drafting.words import TOTALLED, figure, label, share, weekday
 from insights.catalogue.measurements import MEASUREMENTS
@@ -54,6 +55,8 @@ def _changes(week: Week, names: list[str]) -> Iterator[str]:
     """The largest, counted in the smallest differences worth telling."""
     found = []
     for name in names:
+        if follows_the_cycle(name) and week.luteal[0] != week.luteal[1]:  # their cycle may have done it
+            continue
         now, before, entry = week.values(name), week.before(name), MEASUREMENTS[name]
         had_plenty = before and entry.plenty and before.mean >= entry.plenty
         if before and not had_plenty and name not in TOTALLED and _is_sensible(name, now.mean):

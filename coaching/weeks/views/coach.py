@@ -91,7 +91,8 @@ def _rows(coach: User, reviews: list[WeeklyReview]) -> list[dict[str, Any]]:
         if review.is_draft:
             draft, member = draft_of(review), review.member
             row |= {"text": draft.text, "action": draft.action, "version": draft.version}
-            row |= {"cautions": advice.cautions(member), "earlier": last_sent_week.first(coach, member)}
+            row["cautions"] = [*draft.cautions, *advice.cautions(member)]
+            row["earlier"] = last_sent_week.first(coach, member)
         elif review.released_at and review.pending:
             row["sent_soon"] = review.released_at <= timezone.now() + UNDO_WINDOW
         rows.append(row)

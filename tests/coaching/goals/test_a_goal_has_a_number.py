@@ -190,3 +190,30 @@ def test_a_weight_goal_stands_at_the_trend_that_every_page_gives(practice):
 def test_weight_gets_no_limit_in_a_pregnancy(practice):
     save_intake(member=practice.member, answers={"pregnant": True})
     assert "midwife" in post(practice.member, practice.member, "weight_kg", target="70", at_least=False).text
+
+
+def test_a_week_of_training_is_its_total_though_the_app_is_silent_on_rest(practice):
+    mia, runs = practice.member, {-9: 90, -6: 50, -5: 40, -4: 60, -3: 30, 1: 45, 3: 60}
+    give_days(mia, days("sleep_minutes", [450] * 21, SET_ON - timedelta(14)))
+    give_days(mia, {SET_ON + timedelta(n): {"exercise_minutes": run} for n, run in runs.items()}, "strava")
+    give_days(mia, {SET_ON + timedelta(1): {"training_load": 225}})
+    goal(mia, "exercise_minutes", 200 / 7, True)
+    mia.goals.create(text="Run a marathon")
+    (progress,) = progress_of(mia)
+    assert (progress.start.text, progress.now.text) == ("3 h a week", "1 h 45 min a week")
+    assert [each.label for each in trends(mia, EVERYTHING, 30)] == ["Exercise", "Time asleep"]
+    page = signed_in(practice.coach).get(reverse("member_trends", args=[mia.pk])).text
+    assert "Latest week: <strong>1 h 45 min in all</strong>. 3 h the week before." in page
+
+
+def test_the_turn_of_a_cycle_is_no_progress_and_is_named_only_while_shared(practice):
+    mia, cycle = practice.member, [460] * 14 + [400] * 14
+    give_days(mia, days("sleep_minutes", cycle + cycle[:14], SET_ON - timedelta(28)))
+    give_days(mia, {SET_ON - timedelta(back): {"period": 1} for back in (28, 0)}, "fitbit")
+    goal(mia, "sleep_minutes", 450, True)
+    (progress,) = progress_of(mia)
+    assert (progress.start.text, progress.now.text, progress.met) == ("7 h 10 min", "7 h 10 min", False)
+    coach, overview = signed_in(practice.coach), reverse("member", args=[mia.pk])
+    assert "whole cycle" in coach.get(overview).text
+    share(mia, kinds=EVERYTHING & ~Kind.CYCLE)
+    assert "whole cycle" not in coach.get(overview).text + signed_in(mia).get(reverse("my_data")).text

@@ -278,3 +278,29 @@ def test_a_yes_or_no_that_a_goal_is_about_is_counted(practice):
     give_days(practice.member, week_of(**{"tag:migraine": [0, 1, 0, 0, None, 0, 0]}))
     practice.member.goals.create(text="Fewer", metric="tag:migraine", target=0, at_least=False, set_on=DAY)
     assert "“Migraine” on 1 of 6 days, against 3 of 7 days the week before" in drafted(practice.member).text
+
+
+def test_a_runners_light_week_gets_no_beginners_step(practice):
+    give_days(practice.member, week_of(DAY - timedelta(7), exercise_minutes=[60, 0, 60, 0, 0, 90, 0]))
+    give_days(practice.member, week_of(exercise_minutes=[0, 40, 0, 0, 0, 60, 0]))
+    practice.member.goals.create(
+        text="Run", metric="exercise_minutes", target=30, at_least=True, set_on=DAY - timedelta(6)
+    )
+    assert drafted(practice.member).action.startswith("Tell me how your body took this week’s training")
+
+
+def test_better_nights_once_a_period_has_come_are_no_win(practice):
+    accept_catalogue(lead=practice.lead)
+    mia = practice.member
+    give_days(mia, week_of(DAY - timedelta(7), sleep_minutes=[350] * 7) | week_of(sleep_minutes=[410] * 7))
+    give_days(mia, {DAY - timedelta(back): {"period": 1} for back in (34, 6)}, "fitbit")
+    mia.goals.create(
+        text="Rest", metric="sleep_minutes", target=400, at_least=True, set_on=DAY - timedelta(6)
+    )
+    draft, coach = drafted(mia), signed_in(practice.coach)
+    assert "You slept 6 h 50 min" in draft.text and "One win: you kept a record" in draft.text
+    assert "The week before fell mostly in the two weeks before a period" in coach.get("/weeks/").text
+    assert "period" not in draft.text + draft.action and Kind.CYCLE not in draft.kinds
+    share(mia, kinds=EVERYTHING & ~Kind.CYCLE)
+    page = coach.get("/weeks/").text
+    assert "you met your goal" in page and "period" not in page
