@@ -98,4 +98,4 @@ def test_a_shift_workers_new_day_is_tagged_and_stored_once(practice, time_machin
     )
 
     assert saved.status_code == 200 and member.days.get(date=night).values[NIGHT_SHIFT] == 1
-    assert sum('INSERT INTO "devices_day"' in sql for sql in saving) == 1
+    assert sum('UPDATE "devices_ledger" SET "events_version"' in sql for sql in saving) == 1
