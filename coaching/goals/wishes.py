@@ -25,7 +25,7 @@ _WISHES = (
     (r"energy(?! drink)|tired\w*|fatigue|exhausted|rested", ("energy", "readiness")),
     (r"calm\w*|relax\w*|anxi\w+", ("stress",)),
     (r"happ(y|ier)", ("mood",)),
-    (r"drink less|less drink", ("alcohol_drinks",)),
+    (r"drink (less|on)(?! (coffee|caffeine|tea|cola|soda))|less drink", ("alcohol_drinks",)),
     *(
         (TOPICS[key].words, TOPICS[key].metrics[:1])
         for key in ("steps", "caffeine", "alcohol", "screens", "stress", "mood", "soreness")

@@ -9,7 +9,7 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.goals.leading import leading
 from coaching.goals.levels import WEEKLY
-from coaching.today.selectors.my_week import days_of_yes
+from coaching.today.selectors.my_week import days_of_yes, week_figure
 from coaching.weight.selectors import weight_trend
 from devices.daytable import DayTable
 from devices.metrics import NIGHT_SHIFT, is_yes_no
@@ -42,7 +42,7 @@ TRENDED = (
 class Trend:
     label: str
     until: date
-    week: str  # the mean of the latest seven days, or nothing if it was not recorded in them
+    week: str  # the figure of the latest seven days, or nothing if it was not recorded in them
     normal: str  # the range when that week began, or nothing while there are too few days
     chart: Chart
     course: str = ""  # in place of a day's range, for weight's trend and a week's total
@@ -75,13 +75,9 @@ def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
         return replace(
             trend, label="Weight trend", week=week, normal="", chart=weight.chart, course=weight.rate
         )
-    if name in WEEKLY and trend.week:  # Strava, for one, is silent on rest, so a mean would be too high
-        now, before = (table.columns[name][week] for week in (slice(-7, None), slice(-14, -7)))
-        total, earlier = (units_of(member).figure(name, float(np.nansum(week))) for week in (now, before))
-        course = (
-            "Nothing recorded the week before." if np.isnan(before).all() else f"{earlier} the week before."
-        )
-        return replace(trend, week=f"{total} in all", normal="", course=course)
+    if name in WEEKLY and trend.week:
+        earlier = week_figure(name, table.columns[name][-14:-7], units_of(member)) or "Nothing recorded"
+        return replace(trend, week=f"{trend.week} in all", normal="", course=f"{earlier} the week before.")
     return trend
 
 
@@ -104,7 +100,7 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
     return Trend(
         label=units.label(name),
         until=table.dates[-1].item(),
-        week="" if np.isnan(week).all() else units.figure(name, float(np.nanmean(week))),
+        week=week_figure(name, week, units),
         normal="" if np.isnan(low) else range_text(name, low, high, units),
         chart=chart,
     )

@@ -55,8 +55,10 @@ def week_until(member: Member, last: date) -> list[WeekAverage]:
         sources = [row.sources.get(name) for row in rows if name in row.values]
         alike = not set(sources[: len(before)]).isdisjoint(sources[len(before) :])
         label = units.label(name) + (", in all" if name in WEEKLY else "")
-        earlier = _figure(name, before, units) if alike else "–"
-        lines.append(WeekAverage(label, _figure(name, now, units), len(now), earlier, not is_weekly(name)))
+        earlier = week_figure(name, before, units) if alike else "–"
+        lines.append(
+            WeekAverage(label, week_figure(name, now, units), len(now), earlier, not is_weekly(name))
+        )
     return lines
 
 
@@ -87,7 +89,10 @@ def days_of_yes(values: Floats) -> str:
     return f"{np.count_nonzero(values == 1)} of {known} day{'s' * (known != 1)}" if known else ""
 
 
-def _figure(name: str, values: Floats, units: Units) -> str:
+def week_figure(name: str, values: Floats, units: Units) -> str:
+    """The one figure for these days, for member and coach alike."""
+    if not len(values := _known(values)):
+        return ""
     if metric(name).unit is Unit.YES_NO:
         return days_of_yes(values)
     if name in WEEKLY:  # some sources are silent on a day with none, so a mean would be too high

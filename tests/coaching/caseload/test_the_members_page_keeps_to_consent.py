@@ -10,6 +10,7 @@ from coaching.caseload.selectors.trends import trends
 from coaching.caseload.tabs import SECTIONS
 from coaching.review.selectors.habit_map import habit_map
 from coaching.routines.selectors.calendar import DAY_KINDS
+from coaching.today.selectors.my_week import week_until
 from devices.metrics import NIGHT_SHIFT
 from devices.services.days import set_excluded
 from insights.models.routines import Routine
@@ -127,3 +128,13 @@ def test_the_usual_bedtime_leaves_out_night_shifts(practice):
     give_days(practice.member, {LAST_DAY - timedelta(back): nights[back % 2] for back in range(70)})
     (bedtime,) = trends(practice.member, EVERYTHING, 30)
     assert (bedtime.week, bedtime.normal) == ("23:00", "23:00 to 23:00")
+
+
+def test_coach_and_member_read_the_same_bedtime_for_a_week(practice):
+    times = (1380, 1380, 1380, 1380, 1410, 30, 180)
+    give_days(practice.member, {LAST_DAY - timedelta(n): {"bedtime": at} for n, at in enumerate(times)})
+    (for_coach,), (for_member,) = (
+        trends(practice.member, EVERYTHING, 30),
+        week_until(practice.member, LAST_DAY),
+    )
+    assert for_coach.week == for_member.average == "23:00"

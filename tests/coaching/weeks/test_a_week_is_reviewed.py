@@ -218,6 +218,8 @@ SHORT_OF_BOTH = {"sleep_minutes": [440] * 7, "steps": [3000] * 7, "stress": [3, 
         ("Feel calmer at work", "Your stress averaged", "restores you"),
         ("Walk to the shops", "Your step count averaged", "15-minute walk"),
         ("Drink less", "You slept", "no record of your alcohol"),
+        ("Drink on two evenings a week at most", "You slept", "no record of your alcohol"),
+        ("Drink less coffee", "You slept", "no record of your caffeine"),
         ("Squat 100 kg", "You slept", "15-minute walk"),
     ],
 )
