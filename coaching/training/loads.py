@@ -9,6 +9,7 @@ import numpy as np
 from coaching.training.sessions import load_name
 from devices.daytable import DayTable, Floats
 from devices.merging.workouts import Session
+from insights.methods.training_load import RECENT_DAYS
 
 NOT_SUMMED = {"whoop"}  # strain is not linear: two sessions of 10 are not one of 20
 ENOUGH = 0.8  # of the days with training, for a scale to be the one shown first
@@ -42,4 +43,10 @@ def scales_of(table: DayTable, sessions: Mapping[date, list[Session]], days: int
             loads[: np.argmax(values > 0)] = np.nan  # before it was first used, nothing was rest
             missing = trained & np.isnan(loads)
             scales.append(Scale(key, label, loads, int(trained[-days:].sum()), int(missing[-days:].sum())))
-    return sorted(scales, key=lambda scale: scale.missing > (1 - ENOUGH) * scale.trained)
+
+    def has_gaps(scale: Scale) -> bool:
+        """With most of its training left out, a hard week would read as rest."""
+        lately = np.isnan(scale.loads[trained & (np.arange(len(table)) >= len(table) - RECENT_DAYS)])
+        return scale.missing > (1 - ENOUGH) * scale.trained or bool(2 * lately.sum() > len(lately))
+
+    return sorted(scales, key=has_gaps)

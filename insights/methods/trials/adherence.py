@@ -10,7 +10,7 @@ from devices.daytable import DayTable, Flags, Floats
 from devices.metrics import NIGHT_SHIFT, YES_NO_OF
 from insights.catalogue.experiments import WINDING_DOWN
 from insights.catalogue.levers import HabitReading, Lever
-from insights.methods.rules.streams import delayed, lever_stream
+from insights.methods.rules.streams import delayed, lever_stream, or_zero
 from insights.methods.time_in_bed import shift_nights
 from insights.methods.trials.effect import count
 
@@ -43,11 +43,19 @@ class Adherence:
 def levels(table: DayTable, lever: Lever) -> Floats:
     if lever.habit not in table.columns:
         return np.full(len(table), np.nan)
+    if lever.reading is HabitReading.WEEK_BEFORE:
+        return _week_before(table.columns[lever.habit])
     if lever.reading is HabitReading.OFF_USUAL and NIGHT_SHIFT in table.columns:
         # A sleep after a night shift neither breaks their usual time nor moves it.
         usual = np.where(table.columns[NIGHT_SHIFT] > 0, np.nan, table.columns[lever.habit])
         table = replace(table, columns={lever.habit: usual})
     return lever_stream(table, lever)
+
+
+def _week_before(habit: Floats) -> Floats:
+    """What was recorded in all. A log is silent on rest, so its days are not scaled up to seven."""
+    total = 7 * delayed(or_zero(habit), 1, 7)
+    return np.where((total > 0) | np.isfinite(delayed(habit, 1, 7)), total, np.nan)
 
 
 def applies(table: DayTable, lever: Lever, target: float) -> Flags:

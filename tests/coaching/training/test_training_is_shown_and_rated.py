@@ -101,3 +101,11 @@ def test_a_downloaded_workout_comes_back_with_its_facts(practice):
     workout = run(practice.member, metres=8000, heart_rate=151, load=80, effort=6)
     line = orjson.loads(orjson.dumps(event_line("garmin", workout)))
     assert list(events_in(line)) == [workout]
+
+
+def test_a_hard_week_that_went_unrated_is_not_shown_as_rest(practice):
+    member, days = practice.member, [LAST_DAY - timedelta(back) for back in range(0, 60, 2)]
+    upload(member, "garmin", *(run(member, day, effort=5) for day in days[3:]))
+    upload(member, "garmin", *(run(member, day, minutes=120) for day in days[:3]))
+    shown = training_of(member, practice.coach)
+    assert shown.scale.key == "minutes" and shown.recent > 1.5 * shown.long_term
