@@ -83,7 +83,8 @@ def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
 
 def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
     values, ranges = table.columns[name][-days:], normal_ranges(table, name)[-days:]
-    if yes_no := is_yes_no(name):  # a band from no to yes would say nothing
+    yes_no = is_yes_no(name)
+    if yes_no or name in WEEKLY:  # a band from none to some would say nothing
         ranges = np.full_like(ranges, np.nan)
     week, (low, _, high) = values[-7:], ranges[-7:][0]
     chart = {

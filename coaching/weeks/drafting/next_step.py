@@ -7,10 +7,11 @@ from statistics import median
 import numpy as np
 from django.utils.text import capfirst
 
+from coaching.advice.models import Recommendation
 from coaching.advice.selectors.restrictions import named_by
 from coaching.trials.selectors.stretch import pauses_during
 from coaching.weeks.drafting.week import FEWEST_DAYS, Week
-from coaching.weeks.drafting.weight import weight_step, weight_warnings
+from coaching.weeks.drafting.weight import at_target_weight, weight_step, weight_warnings
 from coaching.weeks.drafting.words import count, figure, label, share, weekday
 from devices.metrics import Unit, metric
 from insights.catalogue.choices import SHIPPED
@@ -25,7 +26,7 @@ from insights.methods.weight import WEIGHT
 ENOUGH_DAYS = 4
 WORTH_A_STEP = 0.4  # of the smallest difference worth telling: 10 min of sleep
 UNWORN = 1000  # a day with fewer steps may be one with the watch left off
-STILL_NEW = timedelta(14)
+STILL_NEW, LONG_TRIED = timedelta(14), timedelta(21)
 ADVISED_EXERCISE = 150  # minutes a week
 LAST_RESORT = "Tell me one thing that you would like to be different next week."
 
@@ -43,6 +44,7 @@ def _steps(week: Week) -> Iterator[str]:
         yield "There is nothing to work on while you are on a pause. Tell me when you are ready to go on."
     if week.in_an_experiment:
         yield "Carry on with your experiment, and change nothing else for now."
+    yield from at_target_weight(week)
     yield from _advice_under_way(week)
     if week.question and (tally := week.question.healthy_side) and tally.nights < tally.wanted:
         yield (
@@ -66,16 +68,21 @@ def _steps(week: Week) -> Iterator[str]:
 def _advice_under_way(week: Week) -> Iterator[str]:
     """Nothing new while there is advice to keep to. The least kept comes first."""
     for each in sorted(week.advice, key=lambda each: each.kept / each.known if each.known else 1):
-        if each.known and each.kept < each.known:
+        if each.advice and 2 * each.kept < each.known and _sent_ago(each.advice, week) > LONG_TRIED:
+            yield f"{each.title} seems hard to keep to. Tell me what gets in the way, and we can change it."
+        elif each.known and each.kept < each.known:
             aim = count(each.kept + 1, each.counted_as)
             yield f"Stay with {each.title}, and aim for {aim} of it next week."
         elif each.advice and each.advice.target is None:
             # Nothing shows when it is done with, and "take a few easier days" is not for ever.
-            sent = each.advice.released_at.astimezone(week.member.zone).date()
-            if not each.helped and week.last - sent < STILL_NEW:
+            if not each.helped and _sent_ago(each.advice, week) < STILL_NEW:
                 yield f"Carry on with this for another week: {each.advice.action}"
         elif not each.helped:
             yield f"Carry on with {each.title} for another week."
+
+
+def _sent_ago(advice: Recommendation, week: Week) -> timedelta:
+    return week.last - advice.released_at.astimezone(week.member.zone).date()
 
 
 def _for_their_goal(week: Week) -> Iterator[str]:

@@ -21,14 +21,20 @@ def weight_warnings(week: Week) -> list[str]:
     return [f"Up to {most} a week is advised, and this is faster. Tell me how you are eating and feeling."]
 
 
+def at_target_weight(week: Week) -> list[str]:
+    """It comes before other advice, or they would be told to carry on past it."""
+    met = any(each.goal.metric == WEIGHT and each.met for each in week.progress)
+    if met and week.weight and week.weight.until >= week.first:
+        return ["You are at your target. Tell me what would help you to stay there."]
+    return []
+
+
 def weight_step(week: Week) -> str:
     if not week.weight or week.weight.until < week.first:
         return "Weigh yourself on two or more mornings next week, so that we can see the trend."
     progress = next((each for each in week.progress if each.goal.metric == WEIGHT), None)
     if not progress:
         return "Let us agree on a target and a pace for your goal. Tell me what you have in mind."
-    if progress.met:
-        return "You are at your target. Tell me what would help you to stay there."
     if not (rate := week.weight.weekly):
         return "Keep weighing yourself on two or more mornings a week. The pace shows after two weeks."
     if moves(rate) == progress.direction:

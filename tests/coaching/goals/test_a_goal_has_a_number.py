@@ -217,3 +217,9 @@ def test_the_turn_of_a_cycle_is_no_progress_and_is_named_only_while_shared(pract
     assert "whole cycle" in coach.get(overview).text
     share(mia, kinds=EVERYTHING & ~Kind.CYCLE)
     assert "whole cycle" not in coach.get(overview).text + signed_in(mia).get(reverse("my_data")).text
+
+
+def test_coach_and_member_are_told_the_same_bedtime_for_a_week(practice):
+    give_days(practice.member, days("bedtime", [1320] * 6 + [150], SET_ON))
+    (line,) = signed_in(practice.member).get(reverse("my_data")).context["week"]
+    assert line.average == trends(practice.member, EVERYTHING, 30)[0].week == "22:00"

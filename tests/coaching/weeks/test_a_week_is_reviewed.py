@@ -20,6 +20,7 @@ from coaching.weeks.drafting import draft_of
 from coaching.weeks.services import draft_due_weeks, draft_latest_weeks
 from coaching.weight.services import hide_weight
 from insights.catalogue.choices import Choice
+from insights.catalogue.guidelines import GUIDELINES
 from insights.services.catalogue import accept_catalogue, validate
 from tests.coaching.diary.conftest import DAY, at, clock  # noqa: F401
 from tests.coaching.schedules.test_a_sleep_schedule_is_obeyed import schedule
@@ -306,3 +307,30 @@ def test_better_nights_once_a_period_has_come_are_no_win(practice):
     share(mia, kinds=EVERYTHING & ~Kind.CYCLE)
     page = coach.get("/weeks/").text
     assert "you met your goal" in page and "period" not in page
+
+
+def advised_to_move(practice, minutes):
+    """Four weeks ago. They log four workouts a week, and nothing on the other days."""
+    move = GUIDELINES["weekly_exercise"]
+    words = {"title": move.title, "text": move.text, "action": move.action}
+    write_own(member=practice.member, coach=practice.coach, guideline=move, **words)
+    practice.member.recommendations.update(released_at=at("09:00", -28))
+    days = [DAY - timedelta(back) for back in range(28) if back % 7 % 2 == 0]
+    give_days(practice.member, {day: {"exercise_minutes": minutes} for day in days})
+
+
+@pytest.mark.parametrize(
+    ("minutes", "kept", "step"),
+    [(30, "0 of 7 days", "seems hard to keep to"), (40, "all 7 days", "Carry on")],
+)
+def test_a_weekly_target_counts_only_what_was_logged(practice, minutes, kept, step):
+    advised_to_move(practice, minutes)
+    draft = drafted(practice.member)
+    assert f"kept to “Move through the week” on {kept}" in draft.text and step in draft.action
+
+
+def test_reaching_a_target_weight_comes_before_other_advice(practice):
+    advised_to_move(practice, 40)
+    give_days(practice.member, week_of(weight_kg=[74] * 7))
+    practice.member.goals.create(text="Lighter", metric="weight_kg", target=75, at_least=False, set_on=DAY)
+    assert drafted(practice.member).action.startswith("You are at your target")
