@@ -10,15 +10,18 @@ from accounts.reads import read
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.sent import in_force
 from coaching.intake.models import Intake
+from insights.catalogue.contexts import LUTEAL
 from insights.catalogue.topics import at_odds
 
 ENOUGH_OPEN = 3
 
 
 @read
-def _unfinished(coach: User, members: list[int]) -> QuerySet[Recommendation, tuple[int, str, str]]:
+def _unfinished(
+    coach: User, members: list[int]
+) -> QuerySet[Recommendation, tuple[int, str, str, str | None]]:
     advice = in_force(coach).filter(member__in=members).exclude(response=Recommendation.Response.HELPED)
-    return advice.values_list("member", "title", "topic")
+    return advice.values_list("member", "title", "topic", "basis__facts__context_a")
 
 
 class OpenAdvice:
@@ -27,8 +30,9 @@ class OpenAdvice:
     def __init__(self, coach: User, members: Collection[Member]) -> None:
         self._intakes = Intake.objects.in_bulk([member.pk for member in members])
         self._theirs: dict[int, list[tuple[str, str]]] = defaultdict(list)
-        for member, title, topic in _unfinished(coach, [member.pk for member in members]):
-            self._theirs[member].append((title, topic))
+        for member, title, topic, context in _unfinished(coach, [member.pk for member in members]):
+            if context != LUTEAL:  # a pattern of their cycle is to be expected, and not worked on
+                self._theirs[member].append((title, topic))
 
     def cautions(self, member: Member, topic: str = "") -> list[str]:
         theirs, found = self._theirs[member.pk], []

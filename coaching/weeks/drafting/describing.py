@@ -57,11 +57,10 @@ def advice_lines(week: Week, win: str) -> list[str]:
 
 def phase_cautions(week: Week) -> tuple[str, ...]:
     """For the coach alone, so that the stored words say nothing of a cycle."""
-    before, now = week.luteal
-    if before == now:
+    if not week.phase_shift:
         return ()
-    which = "This week" if now else "The week before"
-    return (f"{which} fell mostly in the two weeks before a period, so a change may be only that.",)
+    more = "More" if week.phase_shift > 0 else "Less"
+    return (f"{more} of this week than of the last fell before a period, so a change may be only that.",)
 
 
 def _against_goal(progress: Progress, week: Week) -> str:

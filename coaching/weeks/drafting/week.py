@@ -158,13 +158,14 @@ class Week:
         return weight_trend(self.member, until=self.last) if WEIGHT in self.wanted else None
 
     @cached_property
-    def luteal(self) -> tuple[bool, bool]:
-        """Whether most of the week before, and of this one, lay in the two weeks before a period."""
+    def phase_shift(self) -> int:
+        """1 if this week had clearly more days before a period than the last, -1 if fewer, or else 0."""
         if not any(map(follows_the_cycle, self.told)):
-            return False, False
-        phases = phases_within(self.member, Kind.CYCLE, self.first - WEEK, 2 * WEEK.days)
-        before, now = (phases.luteal >= 0.5).reshape(2, -1).mean(axis=1) > 0.5 if phases else (False, False)
-        return bool(before), bool(now)
+            return 0
+        if not (phases := phases_within(self.member, Kind.CYCLE, self.first - WEEK, 2 * WEEK.days)):
+            return 0
+        before, now = (phases.luteal >= 0.5).reshape(2, -1).sum(axis=1)
+        return int(np.sign(now - before)) if abs(now - before) >= FEWEST_DAYS else 0
 
     def values(self, name: str) -> Values:
         return Values.of(name, self.rows)
@@ -179,6 +180,8 @@ class Week:
         return self._if_comparable(name, self._before)
 
     def start(self, name: str) -> Values | None:
+        if any(each.by_cycle and each.goal.metric == name for each in self.progress):
+            return None  # its goal has another start, of four weeks
         return self._if_comparable(name, self._start)
 
     @cached_property

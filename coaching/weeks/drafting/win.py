@@ -42,7 +42,7 @@ def _goals(week: Week) -> Iterator[str]:
             continue
         if name == "weight_kg":  # only a coach can say whether a loss is one to be glad of
             continue
-        if now.days < FEWEST_DAYS:
+        if now.days < FEWEST_DAYS or each.by_cycle:  # four weeks may belie the one that is told
             continue
         if each.met:
             yield f"you met your goal for {label(name)}"
@@ -55,7 +55,7 @@ def _changes(week: Week, names: list[str]) -> Iterator[str]:
     """The largest, counted in the smallest differences worth telling."""
     found = []
     for name in names:
-        if follows_the_cycle(name) and week.luteal[0] != week.luteal[1]:  # their cycle may have done it
+        if follows_the_cycle(name) and week.phase_shift:  # their cycle may have done it
             continue
         now, before, entry = week.values(name), week.before(name), MEASUREMENTS[name]
         had_plenty = before and entry.plenty and before.mean >= entry.plenty

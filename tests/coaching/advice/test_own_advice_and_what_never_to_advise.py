@@ -6,6 +6,7 @@ from accounts.kinds import Kind
 from accounts.refusal import Refused
 from coaching.advice.gate import released_to
 from coaching.advice.models import Recommendation
+from coaching.advice.selectors.cautions import OpenAdvice
 from coaching.advice.selectors.restrictions import closed_topics
 from coaching.advice.services.restrictions import rule_out
 from coaching.advice.services.sending import write_own
@@ -146,3 +147,11 @@ def test_the_panels_show_every_finding_what_came_of_advice_and_the_restrictions(
     assert all(reverse("finding", args=[finding.pk]) in page for finding in desk.member.findings.all())
     for words in ("Approved (1)", "Rejected (1)", "Never advised (", "This helped", "&lt;i&gt;Knee"):
         assert words in page
+
+
+def test_a_pattern_of_the_cycle_conflicts_with_nothing(practice):
+    mia = practice.member
+    write_own(member=mia, coach=practice.coach, title="Pulse", text="", action="Expect it.", topic="recovery")
+    assert "may conflict" in OpenAdvice(practice.coach, [mia]).cautions(mia, "exercise")[0]
+    Recommendation.objects.update(basis={"facts": {"kind": "context", "context_a": "luteal"}})
+    assert OpenAdvice(practice.coach, [mia]).cautions(mia, "exercise") == []

@@ -302,7 +302,7 @@ def test_better_nights_once_a_period_has_come_are_no_win(practice):
     )
     draft, coach = drafted(mia), signed_in(practice.coach)
     assert "You slept 6 h 50 min" in draft.text and "One win: you kept a record" in draft.text
-    assert "The week before fell mostly in the two weeks before a period" in coach.get("/weeks/").text
+    assert "Less of this week than of the last fell before a period" in coach.get("/weeks/").text
     assert "period" not in draft.text + draft.action and Kind.CYCLE not in draft.kinds
     share(mia, kinds=EVERYTHING & ~Kind.CYCLE)
     page = coach.get("/weeks/").text
