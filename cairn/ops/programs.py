@@ -37,8 +37,8 @@ def programs(address: str) -> dict[str, Callable[[], object]]:
     return {
         "web server": lambda: WebServer(address).run(),
         # Mining gives way to pages, but not so far that it would dawdle while it holds SQLite's write lock.
-        "worker 1": partial(_work, "celery", nice=10),
-        "worker 2": partial(_work, "celery", nice=10),
+        "worker 1": partial(_work, "celery", nice=15),
+        "worker 2": partial(_work, "celery", nice=15),
         # On its own, so that a long import never holds up an email.
         "delivery worker": partial(_work, "deliveries"),
         "bedroom worker": partial(_work, "bedrooms", threads=4),
