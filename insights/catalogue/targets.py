@@ -14,6 +14,7 @@ from insights.drafts import Json
 from insights.facts import InsightFacts, RuleFacts
 
 WEEKLY_RISE = 30  # minutes of exercise
+TRACE_MG = 25  # of caffeine: less than any cup, so that nobody could aim for it
 # How far each measurement's step moves its habit. The steps of the others drop the habit on those days.
 _STRIDES = {"alcohol_drinks": 1, "caffeine_mg": 95, "exercise_minutes": 15}
 _STRIDES |= {"meal_to_bed_minutes": 30, "screen_minutes": 30}
@@ -73,6 +74,8 @@ def safe_target(lever: Lever, value: float, worse: float, outcome: str = "") -> 
         value = float(lever.healthy > 0)
         return Target(lever, value, value, value, outcome)
     habit = metric(lever.habit)
+    if lever.overlaps == "caffeine" and value < TRACE_MG:
+        value = 0
     step = _ROUND_TO.get(habit.unit, 1) if max(value, worse) > 10 and habit.noun != "drinks" else 1
     if habit.own:  # two figures of the member's own amounts, whatever their size
         size = max(abs(value), abs(worse), 0.1)

@@ -19,6 +19,7 @@ from devices.units import Units
 from insights.methods.normal_range import BASELINE_DAYS, normal_ranges
 from insights.methods.weight import WEIGHT
 
+FEWEST_DAYS = 90  # are read, so that a cycle's swing gives each page the same usual range
 # In the order shown. Of the names in one group, only the first that the member has is shown.
 TRENDED = (
     ("sleep_minutes", "in_bed_minutes"),
@@ -49,7 +50,7 @@ class Trend:
 
 
 def trends(member: Member, kinds: Kind, days: int) -> list[Trend]:
-    table = recent_table(member, kinds=kinds, days=days + BASELINE_DAYS)
+    table = recent_table(member, kinds=kinds, days=max(days, FEWEST_DAYS) + BASELINE_DAYS)
     present = {name for name, values in table.columns.items() if not np.isnan(values[-days:]).all()}
     usual = [name for group in TRENDED if (name := next((n for n in group if n in present), None))]
     found = [_trend_of(member, table, name, days) for name in leading(member, kinds, usual, present)]

@@ -99,6 +99,8 @@ def _change_label(found: Json, lever: Lever) -> str:
     before, after = Adherence(**found["before"]), Adherence(**found["after"])
     if found["changed"] is False and _slipped(before, after, lever):
         return "The habit went the other way"
+    if before.share is None and found["changed"] is not None:  # nobody knows whether that is a change
+        return "Mostly kept" if found["changed"] else "Mostly not kept"
     return _CHANGED[found["changed"]]
 
 

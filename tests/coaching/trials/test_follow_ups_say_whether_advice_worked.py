@@ -311,3 +311,12 @@ def test_advice_for_the_weekend_is_judged_on_weekends(practice, clock):
     assert follow_up.verdict == "helped"
     assert follow_up.result["outcomes"][0]["effect"]["size"] == pytest.approx(4, abs=1)
     assert "Only the days of the week" in read(practice.coach, reverse("follow_up", args=[follow_up.pk]))
+
+
+def test_a_habit_with_no_earlier_record_is_not_said_to_have_changed(practice, clock):
+    advise(practice)
+    live(practice.member, [0] * 28)
+    practice.member.days.filter(date__lt=START).delete()
+    go_to(clock, 28)
+    page = read(practice.coach, reverse("follow_up", args=[FollowUp.objects.get().pk]))
+    assert "Mostly kept" in page and "The habit changed" not in page

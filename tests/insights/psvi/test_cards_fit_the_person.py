@@ -3,7 +3,8 @@ import re
 import numpy as np
 import pytest
 
-from insights.catalogue.targets import insight_target
+from insights.catalogue.levers import LEVERS_BY_KEY
+from insights.catalogue.targets import insight_target, safe_target
 from insights.catalogue.worth import card_worth
 from tests.insights.psvi.members import FRIDAY, MONDAY, SATURDAY, SUNDAY, found, latest, noise, on, told
 
@@ -73,3 +74,8 @@ def test_nobody_is_asked_to_walk_who_cycles_or_has_begun_to_already():
     assert actions({"steps": 5000 + noise(300), "exercise_minutes": 50 + noise(5, seed=3)}) == {""}
     steps = 5000 + 4000 * on(SATURDAY, SUNDAY) + 3500 * latest(42) + noise(300)
     assert actions({"steps": steps}, "weekday") == {""}
+
+
+def test_nobody_is_asked_to_keep_to_a_sip_of_coffee():
+    caffeine = LEVERS_BY_KEY["caffeine"]
+    assert [safe_target(caffeine, mg, 200).value for mg in (10, 95)] == [0, 95]
