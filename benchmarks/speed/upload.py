@@ -1,4 +1,4 @@
-"""From a finished upload to findings in the coach's queue, against `serve` as it comes."""
+"""From a finished upload to findings for the coach, against `serve` as it comes."""
 
 import runpy
 import time
@@ -35,7 +35,7 @@ def run() -> Iterator[Figure]:
             time.sleep(10)  # a server that has been up for a while
             for number, (name, days, way, write) in enumerate(uploads, MEMBERS):
                 write(days, str(practice.folder / name))
-                seconds = _until_queued(coach, address, f"m{number}", way, practice.folder / name)
+                seconds = _until_found(coach, address, f"m{number}", way, practice.folder / name)
                 case = f"{name} of {days} days, through the {way}"
                 if days > 365:
                     yield Figure(case, f"{seconds:.1f} s")
@@ -50,7 +50,7 @@ def _spreadsheet(days: int, path: str) -> None:
     )
 
 
-def _until_queued(coach: requests.Session, address: str, handle: str, way: str, file: Path) -> float:
+def _until_found(coach: requests.Session, address: str, handle: str, way: str, file: Path) -> float:
     get = partial(coach.get, timeout=PATIENCE)
     member = get(f"{address}/api/v1/members/?handle={handle}").json()["results"][0]["id"]
     page = f"{address}/members/{member}/upload/"
@@ -63,7 +63,9 @@ def _until_queued(coach: requests.Session, address: str, handle: str, way: str, 
             timeout=PATIENCE,
         ).raise_for_status()
     start = time.perf_counter()
-    while not get(f"{address}/api/v1/findings/?member={member}").json()["results"]:
+    findings = f"{address}/api/v1/findings/?member={member}&state="
+    # Someone who is doing well has findings, but no card.
+    while not any(get(findings + state).json()["results"] for state in ("queued", "noted")):
         if time.perf_counter() - start > PATIENCE:
             raise RuntimeError(f"No findings came of {file.name}.")
         time.sleep(0.25)
