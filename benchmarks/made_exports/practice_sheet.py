@@ -8,10 +8,10 @@ import pandas as pd
 
 _WHOLE = {"steps": (500, 25_000), "floors": (0, 30), "exercise_minutes": (0, 90), "caffeine_mg": (0, 400)}
 _WHOLE |= {"alcohol_drinks": (0, 4), "screen_minutes": (0, 300), "stress": (1, 6), "mood": (1, 6)}
-_WHOLE |= {"sleep_minutes": (300, 480), "in_bed_minutes": (480, 560), "deep_minutes": (30, 120)}
+_WHOLE |= {"sleep_minutes": (300, 420), "in_bed_minutes": (470, 481), "deep_minutes": (30, 120)}
 _WHOLE |= {"sleep_latency_minutes": (2, 50), "awakenings": (0, 6), "tag:sauna": (0, 2)}
 _TENTHS = {"resting_hr": (45, 80), "hrv_ms": (20, 90), "weight_kg": (50, 99), "bedroom_temp_c": (15, 25)}
-_HOURS = {"bedtime": 23, "wake_time": 7}
+_HOURS = {"bedtime": 22, "wake_time": 7}  # so that every night is possible
 
 
 def write_sheet(path: Path, members: int, days: int) -> pd.DataFrame:
