@@ -40,7 +40,7 @@ _STRAVA = {"Activity ID": "@ms", "Activity Date": '"@words, 4:00:00 PM"', "Activ
 }
 _SLEEP_CYCLE = {"Start": "@day 23:00:00", "End": "@next 07:00:00", "Sleep quality": "@n%"} | {
     "Time in bed (seconds)": 28_800,
-    "Time asleep (seconds)": "26@n0",
+    "Time asleep (seconds)": 24_000,
     "Sleep Notes": "Coffee:Worked out",
 }
 _FIT = [

@@ -37,7 +37,7 @@ _DASHBOARD = [
     FilePart(
         "fitbit.csv",
         "\nSleep\nStart Time,End Time,Minutes Asleep,Minutes Awake,Time in Bed\n",
-        '"@day 11:00PM","@next 7:00AM","430","50","480"\n',
+        '"@day 11:00PM","@next 7:00AM","400","80","480"\n',
     ),
 ]
 
