@@ -126,7 +126,10 @@ def test_an_easy_day_counts_only_after_a_hard_one_whatever_the_member_says():
         ({"sleep_minutes": 560}, False),
     ],
 )
-def test_the_plan_drops_room_for_seven_hours_once_the_nights_rule_it_out(practice, night, advised):
+def test_the_plan_drops_room_for_seven_hours_once_the_nights_rule_it_out(
+    practice, time_machine, night, advised
+):
+    time_machine.move_to("2026-06-30 12:00 +0000")  # by bedtime the step would be over
     words = {"title": "Room", "text": "Adults need it.", "action": "Wind down early."}
     write_own(
         member=practice.member,
