@@ -1,4 +1,5 @@
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.kinds import EVERYTHING, Kind
 from coaching.caseload.attention import standings
@@ -36,7 +37,8 @@ def test_the_caseload_draws_a_goal_then_their_own_measure_and_nothing_stale_or_w
     assert drawn() == "Time asleep"
 
 
-def test_today_asks_about_the_night_only_where_something_needs_it(practice):
+def test_today_asks_about_the_night_only_where_something_needs_it(practice, time_machine):
+    time_machine.move_to(timezone.now().replace(hour=9))  # in the small hours nobody is asked
     member = practice.member
 
     def today():
