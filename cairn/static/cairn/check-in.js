@@ -17,18 +17,26 @@
     if (values.note) form.elements.note.closest("details").open = true;
   }
 
+  // Only what they touched: the rest may have a better guess, or a device's times, by the next load.
+  function note(field) {
+    if (field.name === "sure") return;
+    if (field.type === "time") form.elements.sure.checked = false;
+    const value = field.type === "checkbox" && !field.checked ? "" : field.value;
+    sessionStorage.setItem(draftOf(url), JSON.stringify({ ...draft(), [field.name]: value }));
+  }
+
+  function isTouched(field) {
+    if (field.type === "radio") return field.checked && !field.defaultChecked;
+    return field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+  }
+
   if (form) {
     const unsent = outbox.items().find((item) => item.url === url);
     const restore = () => fill({ ...Object.fromEntries(new URLSearchParams(unsent?.body)), ...draft() });
+    answers().filter(isTouched).forEach(note); // on a slow link, typing begins before this script has come
     restore();
     document.body.addEventListener("htmx:afterSwap", restore);
-    // Only what they touched: the rest may have a better guess, or a device's times, by the next load.
-    form.addEventListener("input", ({ target }) => {
-      if (target.name === "sure") return;
-      if (target.type === "time") form.elements.sure.checked = false;
-      const value = target.type === "checkbox" && !target.checked ? "" : target.value;
-      sessionStorage.setItem(draftOf(url), JSON.stringify({ ...draft(), [target.name]: value }));
-    });
+    form.addEventListener("input", ({ target }) => note(target));
   }
   for (const name of ["stored", "discarded"]) document.body.addEventListener(name, ({ detail }) => sessionStorage.removeItem(draftOf(detail.url)));
 

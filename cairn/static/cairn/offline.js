@@ -20,7 +20,7 @@
   form.querySelector(".which-night")?.replaceChildren(`${weekday} night, into ${named(now, { weekday: "long" })} ${named(now, { day: "numeric", month: "long" })}`);
   for (const place of form.querySelectorAll("[data-weekday]")) place.replaceChildren(weekday);
   const clock = `${two(now.getHours())}:${two(now.getMinutes())}`;
-  if (form.elements.wake_time?.value > clock) form.elements.wake_time.value = clock;
+  if (form.elements.wake_time?.value > clock) form.elements.wake_time.defaultValue = clock;
 
   // A second check-in would replace the first with the usual answers.
   const card = form.parentElement;

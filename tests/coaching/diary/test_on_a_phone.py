@@ -204,6 +204,23 @@ def test_logging_a_drink_keeps_what_was_typed_and_the_page_asks_what_it_must(mia
     assert values(mia).items() >= {"in_bed_minutes": 1050, "caffeine_mg": 285, "alcohol_drinks": 1}.items()
 
 
+def test_what_is_typed_before_the_scripts_have_come_is_kept(mia, live_server, new_page, monkeypatch):
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    page = sign_in(new_page(390, service_workers="block"), live_server.url, "mia@example.org")
+    held = []
+    page.route("**/check-in.js", lambda route: held.append(route))
+    page.goto(f"{live_server.url}/me/check-in/{DAY}/", wait_until="commit")
+    page.get_by_label("Coffee (cups)").fill("3")
+    eventually(lambda: page.wait_for_timeout(10) or held)
+    held[0].continue_()
+    page.wait_for_load_state()
+    page.get_by_label("At what time?").fill("12:00")
+    page.get_by_role("button", name="Alcohol").click()
+    expect(page.get_by_text("1 drink logged")).to_be_visible()
+    expect(page.get_by_label("Coffee (cups)")).to_have_value("3")
+    connections.close_all()
+
+
 def test_a_long_tag_and_large_text_fit_the_phone(mia, phone, live_server):
     signed_in(mia).post("/me/log/", {"uid": uuid4(), "what": "W" * 60, "at": at("15:00").isoformat()})
     page = phone()
