@@ -9,9 +9,13 @@ logger = logging.getLogger(__name__)
 UNKNOWN_DOMAIN = "changed-since-the-backup.invalid"  # holds the place of an address that a restore lacks
 
 
+def is_unknown_address(email: str) -> bool:
+    return email.endswith(f"@{UNKNOWN_DOMAIN}")
+
+
 def try_email(*, to: str, template: str, path: str, **context: object) -> bool:
     """Send a plain-text template whose first line is its subject. Returns whether a mail server took it."""
-    if to.endswith(f"@{UNKNOWN_DOMAIN}"):
+    if is_unknown_address(to):
         return False
     text = render_to_string(template, {"link": settings.PUBLIC_URL + path, **context})
     subject, _, body = text.strip().partition("\n")

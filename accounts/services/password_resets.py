@@ -6,14 +6,14 @@ from django.conf import settings
 from django.urls import reverse
 
 from accounts.leases import enqueue_on_commit
-from accounts.mail import UNKNOWN_DOMAIN, try_email
+from accounts.mail import is_unknown_address, try_email
 from accounts.models import PasswordReset, User
 
 ATTEMPTS = 10  # one each time that the lease runs out
 
 
 def ask_for_reset(*, user: User) -> None:
-    if user.email.endswith(f"@{UNKNOWN_DOMAIN}"):
+    if is_unknown_address(user.email):
         return
     PasswordReset.objects.create(user=user)
     enqueue_on_commit("accounts.tasks.send_password_resets")

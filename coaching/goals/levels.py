@@ -3,7 +3,8 @@
 from devices.metrics import Unit, metric
 from devices.units import Units
 
-WEEKLY = frozenset({"exercise_minutes", "alcohol_drinks", "training_load"})
+TRAINING = ("exercise_minutes", "training_load")  # Strava, for one, is silent on a day of rest
+WEEKLY = frozenset({*TRAINING, "alcohol_drinks"})
 
 
 def is_weekly(name: str) -> bool:

@@ -13,7 +13,7 @@ from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
 from accounts.reads import read, read_standing
 from accounts.selectors import kinds_shown
-from coaching.goals.levels import bound_text, is_weekly, level_text, near
+from coaching.goals.levels import TRAINING, bound_text, is_weekly, level_text, near
 from coaching.goals.models import Goal
 from coaching.goals.wishes import wished_for
 from coaching.good_nights.selectors import hidden_from_viewer
@@ -26,7 +26,6 @@ from insights.methods.weight import WEIGHT, trend, without_strays
 
 WEEK, FOUR_WEEKS = timedelta(7), timedelta(28)
 FEWEST_FOR_A_RATE = 4  # days. One workout in one known day is not seven a week.
-TRAINING = ("exercise_minutes", "training_load")  # Strava, for one, is silent on a day of rest
 
 
 @dataclass(frozen=True)

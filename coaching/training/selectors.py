@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.selectors import kinds_shown
+from coaching.goals.levels import TRAINING
 from coaching.good_nights.selectors import hidden_from_viewer
 from coaching.training.loads import Scale, scales_of
 from coaching.training.sessions import SessionLine, distance_text, line_of, sport_name
@@ -21,7 +22,6 @@ from devices.selectors.sessions import sessions_of
 from devices.units import Units, duration_text
 from insights.methods.training_load import LONG_TERM_DAYS, RECENT_DAYS, fading_mean
 
-TRAINED = ("exercise_minutes", "training_load")
 BESIDE = ("hrv_ms", "resting_hr", "energy", "soreness", "readiness", "mood")
 RUN_UP = 4 * LONG_TERM_DAYS  # days before the first one shown; older ones weigh under 2%
 ASK_FOR = timedelta(hours=36)  # after a session's end
@@ -54,7 +54,7 @@ class Training:
 def training_of(member: Member, viewer: User, days: int = 90, scale: str = "") -> Training | None:
     """Up to the latest day with activity, so that an old export reads like a new one."""
     kinds, units = kinds_shown(member=member, to=viewer), units_of(member)
-    last = latest_with.first(member, (*TRAINED, "steps"))
+    last = latest_with.first(member, (*TRAINING, "steps"))
     if Kind.ACTIVITY not in kinds or not last:
         return None
     if timezone.localdate(timezone=member.zone) - last <= timedelta(RECENT_DAYS):

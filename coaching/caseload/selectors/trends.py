@@ -97,12 +97,11 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
         "low": shown(name, ranges[:, 0], units),
         "high": shown(name, ranges[:, -1], units),
     } | luteal_days(table.phases, days)
-    if yes_no:
-        return Trend(units.label(name), table.dates[-1].item(), days_of_yes(week), days_of_yes(values), chart)
+    usual = "" if np.isnan(low) else range_text(name, low, high, units)
     return Trend(
         label=units.label(name),
         until=table.dates[-1].item(),
         week=week_figure(name, week, units),
-        normal="" if np.isnan(low) else range_text(name, low, high, units),
+        normal=days_of_yes(values) if yes_no else usual,
         chart=chart,
     )

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
-from accounts.mail import UNKNOWN_DOMAIN
+from accounts.mail import is_unknown_address
 from accounts.models import User
 from coaching.notices.channels import NotSent, Rejected
 from coaching.notices.models import Notice
@@ -33,7 +33,7 @@ def read_token(token: str) -> tuple[User, str] | None:
 
 
 def send(notice: Notice) -> None:
-    if notice.user.email.endswith(f"@{UNKNOWN_DOMAIN}"):
+    if is_unknown_address(notice.user.email):
         raise NotSent("Their address changed after the backup. Cairn has it again once they sign in.")
     try:
         _compose(notice).send()

@@ -2,9 +2,9 @@
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from coaching.goals.levels import TRAINING
 from coaching.goals.selectors import recorded_lately
 from coaching.routines.selectors.screening import approval
-from coaching.training.selectors import TRAINED
 from devices.metrics import kinds_of
 from devices.own_measures import own_measures
 from devices.selectors import latest_with
@@ -16,7 +16,7 @@ def pages_in_use(member: Member, kinds: Kind) -> dict[str, bool]:
     active = Kind.ACTIVITY in kinds
     has_routine = Routine.objects.filter(member=member).exclude(day_kinds={})
     return {
-        "training": active and bool(latest_with.first(member, TRAINED)),
+        "training": active and bool(latest_with.first(member, TRAINING)),
         "routine": active and (bool(approval()) or has_routine.exists()),
         # It is also where scores are hidden, and HRV is one.
         "good_nights": bool(kinds_of(recorded_lately(member, kinds)) & (Kind.SLEEP | Kind.RECOVERY)),

@@ -27,7 +27,6 @@ from coaching.diary.selectors import (
     not_counted,
     questions,
     reads_of_questions,
-    settings_of,
 )
 from coaching.intake.models import Intake
 from coaching.plan.selectors.tonight import reads_of_plan
@@ -81,7 +80,7 @@ def today(request: HttpRequest) -> HttpResponse:
         "lost": _lost_connections(member),
         "has_history": bool(first_nights(member)) or member.has_history,
         "trying": [each for each in advice if each.response == Recommendation.Response.TRYING],
-        "to_come": still_to_come(member) if settings_of(member).night is not False else [],
+        "to_come": still_to_come(member),
     }
     return render(request, "coaching/today/today.html", context)
 
