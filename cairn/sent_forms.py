@@ -9,13 +9,14 @@ import json
 import time
 import zlib
 from base64 import b64decode, b64encode, urlsafe_b64encode
-from contextlib import nullcontext
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.db import Error, IntegrityError, connection, transaction
+from django.db import Error
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -24,9 +25,11 @@ from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.models import Forgotten
+from accounts.reads import read
 from accounts.storage_faults import is_full, skipped_if_full
 from cairn.middleware import View
 from cairn.models import SentForm
+from devices import bulk
 
 PATIENCE = 25  # seconds that a repeat waits for the first to finish
 PAGE_KEPT = timedelta(minutes=2)  # also an answer that signs someone in
@@ -46,12 +49,12 @@ def done_once(view: View) -> View:
         fields = json.dumps([request.get_full_path(), sorted(request.POST.lists())])
         slot = _keyed("slot", request.POST["csrfmiddlewaretoken"] + request.path).hex()
         digest, cipher = _keyed("digest", fields).hex(), Fernet(urlsafe_b64encode(_keyed("key", fields)))
-        row, gives_up = SentForm.objects.filter(pk=digest), time.monotonic() + PATIENCE
+        gives_up = time.monotonic() + PATIENCE
         while True:
-            of_page = {each.pk: each for each in SentForm.objects.filter(slot=slot)}
+            of_page = {each.pk: each for each in _sent_from.fresh(slot)}
             if not (sent := of_page.get(digest)):
                 try:
-                    if _claim(digest, slot, replacing=bool(of_page)):
+                    if _claim(digest, slot, earlier=of_page.values()):
                         break
                 except Error as error:
                     if is_full(error) and request.path in map(reverse, NEED_NO_ROOM):
@@ -65,9 +68,10 @@ def done_once(view: View) -> View:
         response = view(request)
         with skipped_if_full("the answer to a form"):
             if response.status_code >= 400 or response.streaming or REACHED not in request.META:
-                row.delete()  # it was not done, so it may be tried again
+                bulk.delete(SentForm, "digest", [digest])  # it was not done, so it may be tried again
             else:
-                row.update(answer=cipher.encrypt(_packed(request, response)))
+                answer = cipher.encrypt(_packed(request, response))
+                bulk.update(SentForm, {"digest": digest}, {"answer": answer})
         return response
 
     return respond
@@ -100,15 +104,16 @@ def _keyed(purpose: str, text: str) -> bytes:
     return salted_hmac(f"sent form {purpose}", text, algorithm="sha256").digest()
 
 
-def _claim(digest: str, slot: str, *, replacing: bool) -> bool:
-    try:
-        with transaction.atomic() if connection.in_atomic_block else nullcontext():
-            SentForm.objects.create(digest=digest, slot=slot)
-    except IntegrityError:
+@read
+def _sent_from(slot: str) -> QuerySet[SentForm]:
+    return SentForm.objects.filter(slot=slot)
+
+
+def _claim(digest: str, slot: str, *, earlier: Iterable[SentForm]) -> bool:
+    if not bulk.put(SentForm, {"digest": digest}, {"slot": slot, "at": timezone.now()}, replace=False):
         return False
-    if replacing:  # only the latest counts, so that on, off and on again from one page ends as on
-        earlier = SentForm.objects.filter(slot=slot).exclude(pk=digest).exclude(answer=None)
-        earlier._raw_delete(earlier.db)  # one statement, with no transaction around it
+    # Only the latest counts, so that on, off and on again from one page ends as on.
+    bulk.delete(SentForm, "digest", [each.pk for each in earlier if each.answer is not None])
     return True
 
 

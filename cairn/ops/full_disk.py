@@ -19,6 +19,7 @@ from django.db.models import QuerySet
 from accounts.models import Forgotten
 from accounts.reads import now, read
 from accounts.storage_faults import is_full, skipped_if_full
+from devices import bulk
 from devices.connections.sealing import Unsealable, seal, unseal
 
 IN_COOKIE = "sealed."
@@ -84,7 +85,7 @@ class SessionStore(db.SessionStore):
         """Django's transaction would hold SQLite's one writer while it builds the query."""
         fields = {"session_data": self.encode(self._session), "expire_date": self.get_expiry_date()}
         try:
-            if not Session.objects.filter(pk=self.session_key).update(**fields):
+            if not bulk.update(Session, {"session_key": self.session_key}, fields):
                 raise UpdateError
         except DatabaseError as error:
             raise UpdateError from error

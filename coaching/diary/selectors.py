@@ -28,7 +28,7 @@ from devices.merging import REACH, merge
 from devices.metrics import METRICS, NIGHT_METRICS, in_order
 from devices.models import Ledger
 from devices.own_measures import is_own
-from devices.selectors import counted_days, day_texts, entries_between, events_between, stored_ledger
+from devices.selectors import counted_days, day_texts, days_between, entries_between, stored_ledger
 from devices.selectors.schedule import (
     DEFAULT_BEDTIME,
     DEFAULT_WAKE_TIME,
@@ -38,6 +38,7 @@ from devices.selectors.schedule import (
 )
 from devices.services import journal
 from devices.services.days import source_order, widened
+from devices.sources import BY_PEOPLE, OWN
 from insights.selectors.bedtime import estimate_bedtime
 
 NIGHT = ("bedtime", "wake_time", "sleep_minutes")
@@ -75,9 +76,9 @@ def _settings(member: Member) -> QuerySet[CheckInSettings]:
 
 def reads_of_questions(member: Member, day: date) -> list[Wanted]:
     """For `read_ahead`."""
-    week, near = widened((day, day), RECENT), widened((day, day), REACH)
+    week = widened((day, day), RECENT)
     by_week = (each.of(member, *week) for each in (check_ins_between, entries_between, day_texts))
-    return [*standing(member), *by_week, events_between.of(member, *near), _diaries_before.of(member, day)]
+    return [*standing(member), *by_week, _diaries_before.of(member, day)]
 
 
 def questions(
@@ -255,7 +256,12 @@ def _own_logged(member: Member, day: date) -> dict[str, float]:
 
 def _recorded(member: Member, day: date) -> dict[str, float]:
     """The day as it would be without the log and the check-in."""
-    records = journal.others_records(member, widened((day, day), REACH))
+    stored = days_between(member, day, day, with_excluded=True)
+    if not any(row.sources.get(name) == OWN for row in stored for name in NIGHT):
+        return {
+            name: n for row in stored for name, n in row.values.items() if row.sources[name] not in BY_PEOPLE
+        }
+    records = journal.others_records(member, widened((day, day), REACH))  # their own times hide a device's
     order = source_order(stored_ledger.first(member) or Ledger())
     merged = merge(records, order=order, span=(day, day))
     return merged[day].values if day in merged else {}

@@ -129,8 +129,7 @@ def _rewrite(connection: Connection, among: Q, wanted: WantedRecords) -> dict[st
     ids = {Record(source, key, day, data): pk for pk, source, key, day, data in found}
     records = set(wanted({record.key: record for record in ids}))
     gone, new = ids.keys() - records, records - ids.keys()
-    for some in bulk.batches([ids[record] for record in gone]):
-        Event.objects.filter(pk__in=some).delete()
+    bulk.delete(Event, "id", [ids[record] for record in gone])
     insert_events(connection.member_id, connection.batch_id, sorted(new))
     return {record.key: record.date for record in gone | new}
 

@@ -31,8 +31,7 @@ def with_earlier(connection: Connection, pushed: Stretches) -> Stretches:
         whole[device] += _uncovered(older, new.get(device, []))
     rows = (_row(connection, device, s) for device in whole for s in filter(_is_possible, whole[device]))
     wanted = {(row.device, _stretch(row)): row for row in rows}
-    for some in bulk.batches([ids[key] for key in ids.keys() - wanted.keys()]):
-        PushedStretch.objects.filter(pk__in=some).delete()
+    bulk.delete(PushedStretch, "id", [ids[key] for key in ids.keys() - wanted.keys()])
     PushedStretch.objects.bulk_create(wanted[key] for key in wanted.keys() - ids.keys())
     return whole
 

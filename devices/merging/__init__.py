@@ -11,13 +11,20 @@ from devices.merging.offers import MergedDay, Offers, Priority
 from devices.merging.period_tags import with_period
 from devices.merging.timed import offer_timed
 from devices.merging.versions import dailies, timeline
-from devices.records import DAILY, Record
+from devices.metrics import COUNTED
+from devices.records import DAILY, Record, values_of
 
-__all__ = ["REACH", "MergedDay", "Span", "merge"]
+__all__ = ["REACH", "MergedDay", "Span", "merge", "reach_of"]
 
 REACH = 3  # days: a date's values depend only on the records dated this near to it
 STRETCH = 128  # days of timed records that are unpacked at once, so that memory stays flat
 Span = tuple[date, date]  # both ends included
+BEAR_ON_OTHER_DATES = COUNTED | {"bedtime", "wake_time"}  # even as a day's total
+
+
+def reach_of(record: Record) -> int:
+    """How many days away from its date it can change a value."""
+    return 0 if record.key.startswith(DAILY) and BEAR_ON_OTHER_DATES.isdisjoint(values_of(record)) else REACH
 
 
 def merge(

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from accounts.kinds import Kind
 from devices.events import TOTAL_SECONDS
-from devices.merging.minutes import pack
 from devices.merging.offers import Offers, Origin, Priority
 from devices.records import DAY, Point, date_at, new_point
 
@@ -61,7 +60,7 @@ def offer_counts(name: str, series: dict[Origin, list[Point]], offers: Offers) -
             offers.outrank_files(day, name, best)
             if name == "steps":
                 rows = np.fromiter(chain.from_iterable(points), float).reshape(-1, 4)
-                offers.minutes[day] = pack(rows, day)
+                offers.steps[day] = rows
                 for part, steps in _by_part_of_day(rows).items():
                     offers.add(day, part, steps, best.source)
         for origin, total in totals.items():

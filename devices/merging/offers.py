@@ -7,9 +7,13 @@ from datetime import date
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from accounts.kinds import Kind
 from devices.clocks import ONE_DAY
 from devices.events import BY_HAND, DEVICE_ORDER, SYNCED
+from devices.merging.minutes import pack
 from devices.merging.possible import PARTS, Offer, clash, make_possible
 from devices.metrics import COUNTED, NIGHT_METRICS, metric, rounded
 from devices.sources import OWN, SOURCES, SPREADSHEET
@@ -59,7 +63,7 @@ class Offers:
 
     def __init__(self, priority: Priority, totals: Totals) -> None:
         self.priority, self.totals = priority, totals
-        self.minutes: dict[date, bytes] = {}
+        self.steps: dict[date, NDArray[np.float64]] = {}  # a row for each Point
         self.shifts: dict[date, float] = {}  # minutes by which a night was longer than its clock times say
         self.notes: defaultdict[date, dict[str, str]] = defaultdict(dict)  # for use if nothing is offered
         self._timed: defaultdict[date, dict[str, Offer]] = defaultdict(dict)
@@ -82,16 +86,18 @@ class Offers:
 
     def best(self, day: date, name: str) -> Offer | None:
         """The winning value and its source. Within a source, its own total beats a sum of its events."""
+        totals, timed = self.totals.get(day, {}), self._timed.get(day, {}).get(name)
+        origins = [origin for origin in totals if name in totals[origin]]
+        if len(origins) + bool(timed) < 2 and name not in COUNTED:  # as most often, there is no contest
+            return (totals[origins[0]][name], origins[0].source) if origins else timed
         kind = metric(name).kind
-        totals = self.totals.get(day, {})
-        origins = sorted((o for o in totals if name in totals[o]), key=lambda o: self.priority.of(kind, o))
         offers = [
             (totals[origin][name], origin.source)
-            for origin in origins
+            for origin in sorted(origins, key=lambda origin: self.priority.of(kind, origin))
             if origin.device.startswith((BY_HAND, SYNCED)) or (day, name, origin.source) not in self._synced
         ]
-        if name in self._timed.get(day, ()):
-            offers.append(self._timed[day][name])
+        if timed:
+            offers.append(timed)
 
         def rank(offer: Offer) -> tuple[bool, tuple[int, int, str]]:
             value, source = offer
@@ -143,7 +149,7 @@ class Offers:
             for name in sorted(set(timed).union(*totals.values()))
             if (offer := self.best(day, name))
         }
-        minutes = self.minutes.get(day, b"")
+        minutes = pack(self.steps[day], day) if day in self.steps else b""
         if self._has_times_of_a_part(day, won):
             won, minutes = {name: won[name] for name in won if name not in PARTS["steps"]}, b""
         notes = {name: note for name, note in self.notes.get(day, {}).items() if name not in won}
@@ -153,7 +159,7 @@ class Offers:
 
     def _has_times_of_a_part(self, day: date, won: Mapping[str, Offer]) -> bool:
         """Half a day's timed steps beside another source's whole would say that the evening had none."""
-        if day not in self.minutes or not won.keys() >= {"steps", *PARTS["steps"]}:
+        if day not in self.steps or not won.keys() >= {"steps", *PARTS["steps"]}:
             return False
         parts = [won[part] for part in PARTS["steps"]]
         is_less = sum(steps for steps, _ in parts) < MOST_OF_A_DAY * won["steps"][0]

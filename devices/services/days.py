@@ -1,6 +1,6 @@
 """Days are rebuilt from events. A change raises the ledger's version, and the rebuild catches up."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from django.db import transaction
 from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet, Subquery, TextField
-from django.db.models.functions import Cast, Coalesce
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from accounts.kinds import Kind
@@ -18,10 +18,11 @@ from accounts.services.members import lock_member, mark_changed
 from accounts.services.zones import adopt_zones
 from accounts.sweeps import sweep
 from devices import bulk
-from devices.merging import REACH, MergedDay, merge
+from devices.merging import REACH, MergedDay, merge, reach_of
 from devices.models import Day, Exclusion, Ledger, Minutes
 from devices.reading.source import CarriedChoices
 from devices.reading.spool import Spool
+from devices.records import Record
 from devices.selectors import Span, counted_events, stored_ledger, stored_records
 from devices.selectors.finished import last_finished
 from devices.selectors.news import MergedDays, news_at
@@ -72,14 +73,14 @@ def _rebuild(ledger: Ledger, changed: Span) -> None:
     write_days(ledger, rebuilt)
 
 
-def follow_change(member: Member, changed: Span) -> None:
+def follow_change(member: Member, changed: Collection[Record]) -> None:
     """`note_change` and `rebuild_span` in one, for a caller that holds the lock and has changed events."""
-    ledger = ledger_of(member)
+    ledger, dates = ledger_of(member), [record.date for record in changed]
     if ledger.days_version != ledger.events_version:
-        rebuild_span(note_change(member), changed)
+        rebuild_span(note_change(member), span_of(dates))
         return
-    records = stored_records(member, widened(changed, 2 * REACH)).values()
-    span = widened(changed, REACH)
+    span = widened((min(dates), max(dates)), max(map(reach_of, changed)))
+    records = stored_records(member, widened(span, REACH)).values()
     before, after = _before_and_after(ledger, merge(records, order=source_order(ledger), span=span), span)
     _replace_days(member, ledger, ledger.events_version + 1, before, after)
 
@@ -119,7 +120,7 @@ def _replace_days(
     gone = [day for day, item in before.items() if after.get(day) != item]
     new = {day: item for day, item in after.items() if before.get(day) != item}
     finished, is_news = last_finished(member), False
-    fields: dict[str, object] = {"finished_until": Coalesce("finished_until", finished)}
+    fields: dict[str, object] = {} if ledger.finished_until else {"finished_until": finished}
     if gone or new:
         at = news_at(member, finished, before, after)
         is_news = (
@@ -129,16 +130,12 @@ def _replace_days(
             fields = {"finished_until": finished, "settles_at": None}
         elif at:
             fields["settles_at"] = at
-    as_read = Ledger.objects.filter(
-        pk=ledger.pk, events_version=ledger.events_version, days_version=ledger.days_version
-    )
-    if not as_read.update(events_version=version, days_version=version, **fields):
+    as_read = {name: getattr(ledger, name) for name in ("member_id", "events_version", "days_version")}
+    if not bulk.update(Ledger, as_read, {"events_version": version, "days_version": version, **fields}):
         return
     was, now = ({day: item.minutes for day, item in days.items() if item.minutes} for days in (before, after))
-    for dates in bulk.batches(gone):
-        Day.objects.filter(member=member, date__in=dates).delete()
-    for dates in bulk.batches([day for day in was if was[day] != now.get(day)]):
-        Minutes.objects.filter(member=member, date__in=dates).delete()
+    bulk.delete(Day, "date", gone, member_id=member.pk)
+    bulk.delete(Minutes, "date", [day for day in was if was[day] != now.get(day)], member_id=member.pk)
     maps = [(member.pk, str(day), *map(_json, (it.values, it.sources, it.notes))) for day, it in new.items()]
     bulk.insert(Day, ("member_id", "date", "values", "sources", "notes"), maps)
     steps = [(member.pk, str(day), now[day]) for day in now if now[day] != was.get(day)]

@@ -14,6 +14,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import Member
 from accounts.reads import Wanted, read, read_standing
 from accounts.services.members import lock_member
+from devices import bulk
 from devices.merging import REACH
 from devices.models import Event, Import
 from devices.records import Record
@@ -67,11 +68,9 @@ def rewrite_locked(
         if own
         else member.imports.create(listed=False, name="Log and check-ins", state=Import.State.DONE).pk
     )
-    if gone := [stored[record] for record in changed & stored.keys()]:
-        Event.objects.filter(pk__in=gone).delete()
+    bulk.delete(Event, "id", [stored[record] for record in changed & stored.keys()])
     insert_events(member.pk, batch, changed - stored.keys())
-    dates = [record.date for record in changed]
-    follow_change(member, (min(dates), max(dates)))
+    follow_change(member, changed)
 
 
 @read

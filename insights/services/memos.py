@@ -21,6 +21,5 @@ def kept_memo(member: Member, work: str, version: int) -> Iterator[Memo]:
     if unused or new:
         with transaction.atomic():
             lock_member(member.pk)
-            for some in bulk.batches(unused):
-                MemoEntry.objects.filter(pk__in=some).delete()
+            bulk.delete(MemoEntry, "id", unused)
             bulk.insert(MemoEntry, ("member_id", "name", "key", "value"), new)

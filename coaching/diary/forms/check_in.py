@@ -87,8 +87,8 @@ class CheckInForm(forms.Form):
         self.any_waiting = any(total and waits_for_check_in(name) for name, total in asked.habits.items())
         felt = asked.saved.measures if asked.saved else {}
         # Each can be answered, since the member may have changed their choice after the page was drawn.
-        sent = [name for name in data or () if is_own(name) and name in own_measures()]
-        self.measures = {*MEASURES, *(measure.metric for measure in asked.measures), *sent}
+        sent = [name for name in data or () if name in MEASURES or (is_own(name) and name in own_measures())]
+        self.measures = {*(measure.metric for measure in asked.measures), *sent}
         for name in self.measures:
             self.fields[name] = answer_field(asked_measure(name))
             if name in felt:

@@ -16,6 +16,7 @@ from coaching.diary.services.log import OLDEST
 from coaching.diary.services.notes import warn_of_note
 from coaching.diary.services.own_events import reads_of_events, write_events
 from coaching.intake.services import report_drowsy_driving
+from devices import bulk
 from devices.clocks import ONE_DAY, minutes_between, minutes_of
 from devices.selectors import entries_between, units_of
 from devices.selectors.schedule import Interval, night_on
@@ -107,14 +108,10 @@ def check_in(
         "fell_asleep": fell_asleep,
         "got_up": got_up,
         "drowsy_driving": drowsy_driving,
+        "saved_at": timezone.now(),
     }
     reported = drowsy_driving and member.check_ins.filter(date=day, drowsy_driving=True).exists()
-    CheckIn.objects.bulk_create(
-        [CheckIn(member=member, date=day, **answers)],
-        update_conflicts=True,
-        unique_fields=["member", "date"],
-        update_fields=[*answers, "saved_at"],
-    )
+    bulk.put(CheckIn, {"member_id": member.pk, "date": day}, answers, replace=True)
     read_ahead(*reads_of_events(member, day, day + ONE_DAY))
     if night:
         _redate_entries(member, day, *night)

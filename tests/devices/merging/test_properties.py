@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from devices.clocks import after
 from devices.events import MEAL, PHONE, WATCH, Daily, Reading, Sleep, Workout
-from devices.merging import REACH, merge
-from devices.metrics import metric
+from devices.merging import REACH, merge, reach_of
+from devices.metrics import METRICS, metric
 from devices.records import to_record
 from tests.devices.merging.events import at, march
 
@@ -22,7 +22,7 @@ def _sleep(start, minutes, device):
 
 
 def _workout(start, minutes, device):
-    return Workout(start, after(start, minutes * 60), minutes, device=device)
+    return Workout(start, after(start, minutes * 60), minutes, "Run", device, metres=150 * minutes, effort=5)
 
 
 timed = st.one_of(
@@ -73,6 +73,25 @@ def test_a_day_rebuilt_from_the_records_within_reach_is_the_same(records):
     for day in map(march, range(21, 32)):
         near = [record for record in records if abs(record.date - day) <= timedelta(days=REACH)]
         assert merge(near, order={}).get(day) == whole.get(day)
+
+
+@settings(max_examples=10)
+@given(histories)
+def test_a_total_of_any_metric_changes_no_day_beyond_its_reach(records):
+    whole = merge(records, order={})
+    for name, each in METRICS.items():
+        totals = [
+            to_record("own", Daily(march(day), {name: value}))
+            for day, value in (
+                (23, each.low),
+                (26, each.low),
+                (29, each.high),
+                (31, (each.low + each.high) // 2),
+            )
+        ]
+        if not any(map(reach_of, totals)):
+            days, dates = merge(records + totals, order={}), {total.date for total in totals}
+            assert {day for day in days.keys() | whole.keys() if days.get(day) != whole.get(day)} <= dates
 
 
 @fewer
