@@ -10,18 +10,16 @@ from accounts.reads import read
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.sent import in_force
 from coaching.intake.models import Intake
-from insights.catalogue.contexts import LUTEAL
+from insights.catalogue.families.context import ONLY_TO_EXPECT
 from insights.catalogue.topics import at_odds
 
 ENOUGH_OPEN = 3
 
 
 @read
-def _unfinished(
-    coach: User, members: list[int]
-) -> QuerySet[Recommendation, tuple[int, str, str, str | None]]:
+def _unfinished(coach: User, members: list[int]) -> QuerySet[Recommendation, tuple[int, str, str]]:
     advice = in_force(coach).filter(member__in=members).exclude(response=Recommendation.Response.HELPED)
-    return advice.values_list("member", "title", "topic", "basis__facts__context_a")
+    return advice.exclude(family=ONLY_TO_EXPECT).values_list("member", "title", "topic")
 
 
 class OpenAdvice:
@@ -30,11 +28,10 @@ class OpenAdvice:
     def __init__(self, coach: User, members: Collection[Member]) -> None:
         self._intakes = Intake.objects.in_bulk([member.pk for member in members])
         self._theirs: dict[int, list[tuple[str, str]]] = defaultdict(list)
-        for member, title, topic, context in _unfinished(coach, [member.pk for member in members]):
-            if context != LUTEAL:  # a pattern of their cycle is to be expected, and not worked on
-                self._theirs[member].append((title, topic))
+        for member, title, topic in _unfinished(coach, [member.pk for member in members]):
+            self._theirs[member].append((title, topic))
 
-    def cautions(self, member: Member, topic: str = "") -> list[str]:
+    def cautions(self, member: Member, topic: str = "", family: str = "") -> list[str]:
         theirs, found = self._theirs[member.pk], []
         if intake := self._intakes.get(member.pk):
             if intake.pregnant:
@@ -43,6 +40,8 @@ class OpenAdvice:
                 found.append(f"{member.name} reports {', and '.join(signs)}, which is for a doctor.")
         if len(theirs) >= ENOUGH_OPEN:
             found.append(f"{member.name} already has {len(theirs)} open recommendations.")
+        if family == ONLY_TO_EXPECT:
+            return found
         for title, other in theirs:
             if topic and topic == other:
                 found.append(f"“{title}” is open on the same topic. Check that the two agree.")

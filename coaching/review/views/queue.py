@@ -105,7 +105,7 @@ def _rows(coach: User, shown: list[Card], entries: list[TriagedFinding]) -> list
             "card": card,
             "typed": {"text": card.text.sentence, "action": card.text.action},
             "stated": ReviewForm().stated(draft_of(card)),
-            "cautions": advice.cautions(card.finding.member, card.gist.topic),
+            "cautions": advice.cautions(card.finding.member, card.gist.topic, card.finding.family),
             "alike": alike[card.finding.member_id, card.gist] - 1,
             "ruled_out": states.get(card.finding.pk) == QueueState.RULED_OUT,
             "reasons": Review.Reason.choices,

@@ -19,6 +19,8 @@ _APART_FROM_MOVING = (
     *(name for name in of.HABITS if name not in ("late_exercise_minutes", "meal_to_bed_minutes")),
 )
 
+ONLY_TO_EXPECT = "cycle_body"  # it asks for no change, so it conflicts with no advice
+
 FAMILIES = (
     _roster(
         "roster_sleep",
@@ -85,7 +87,7 @@ FAMILIES = (
         importance=0.8,
     ),
     Family(
-        "cycle_body",
+        ONLY_TO_EXPECT,
         "Nights and feelings through the menstrual cycle",
         (Form.LUTEAL,),
         (*of.RECOVERY, "sleep_minutes", *of.SLEEP_QUALITY, *of.FEELINGS),

@@ -153,5 +153,14 @@ def test_a_pattern_of_the_cycle_conflicts_with_nothing(practice):
     mia = practice.member
     write_own(member=mia, coach=practice.coach, title="Pulse", text="", action="Expect it.", topic="recovery")
     assert "may conflict" in OpenAdvice(practice.coach, [mia]).cautions(mia, "exercise")[0]
-    Recommendation.objects.update(basis={"facts": {"kind": "context", "context_a": "luteal"}})
+    Recommendation.objects.update(family="cycle_body")
     assert OpenAdvice(practice.coach, [mia]).cautions(mia, "exercise") == []
+
+
+@pytest.mark.parametrize(("family", "conflicts"), [("cycle_body", False), ("cycle_habits", True)])
+def test_a_card_about_the_cycle_conflicts_only_if_it_asks_for_a_change(desk, family, conflicts):
+    write_own(member=desk.member, coach=desk.coach, title="Rest", text="", action="Rest.", topic="recovery")
+    card = insight(desk, "steps")
+    desk.member.findings.filter(pk=card.pk).update(family=family)
+    page = signed_in(desk.coach).get(reverse("finding", args=[card.pk])).text
+    assert ("may conflict" in page) == conflicts
