@@ -4,8 +4,8 @@ from pathlib import Path
 
 # Routes and notifications are listed in this order. Which feature may import which is in pyproject.toml.
 FEATURES = (
-    *("notices", "good_nights", "goals", "weight", "training", "intake", "advice", "messages", "trials"),
-    *("review", "questions", "plan", "weeks", "calls", "bedroom", "routines", "diary", "measures"),
+    *("notices", "worries", "good_nights", "goals", "weight", "training", "intake", "advice", "messages"),
+    *("trials", "review", "questions", "plan", "weeks", "calls", "bedroom", "routines", "diary", "measures"),
     *("schedules", "today", "caseload", "groups", "practice"),
 )
 

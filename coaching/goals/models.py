@@ -1,6 +1,8 @@
 from django.db import models
 
+from accounts.kinds import NOTHING, Kind
 from accounts.models import Member
+from devices import metrics
 
 
 class Goal(models.Model):
@@ -19,3 +21,8 @@ class Goal(models.Model):
 
     class Meta:
         ordering = ["reached", "pk"]
+
+    @property
+    def needs(self) -> Kind:
+        """What they must share: even the words of a goal with a number tell of its metric."""
+        return metrics.metric(self.metric).needs if self.metric else NOTHING

@@ -86,8 +86,7 @@ def goals_of(member: Member) -> QuerySet[Goal]:
 
 
 def goals_within(member: Member, kinds: Kind) -> list[Goal]:
-    """Even the words of a goal with a number tell of its metric, so without that kind it is left out."""
-    return [goal for goal in goals_of(member) if not goal.metric or metric(goal.metric).needs in kinds]
+    return [goal for goal in goals_of(member) if goal.needs in kinds]
 
 
 def goals_seen(member: Member, by: User) -> list[Goal]:

@@ -1,6 +1,7 @@
 from datetime import date
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Member
@@ -8,6 +9,7 @@ from accounts.refusal import Refused
 from accounts.services.members import lock_member
 from coaching.goals.models import Goal
 from coaching.goals.safety import refuse_unsafe
+from coaching.worries.services import alert_coach
 from devices.metrics import metric
 
 MOST_OPEN = 20
@@ -47,6 +49,12 @@ def set_number(
     refuse_unsafe(goal, today)
     goal.save()
     return goal
+
+
+def warn_of_goals(member: Member) -> None:
+    path = reverse("member", args=[member.pk])
+    for goal in member.goals.filter(reached=False):
+        alert_coach(member=member, text=goal.text, path=path, key=f"goal:{goal.pk}", needs=goal.needs)
 
 
 def _require_room(member: Member) -> None:

@@ -13,13 +13,19 @@ from accounts.refusal import Refused
 from coaching.goals.forms import GOAL_LENGTH, GoalForm, NumberForm
 from coaching.goals.models import Goal
 from coaching.goals.selectors import goals_seen, measures_for_goals
-from coaching.goals.services import add_goal, set_number
+from coaching.goals.services import add_goal, set_number, warn_of_goals
 from coaching.goals.wishes import wished_for
+from coaching.worries.selectors import help_for
+from coaching.worries.services import offer_help
 
 
 @require_POST
 def add(request: HttpRequest, member_id: int) -> HttpResponse:
     member, form = open_member(request, "goals", pk=member_id), GoalForm(request.POST)
+    own, typed = member.user == request.user, request.POST.get("text", "")
+    if own and "HX-Request" not in request.headers:
+        offer_help(request, "text")
+    help = help_for(typed) if own else ""
     try:
         if not form.is_valid():
             raise Refused(f"Write the goal in 1 to {GOAL_LENGTH} characters.")
@@ -27,8 +33,10 @@ def add(request: HttpRequest, member_id: int) -> HttpResponse:
     except Refused as refusal:
         if "HX-Request" not in request.headers:
             raise
-        return _panel(request, member, error=refusal, typed=request.POST.get("text", ""))
-    return _panel(request, member)
+        return _panel(request, member, error=refusal, typed=typed, help=help)
+    if own:
+        warn_of_goals(member)
+    return _panel(request, member, help=help)
 
 
 @require_POST
@@ -54,9 +62,13 @@ def number(request: HttpRequest, member_id: int, pk: int | None = None) -> HttpR
     if chosen:
         goal = goal or member.goals.filter(reached=False, metric=name).first()
         form = NumberForm(request.POST or None, member=member, name=name, goal=goal)
+    if own:
+        offer_help(request, "text")
     if form and form.is_valid():
         with refusal_as_error(form):
             set_number(member=member, name=name, goal=goal, **form.cleaned_data)
+            if own:
+                warn_of_goals(member)
             messages.success(request, "The goal is saved.")
             return redirect(back)
     context = {

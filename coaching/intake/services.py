@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
+from zlib import crc32
 
 from django.db import transaction
 from django.urls import reverse
@@ -9,9 +10,11 @@ from accounts.kinds import Kind
 from accounts.models import Member
 from accounts.selectors import coach_of, coach_shown
 from accounts.services.members import lock_member, mark_changed
-from coaching.goals.services import add_goal
+from coaching.goals.services import add_goal, warn_of_goals
 from coaching.intake.models import Intake
 from coaching.notices.services.notify import notify
+from coaching.worries.selectors import DO_NOT_DRIVE
+from coaching.worries.services import alert_coach
 from devices.models.sleep_schedules import SleepSchedule
 from devices.selectors.schedule import open_schedule
 from devices.services.sleep_schedules import close_schedule
@@ -45,7 +48,7 @@ def save_intake(*, member: Member, answers: Mapping[str, Any], goals: Iterable[s
 def report_drowsy_driving(*, member: Member) -> str:
     """Pauses their sleep schedule and alerts their coach. Returns what to tell the member."""
     lock_member(member.pk)
-    words = "Do not drive while you are sleepy, and speak to a doctor."
+    words = DO_NOT_DRIVE
     if not (latest := member.sleep_schedules.last()):
         return words
     if pause_for_drowsiness(member):
@@ -67,13 +70,12 @@ def pause_for_drowsiness(member: Member) -> bool:
 
 
 def warn_coach(member: Member) -> None:
-    """Tell each coach once of each new warning sign, as soon as the member shares with them."""
-    intake = Intake.objects.filter(member=member).first()
-    if intake and intake.warning_signs and (coach := coach_of(member)):
-        notify(
-            user=coach,
-            about=member,
-            purpose="warning",
-            path=reverse("member", args=[member.pk]),
-            key=f"{intake.warning_mark}:{member.pk}:{coach.pk}",
-        )
+    """Tell each coach once of each new warning sign or worry, as soon as the member shares with them."""
+    warn_of_goals(member)
+    if not (intake := Intake.objects.filter(member=member).first()):
+        return
+    path, medicines = reverse("member", args=[member.pk]), intake.medication
+    alert_coach(member=member, text=medicines, path=path, key=f"medicines:{crc32(medicines.encode())}")
+    if intake.warning_signs and (coach := coach_of(member)):
+        key = f"{intake.warning_mark}:{member.pk}:{coach.pk}"
+        notify(user=coach, about=member, purpose="warning", path=path, key=key)

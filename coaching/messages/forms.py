@@ -1,6 +1,7 @@
 from django import forms
 
-from coaching.messages.models import MESSAGE_LENGTH, ReplyHours, UrgentHelp
+from coaching.messages.models import MESSAGE_LENGTH, ReplyHours
+from coaching.worries.models import UrgentHelp
 
 
 class MessageForm(forms.Form):

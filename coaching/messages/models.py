@@ -37,9 +37,3 @@ class ReplyHours(models.Model):
 
     coach = models.OneToOneField(User, primary_key=True, on_delete=models.CASCADE, related_name="+")
     text = models.CharField(max_length=200)
-
-
-class UrgentHelp(models.Model):
-    """Where the practice sends someone who cannot wait. There is at most one row."""
-
-    text = models.TextField(max_length=1000)

@@ -14,8 +14,8 @@ from accounts.storage_faults import skipped_if_full
 from coaching.advice.models import Recommendation
 from coaching.messages.models import Message
 from coaching.messages.selectors.conversations import Side
-from coaching.messages.worries import worry_in
 from coaching.notices.services.notify import notify
+from coaching.worries.services import alert_coach
 
 DOUBLE_TAP = timedelta(seconds=10)
 MOST_AN_HOUR = 60  # from one end of one conversation
@@ -53,14 +53,13 @@ def send_message(
         read_at=now if alone else None,
     )
     reader = Side(member, coach if side.is_member else None)
-    if message.awaits_reply and (worry := worry_in(text)):
-        key = f"{worry}:{member.pk}:{now.date()}"
-        notify(user=coach, about=member, purpose="warning", path=conversation_path(reader), key=key)
-    elif first := reader.unread().first():
+    path = conversation_path(reader)
+    alerted = side.is_member and alert_coach(member=member, text=text, path=path, key=str(now.date()))
+    if not alerted and (first := reader.unread().first()):
         notify(
             user=reader.coach or user,
             purpose="message",
-            path=conversation_path(reader),
+            path=path,
             key=f"{first.pk} {now.date()}",  # a run of unread messages rings once a day
             about=member,
         )

@@ -7,9 +7,10 @@ from accounts.models import Member
 from coaching.advice.models import Recommendation
 from coaching.messages.selectors import conversations as messages
 from coaching.messages.selectors.threads import thread_of
+from coaching.worries.selectors import urgent_help
 
 register = template.Library()
-register.simple_tag(messages.urgent_help)
+register.simple_tag(urgent_help)
 register.simple_tag(messages.reply_hours)
 
 

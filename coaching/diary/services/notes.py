@@ -1,23 +1,20 @@
-"""A check-in's note is searched for the same worrying words as a message."""
+"""A day's note and its tags are searched for worrying words."""
 
 from datetime import date
 
 from django.urls import reverse
 
+from accounts.kinds import Kind
 from accounts.models import Member
-from accounts.selectors import coach_shown
 from coaching.diary.models import NOTE_KINDS
-from coaching.messages.selectors.conversations import urgent_help
-from coaching.messages.worries import SELF_HARM, worry_in
-from coaching.notices.services.notify import notify
+from coaching.worries.selectors import help_for
+from coaching.worries.services import alert_coach
 
 
-def warn_of_note(member: Member, day: date, note: str) -> str:
+def warn_of_note(member: Member, day: date, note: str, needs: Kind = NOTE_KINDS) -> str:
     """Alerts only a coach who may read it. Returns what to tell the member, if anything."""
-    if not (worry := worry_in(note)):
-        return ""
-    coach = coach_shown(member, NOTE_KINDS)
-    if coach and coach != member.user and not member.exclusions.filter(date=day).exists():
-        path, key = reverse("day", args=[member.pk, day]), f"{worry}:{member.pk}:note:{day}"
-        notify(user=coach, about=member, purpose="warning", path=path, key=key)
-    return urgent_help() if worry == SELF_HARM else ""
+    words = help_for(note)
+    if words and not member.exclusions.filter(date=day).exists():
+        path = reverse("day", args=[member.pk, day])
+        alert_coach(member=member, text=note, path=path, key=f"note:{day}", needs=needs)
+    return words

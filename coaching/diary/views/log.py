@@ -15,6 +15,7 @@ from coaching.diary.habits import habit_of
 from coaching.diary.nights import day_under_way
 from coaching.diary.services import log
 from coaching.diary.views.outbox import from_outbox
+from coaching.worries.services import offer_help
 from devices.selectors.schedule import Schedule
 from insights.methods.weight import WEIGHT
 
@@ -23,6 +24,7 @@ from insights.methods.weight import WEIGHT
 @from_outbox
 def add(request: HttpRequest) -> HttpResponse:
     member, form = as_member(request), TapForm(request.POST)
+    offer_help(request, "what")
     refuse_unless_valid(form)
     given = form.cleaned_data
     at = given["at"] or timezone.now()

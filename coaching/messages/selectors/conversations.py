@@ -16,14 +16,9 @@ from accounts.reads import read, read_standing
 from accounts.selectors import coached_by, of_coach, within_consent
 from coaching.advice.gate import released_to
 from coaching.advice.models import Recommendation
-from coaching.messages.models import Message, ReplyHours, UrgentHelp
+from coaching.messages.models import Message, ReplyHours
 
 REPLY_HOURS = "Within two working days"
-URGENT_HELP = (
-    "In an emergency, or if you might harm yourself, call your local emergency number now "
-    "(112 in the EU, 999 in the UK, 911 in the US and Canada). "
-    "For a health worry that cannot wait, call your doctor or their out-of-hours line."
-)
 
 
 @dataclass(frozen=True)
@@ -116,7 +111,3 @@ def never_written(coach: User) -> QuerySet[Member]:
 
 def reply_hours(coach: User) -> str:
     return ReplyHours.objects.filter(coach=coach).values_list("text", flat=True).first() or REPLY_HOURS
-
-
-def urgent_help() -> str:
-    return UrgentHelp.objects.values_list("text", flat=True).first() or URGENT_HELP

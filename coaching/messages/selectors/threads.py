@@ -7,7 +7,8 @@ from accounts.selectors import coach_of
 from coaching.advice.models import Recommendation
 from coaching.messages.models import Message
 from coaching.messages.selectors.conversations import Side
-from coaching.messages.worries import DROWSY, worry_in
+from coaching.worries.selectors import help_for
+from coaching.worries.words import DROWSY, worry_in
 
 LATEST = 40
 
@@ -19,8 +20,16 @@ class ShownMessage:
     about: Recommendation | None  # only one that this side may see
 
     @property
+    def worry(self) -> str:
+        return worry_in(self.message.text) if self.message.awaits_reply else ""
+
+    @property
     def may_be_drowsy(self) -> bool:
-        return self.message.awaits_reply and worry_in(self.message.text) == DROWSY
+        return self.worry == DROWSY
+
+    @property
+    def help(self) -> str:
+        return help_for(self.message.text)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from django.shortcuts import redirect, render
 
 from accounts.access import as_coach, as_lead, log_access
 from coaching.messages.forms import ReplyHoursForm, UrgentHelpForm
-from coaching.messages.models import ReplyHours, UrgentHelp
+from coaching.messages.models import ReplyHours
 from coaching.messages.selectors import conversations as selectors
+from coaching.worries import selectors as worries
+from coaching.worries.models import UrgentHelp
 
 PAGE = 50
 OTHERS = 200  # members to start a conversation with; past these, the list of members has a search
@@ -31,7 +33,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
 
 def urgent_help(request: HttpRequest) -> HttpResponse:
     as_lead(request)
-    form = UrgentHelpForm(request.POST or None, instance=UrgentHelp(pk=1, text=selectors.urgent_help()))
+    form = UrgentHelpForm(request.POST or None, instance=UrgentHelp(pk=1, text=worries.urgent_help()))
     if form.is_valid():
         form.save()
         messages.success(request, "Saved. Members see this wherever they write to their coach.")

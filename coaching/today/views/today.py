@@ -2,11 +2,12 @@
 
 from datetime import date, datetime, timedelta
 
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.access import as_member
 from accounts.models import Member
@@ -52,8 +53,9 @@ def today(request: HttpRequest) -> HttpResponse:
     asking = not done and not nightless and has_slept(member, night, now)
     stage = f"{day}-{night}-{'done' if done else 'asking' if asking else 'asleep'}"
     if request.headers.get("HX-Target") == "live":
-        if request.GET.get("stage") != stage:  # an installed app stays open overnight
-            return HttpResponseClientRefresh()
+        # An installed app stays open overnight, and only the whole page shows a message.
+        if request.GET.get("stage") != stage or messages.get_messages(request):
+            return HttpResponseClientRedirect(request.path)  # a reload would keep its top out of sight
         return render(request, "coaching/today/live.html", {"member": member, "day": day})
     slept = night if done or asking else night - ONE_DAY
     asked = questions(member, night, _first_visit(request, member, night)) if asking else None

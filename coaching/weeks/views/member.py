@@ -11,6 +11,7 @@ from coaching.advice.selectors.restrictions import named_by
 from coaching.weeks.forms import AnswerForm
 from coaching.weeks.models import WeeklyReview
 from coaching.weeks.services import answer_week, mark_week_read
+from coaching.worries.services import offer_help
 from devices.selectors.schedule import open_schedule
 from insights.catalogue.topics import SET_BY_A_SCHEDULE
 
@@ -20,6 +21,7 @@ def my_week(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     member = as_member(request)
     reviews, form = released_weeks(member), AnswerForm(request.POST or None)
     review = get_object_or_404(reviews, pk=pk) if pk is not None else reviews.first()
+    offer_help(request, "line")
     if review:
         mark_week_read(review)
     if review and pk is not None and form.is_valid():

@@ -29,3 +29,18 @@ def test_a_coach_defines_and_asks_one_and_the_member_logs_it_offline(practice, l
     phone.context.set_offline(False)
     expect(phone.locator("#entries")).to_contain_text("2 glasses")
     assert list(values_of(practice.member, "own:water").values()) == [2]
+
+
+def test_the_librarys_tabs_fit_one_line_of_a_phone(practice, live_server, new_page):
+    phone = sign_in(new_page(360), live_server.url, practice.coach.email)
+    phone.goto(live_server.url + reverse("measures"))
+    assert len({tab.bounding_box()["y"] for tab in phone.locator(".tabs a").all()}) == 1
+
+
+def test_a_worrying_tag_brings_help_without_leaving_today(practice, live_server, new_page):
+    phone = sign_in(new_page(390), live_server.url, practice.member.user.email)
+    phone.goto(live_server.url + reverse("today"))
+    phone.locator("details:has(> form [name=what][aria-label=Tag]) > summary").click()
+    phone.get_by_label("Tag", exact=True).fill("Suicidal")
+    phone.get_by_label("Tag", exact=True).press("Enter")
+    expect(phone.get_by_text("call your local emergency number")).to_be_in_viewport()

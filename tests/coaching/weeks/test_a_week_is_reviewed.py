@@ -183,8 +183,11 @@ def test_a_member_sees_only_what_was_sent_and_answers_in_a_tap_or_a_line(practic
     mia.post(page, {"answer": "right"})
     assert not unanswered(practice.coach)
     mia.post(page, {"line": "I had a cold."})
+    assert "emergency number" in mia.post(page, {"line": "I want to die"}, follow=True).text
+    assert Notice.objects.filter(user=practice.coach, purpose="warning").count() == 1
     coach = signed_in(practice.coach)
-    assert "I had a cold." in coach.get("/inbox/").text
+    assert "I had a cold." in coach.get(f"/members/{practice.member.pk}/messages/").text
+    assert "I want to die" in coach.get("/inbox/").text
     assert "Sounds right" in coach.get(f"/members/{practice.member.pk}/weeks/").text
     assert "too late" in decide(practice, "undo").text
     share(practice.member, kinds=EVERYTHING & ~Kind.ACTIVITY)

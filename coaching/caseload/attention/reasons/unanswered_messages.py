@@ -12,7 +12,7 @@ from accounts.reads import read
 from coaching.caseload.attention.reason import Caseload, Reason, Weight
 from coaching.messages.models import Message
 from coaching.messages.selectors.conversations import messages_of
-from coaching.messages.worries import worry_in
+from coaching.worries.words import worry_in
 
 
 def reasons(caseload: Caseload) -> Iterator[Reason]:

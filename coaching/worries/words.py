@@ -10,7 +10,9 @@ _SLEEPY = (
 _DRIVING = r"driv(?:e|es|ing)|drove|wheel|motorway|highway|freeway|traffic|red light|(?:the|my) car"
 _SELF_HARM = (
     r"suicid\w*|self[- ]harm\w*|(?:kill|harm)\w* myself|end\w* (?:my (?:own )?life|it all)"
-    r"|(?:want|wanted) to die|better off dead"
+    r"|tak(?:e|ing) my (?:own )?life(?! back)|(?:want|wanted|wanting) to (?:die|be dead)|overdos\w*"
+    r"|better off (?:dead|without me)|wish\w* I (?:was|were) dead|no reason to live"
+    r"|(?:not|isn.?t) worth living"
 )
 # A text matches when it has every pattern. "Not drowsy when driving" does too, and the coach can tell.
 _WORRIES = {SELF_HARM: (_SELF_HARM,), DROWSY: (_SLEEPY, _DRIVING)}
@@ -18,6 +20,7 @@ _WORRIES = {SELF_HARM: (_SELF_HARM,), DROWSY: (_SLEEPY, _DRIVING)}
 
 def worry_in(text: str) -> str:
     """What it may be about, or nothing."""
+    text = " ".join(text.replace("_", " ").split())  # a tag has "_" between its words
     for worry, patterns in _WORRIES.items():
         if all(re.search(rf"\b(?:{words})\b", text, re.IGNORECASE) for words in patterns):
             return worry
