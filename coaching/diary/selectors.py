@@ -18,14 +18,14 @@ from coaching.diary.habits import can_confirm, habit_of, waits_for_check_in
 from coaching.diary.measures import MEASURES, AskedMeasure, asked_measure
 from coaching.diary.models import NOTE_KINDS, CheckIn, CheckInSettings, usual_habits, usual_measures
 from coaching.diary.nights import check_in_on, check_ins_between, first_check_in
-from coaching.diary.own_measures import day_value, due_on
-from coaching.goals.selectors import goal_metrics
+from coaching.diary.own_measures import asked_every, day_value, due_on
+from coaching.goals.selectors import goal_metrics, goal_subjects
 from coaching.questions.selectors import needed_by_question
 from coaching.trials.selectors.current import live_experiments, under_test
 from devices.clocks import clock_of, minutes_of
 from devices.events import MEAL
 from devices.merging import REACH, merge
-from devices.metrics import METRICS, NIGHT_METRICS, in_order
+from devices.metrics import NIGHT_METRICS, all_metrics, in_order
 from devices.models import Ledger
 from devices.own_measures import is_own
 from devices.selectors import counted_days, day_texts, days_between, entries_between, stored_ledger
@@ -165,17 +165,29 @@ def first_nights(member: Member) -> QuerySet[Any, date]:
 
 
 def asks_night(member: Member, day: date) -> bool:
-    """Unless they have turned it off or record only other things, and nothing of theirs is about it."""
+    """Unless they have turned it off or are here for other things, and nothing of theirs is about it."""
     chosen = settings_of(member).night
-    if chosen or (chosen is None and not _records_only_days(member)) or _is_scheduled(member, day):
+    if chosen or (chosen is None and _may_be_here_for_sleep(member, day)) or _is_scheduled(member, day):
         return True
     experiment = under_test(member, day)
     needed = {*needed_by_question(member), *goal_metrics(member)}
     if experiment:
         needed |= {experiment.lever.habit, experiment.outcome}
-    if any(METRICS[name].kind is Kind.SLEEP for name in needed & METRICS.keys()):
+    if _any_of_sleep(needed):
         return True
     return chosen is None and came_for_other_things(member, day)  # so they came here to tell of a night
+
+
+def _may_be_here_for_sleep(member: Member, day: date) -> bool:
+    """Or else the times that the form suggests would be saved as nights by someone who never read them."""
+    if first_nights(member) or not (own := asked_every(member, day)):
+        return not _records_only_days(member)
+    sleeps_badly = member.no_more_time_in_bed  # they lie awake, or work shifts
+    return sleeps_badly or _any_of_sleep({*own, *goal_subjects(member)})
+
+
+def _any_of_sleep(names: set[str]) -> bool:
+    return any(entry.kind is Kind.SLEEP for name, entry in all_metrics().items() if name in names)
 
 
 @remembered

@@ -1,7 +1,10 @@
 import json
 from datetime import timedelta
 
+import pytest
+
 from coaching.goals.services import set_number
+from coaching.intake.services import save_intake
 from coaching.measures.services import members
 from tests.coaching.diary.conftest import DAY, at, log, values
 from tests.coaching.measures.measured import MIGRAINE, measure
@@ -45,3 +48,19 @@ def test_a_check_in_with_nothing_to_ask_is_not_shown(mia):
 def test_half_a_night_is_refused(mia):
     assert signed_in(mia).post(PATH, SHOWN | {"bedtime": "23:00"}).status_code == 409
     assert not mia.check_ins.exists()
+
+
+@pytest.mark.parametrize(
+    ("answers", "goal", "asked"),
+    [({}, "Fewer migraines", False), ({}, "Sleep better", True), ({"lies_awake": True}, "Feel well", True)],
+)
+def test_someone_new_who_is_asked_a_measure_gets_the_night_only_if_it_troubles_them(
+    mia, answers, goal, asked
+):
+    save_intake(member=mia, answers=answers, goals=[goal])
+    ask_about_migraine(mia)
+    client = signed_in(mia)
+    for page in (client.get("/me/").text, client.get("/me/offline/").text, client.get(PATH).text):
+        assert "Migraine" in page and ("Went to bed" in page) == asked
+    client.post("/me/check-in/", {"night": "on"})
+    assert "Went to bed" in client.get("/me/").text
