@@ -16,6 +16,7 @@ from coaching.messages.models import Message
 from coaching.messages.selectors.conversations import Side
 from coaching.notices.services.notify import notify
 from coaching.worries.services import alert_coach
+from coaching.worries.words import worry_in
 
 DOUBLE_TAP = timedelta(seconds=10)
 MOST_AN_HOUR = 60  # from one end of one conversation
@@ -54,8 +55,7 @@ def send_message(
     )
     reader = Side(member, coach if side.is_member else None)
     path = conversation_path(reader)
-    alerted = side.is_member and alert_coach(member=member, text=text, path=path, key=str(now.date()))
-    if not alerted and (first := reader.unread().first()):
+    if not _alert_of(message, path) and (first := reader.unread().first()):
         notify(
             user=reader.coach or user,
             purpose="message",
@@ -64,6 +64,16 @@ def send_message(
             about=member,
         )
     return message
+
+
+def _alert_of(message: Message, path: str) -> bool:
+    """A run of worrying messages rings once a day, and again once the coach has dealt with it."""
+    if not message.awaits_reply or not (worry := worry_in(message.text)):
+        return False
+    waiting = Message.objects.filter(member=message.member, coach=message.coach, awaits_reply=True)
+    first = min(pk for pk, text in waiting.values_list("pk", "text") if worry_in(text) == worry)
+    key = f"{first} {message.sent_at.date()}"
+    return alert_coach(member=message.member, text=message.text, path=path, key=key)
 
 
 @read

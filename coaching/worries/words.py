@@ -12,7 +12,12 @@ _SELF_HARM = (
     r"suicid\w*|self[- ]harm\w*|(?:kill|harm)\w* myself|end\w* (?:my (?:own )?life|it all)"
     r"|tak(?:e|ing) my (?:own )?life(?! back)|(?:want|wanted|wanting) to (?:die|be dead)|overdos\w*"
     r"|better off (?:dead|without me)|wish\w* I (?:was|were) dead|no reason to live"
-    r"|(?:not|isn.?t) worth living"
+    r"|(?:not|isn.?t) worth living|(?:not|don.?t) want to (?:be alive|live any ?more)"
+)
+# Everyday talk of poor sleep, which would wake a coach for nothing.
+_IDIOMS = (
+    r"sleep drive|traffic noise|(?:noise|sound) (?:of|from) (?:the )?(?:traffic|motorway|highway|freeway)"
+    r"|(?:driv(?:e|es|ing)|drove) (?:me|us) (?:mad|crazy|nuts|insane|up the wall)"
 )
 # A text matches when it has every pattern. "Not drowsy when driving" does too, and the coach can tell.
 _WORRIES = {SELF_HARM: (_SELF_HARM,), DROWSY: (_SLEEPY, _DRIVING)}
@@ -21,6 +26,7 @@ _WORRIES = {SELF_HARM: (_SELF_HARM,), DROWSY: (_SLEEPY, _DRIVING)}
 def worry_in(text: str) -> str:
     """What it may be about, or nothing."""
     text = " ".join(text.replace("_", " ").split())  # a tag has "_" between its words
+    text = re.sub(rf"\b(?:{_IDIOMS})\b", "", text, flags=re.IGNORECASE)
     for worry, patterns in _WORRIES.items():
         if all(re.search(rf"\b(?:{words})\b", text, re.IGNORECASE) for words in patterns):
             return worry

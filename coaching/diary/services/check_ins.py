@@ -71,7 +71,7 @@ def check_in(
 
     With no times, it says nothing of the night.
     `as_last_night_at` is when they answered, on a page that offered this night as the latest.
-    Returns what to tell them after a new report of drowsy driving or a worrying note, or else nothing.
+    Returns what to tell them after a new report of drowsy driving, or else nothing.
     """
     lock_member(member.pk)
     doubts = [_stale_page(member, day, as_last_night_at)]
@@ -116,8 +116,8 @@ def check_in(
     if night:
         _redate_entries(member, day, *night)
     write_events(member, day, day + ONE_DAY)
-    drowsy = report_drowsy_driving(member=member) if drowsy_driving and not reported else ""
-    return f"{drowsy} {warn_of_note(member, day, note)}".strip()
+    warn_of_note(member, day, note)
+    return report_drowsy_driving(member=member) if drowsy_driving and not reported else ""
 
 
 @transaction.atomic

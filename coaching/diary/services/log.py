@@ -14,12 +14,11 @@ from coaching.diary.habits import can_confirm
 from coaching.diary.models import CheckInSettings
 from coaching.diary.nights import check_ins_between
 from coaching.diary.own_measures import day_value
-from coaching.diary.services.notes import warn_of_note
+from coaching.diary.services.notes import warn_of_tag
 from coaching.diary.services.own_events import write_events
 from devices.clocks import ONE_DAY
 from devices.events import MEAL
 from devices.metrics import is_tag
-from devices.metrics import metric as metric_of
 from devices.models.entries import Entry
 from devices.models.measures import Measure
 from devices.models.roster import next_at
@@ -56,7 +55,7 @@ def add_entry(
         keep_spelling(member=member, tag=metric, spelling=spelling)
     member.entries.create(uid=uid, metric=metric, amount=amount, at=at, date=day)
     if is_tag(metric):
-        warn_of_note(member, day, metric, metric_of(metric).needs)
+        warn_of_tag(member, day, metric)
     write_events(member, day)
 
 

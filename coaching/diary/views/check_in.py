@@ -16,6 +16,7 @@ from coaching.diary.selectors import asks_night, not_counted, questions, setting
 from coaching.diary.services import check_ins
 from coaching.diary.services.log import OLDEST
 from coaching.diary.views.outbox import from_outbox, is_queued
+from coaching.worries.services import offer_help
 from devices.clocks import ONE_DAY
 from devices.own_measures import own_among
 
@@ -34,6 +35,7 @@ def check_in(request: HttpRequest, day: date) -> HttpResponse:
     answered = request.method == "POST"
     form = CheckInForm(request.POST if answered else None, asked=questions(member, day, answered=answered))
     refusal = None
+    offer_help(request, "note")
     if form.is_bound:
         try:
             with check_ins.hearing_drowsiness(member, day, reported=form["drowsy_driving"].data):
@@ -69,7 +71,9 @@ def _save(request: HttpRequest, member: Member, form: CheckInForm) -> None:
         words += (
             f" Left out of your data, as you were not sure that it was all: {', '.join(left_out).lower()}."
         )
-    messages.success(request, f"{words} {warning}".strip())
+    if warning:
+        messages.warning(request, warning)
+    messages.success(request, words)
 
 
 def check_in_settings(request: HttpRequest) -> HttpResponse:

@@ -1,10 +1,14 @@
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from django.utils import timezone
 
 from accounts.kinds import Kind
 from accounts.services.members import assign_coach
+from coaching.caseload.attention import standings
 from coaching.notices.models import Notice
+from coaching.worries.words import DROWSY, SELF_HARM, worry_in
 from tests.practice import share, signed_in
 
 WORDS = {
@@ -74,3 +78,46 @@ def test_help_is_offered_when_the_form_is_refused_or_answered_in_place(practice)
 def test_a_goal_that_the_coach_writes_rings_nothing(practice):
     assert "Do not drive" not in write(practice.member, "goal", "Never drive drowsy", by=practice.coach)
     assert not alerts(practice.coach)
+
+
+def test_a_worrying_message_rings_again_once_the_last_was_answered(practice):
+    write(practice.member, "message", "I wish I was dead")
+    write(practice.member, "message", "I mean it: no reason to live")
+    assert alerts(practice.coach).count() == 1
+    reply = {"text": "I will call you.", "seen": practice.member.messages.last().pk}
+    signed_in(practice.coach).post(f"/members/{practice.member.pk}/messages/", reply)
+    write(practice.member, "message", "I have taken an overdose")
+    assert alerts(practice.coach).count() == 2
+
+
+def note(member, day, words, **more):
+    answers = {"shown": '{"measured": {}, "habits": []}', "note": words, **more}
+    return signed_in(member).post(f"/me/check-in/{day}/", answers, follow=True).text
+
+
+def test_a_note_is_heard_though_a_tag_of_that_day_was(practice):
+    mia, day = practice.member, timezone.localdate() - timedelta(3)
+    signed_in(mia).post("/me/log/", {"uid": uuid4(), "what": "suicidal", "day": day, "time": "15:00"})
+    note(mia, day, "I have a plan to end my life")
+    assert alerts(practice.coach).count() == 2
+    reasons = standings(practice.coach, [mia])[0].reasons
+    assert len({each.marks for each in reasons if "self-harm" in each.text}) == 2
+
+
+def test_help_is_offered_when_a_check_in_is_refused(practice):
+    page = note(practice.member, timezone.localdate() - timedelta(3), "I wish I was dead", bedtime="23:00")
+    assert "emergency number" in page and not practice.member.check_ins.exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "worry"),
+    [
+        ("It drives me mad that I cannot fall asleep", ""),
+        ("Traffic noise kept me awake", ""),
+        ("Sleepy by nine, so my sleep drive is back", ""),
+        ("It drives me mad that I get sleepy in the car", DROWSY),
+        ("I don’t want to be alive", SELF_HARM),
+    ],
+)
+def test_everyday_talk_of_poor_sleep_is_no_worry(words, worry):
+    assert worry_in(words) == worry

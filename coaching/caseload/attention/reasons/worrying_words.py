@@ -26,7 +26,8 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
     latest = {}
     for pk, place, words, needs, day in _written(list(caseload.members), caseload.now.date() - NEWS):
         if needs in Kind(caseload.members[pk].consent.kinds) and (worry := worry_in(words)):
-            mark = f"note:{day or crc32(words.encode())}:{worry.split()[0]}"
+            # Other words are news, even on a day whose first words the coach has seen.
+            mark = f"note:{day}:{crc32(words.encode())}"
             text = f"{place} may speak of {worry}. Read it now."
             path = reverse("day", args=[pk, day]) if day else ""
             latest[pk, text] = Reason(pk, Weight.WARNING_SIGN, text, (mark,), path)
