@@ -3,38 +3,25 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
-from statistics import fmean, median_low
+from datetime import date
 
-import numpy as np
 from django.db.models import QuerySet
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
 from accounts.reads import read, read_standing
 from accounts.selectors import kinds_shown
-from coaching.goals.levels import TRAINING, bound_text, is_weekly, level_text, near
+from coaching.goals.levels import TRAINING, bound_text
+from coaching.goals.measuring import FOUR_WEEKS, RUN_UP, WEEK, Average, Level, TrainingTotal, WeightTrendLevel
 from coaching.goals.models import Goal
 from coaching.goals.wishes import wished_for
 from coaching.good_nights.selectors import hidden_from_viewer
 from devices.metrics import PERIOD, YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
-from devices.selectors import DayRow, counted_days, days_between, rows_of, table_of, units_of
+from devices.selectors import DayRow, counted_days, days_between, rows_of, units_of
 from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
 from devices.units import Units
-from insights.methods.weight import WEIGHT, trend, without_strays
-
-WEEK, FOUR_WEEKS = timedelta(7), timedelta(28)
-FEWEST_FOR_A_RATE = 4  # days. One workout in one known day is not seven a week.
-
-
-@dataclass(frozen=True)
-class Level:
-    value: float  # a day's, in the stored unit
-    text: str
-    until: date | None = None  # the last day that went into it, if it was read from days
-    days: int = 0
-    sources: frozenset[str] = frozenset()
+from insights.methods.weight import WEIGHT
 
 
 @dataclass(frozen=True)
@@ -101,16 +88,13 @@ def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = N
     goals = [goal for goal in goals_within(member, kinds) if goal.metric and not goal.reached]
     if not goals:
         return []
-    first = min(goal.set_on or date.max for goal in goals) - 2 * FOUR_WEEKS
+    first = min(goal.set_on or date.max for goal in goals) - RUN_UP
     finished = last_finished(member)
     rows = days_between(member, first, min(until or date.max, finished + WEEK), kinds)
     whole, units = without_half_days(member, [row for row in rows if row.date <= finished]), units_of(member)
     has_cycle = any(row.values.get(PERIOD) for row in rows) and Kind.CYCLE in member.analysed_kinds
     # Today's weighing counts, since it will not grow.
-    return [
-        _progress(goal, _as_trend(rows) if goal.metric == WEIGHT else whole, units, has_cycle)
-        for goal in goals
-    ]
+    return [_progress(goal, rows if goal.metric == WEIGHT else whole, units, has_cycle) for goal in goals]
 
 
 def progress_seen(member: Member, by: User) -> list[Progress]:
@@ -160,65 +144,20 @@ def measures_for_goals(member: Member, by: User) -> tuple[list[Metric], list[Met
     return [e for e in entries if e.name in recorded], [e for e in entries if e.name not in recorded]
 
 
-def _as_trend(rows: Sequence[DayRow]) -> list[DayRow]:
-    """Each weighing gives way to the trend on its day, which is the one figure that every page gives."""
-    if not (weighed := [row for row in rows if WEIGHT in row.values]):
-        return []
-    levels = trend(without_strays(table_of(weighed).columns[WEIGHT]))
-    pairs = ((row, levels[(row.date - weighed[0].date).days]) for row in weighed)
-    return [row._replace(values={WEIGHT: float(level)}) for row, level in pairs if not np.isnan(level)]
-
-
 def follows_the_cycle(name: str) -> bool:
     """Nights and feelings, as against what someone does."""
     return metric(name).unit is Unit.SCALE or (metric(name).night and metric(name).unit is not Unit.CLOCK)
 
 
 def _progress(goal: Goal, rows: Sequence[DayRow], units: Units, has_cycle: bool) -> Progress:
-    """A level is a week's average, or its total of training.
-
-    It takes four weeks where one would be luck: for a yes or no, and for what swings with their cycle.
-    """
     assert goal.target is not None and goal.set_on
-    name, target = goal.metric, goal.target
-    by_cycle = has_cycle and follows_the_cycle(name)
-    span = FOUR_WEEKS if by_cycle or metric(name).unit is Unit.YES_NO else WEEK
-    known = [row for row in rows if name in row.values and row.date >= goal.set_on - 2 * FOUR_WEEKS]
-
-    def given(value: float) -> Level:
-        return Level(near(name, value, target), level_text(name, value, units))
-
-    def latest(before: date) -> date:
-        """The last day with a value or, for training, the last of the days of rest just after it."""
-        last = max((row.date for row in known if row.date < before), default=date.min)
-        rested = (row.date for row in rows if name in TRAINING and last < row.date < min(before, last + WEEK))
-        return max(rested, default=last)
-
-    def level(until: date) -> Level | None:
-        days = [row for row in known if until - span < row.date <= until]
-        sources = frozenset(row.sources.get(name, "") for row in days)
-        if name in TRAINING and days:
-            until, value = min(until, rows[-1].date), sum(row.values[name] for row in days) / WEEK.days
-            covered = min((until - rows[0].date).days + 1, WEEK.days)
-            total = Level(value, level_text(name, value, units), until, covered, sources)
-            return total if covered >= FEWEST_FOR_A_RATE else None
-        if len(days) < (FEWEST_FOR_A_RATE if is_weekly(name) else 1):
-            return None
-        values = [near(name, row.values[name], target) for row in (days[-1:] if name == WEIGHT else days)]
-        value = median_low(values) if metric(name).unit is Unit.CLOCK else fmean(values)
-        return Level(value, level_text(name, value, units), days[-1].date, len(days), sources)
-
-    start = None if goal.start is None else given(goal.start)
-    if known and not start and name == WEIGHT:  # the trend on the goal's day, or else the first weighing
-        start = level(max((row.date for row in known if row.date <= goal.set_on), default=known[0].date))
-    elif known and not start:
-        # The days before the goal was set or, for someone new, their first.
-        earliest = max(latest(goal.set_on), known[0].date + span - timedelta(1))
-        ends = (earliest, *(row.date for row in known if row.date > earliest))
-        start = next(filter(None, map(level, ends)), None)
-    now, between = level(latest(date.max)) if known else None, []
+    name, by_cycle = goal.metric, has_cycle and follows_the_cycle(goal.metric)
+    way = WeightTrendLevel if name == WEIGHT else TrainingTotal if name in TRAINING else Average
+    levels = way(name, rows, units, target=goal.target, set_on=goal.set_on, by_cycle=by_cycle)
+    start, now = levels.start() if goal.start is None else levels.given(goal.start), levels.now()
+    between = []
     if start and now and now.until:
         weeks = (now.until - (start.until or goal.set_on)) // WEEK
-        between = [level(now.until - back * WEEK) for back in range(weeks - 1, 0, -1)]
-    levels = [each.value if each else None for each in between]
-    return Progress(goal, start, now, given(target), levels, by_cycle)
+        between = [levels.level(now.until - back * WEEK) for back in range(weeks - 1, 0, -1)]
+    values = [each.value if each else None for each in between]
+    return Progress(goal, start, now, levels.given(goal.target), values, by_cycle)

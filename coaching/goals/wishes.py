@@ -1,8 +1,9 @@
 """What a goal in words alone seems to be about. A guess from English words, so it sets no target."""
 
 import re
+from functools import lru_cache
 
-from devices.metrics import all_metrics
+from devices.own_measures import own_measures
 from insights.catalogue.topics import TOPICS
 from insights.methods.weight import WEIGHT
 
@@ -35,11 +36,18 @@ _WISHES = (
 
 def wished_for(text: str) -> list[str]:
     """Metrics, in the order in which the words name them."""
-    own = [(re.escape(entry.label) + "s?", (name,)) for name, entry in all_metrics().items() if entry.own]
+    own = tuple((each.label, name) for name, each in own_measures().items() if not each.retired)
+    return list(_matched(text, own))
+
+
+# The queue asks this of every member's goals. The practice's measures are in the key, so it is never stale.
+@lru_cache(maxsize=2**15)
+def _matched(text: str, measures: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
+    own = [(re.escape(label) + "s?", (name,)) for label, name in measures]
     found = [
         (match.start(), names)
         for words, names in (*own, *_WISHES)
         if (match := re.search(rf"\b({words})\b", text, re.IGNORECASE))
     ]
     found.sort(key=lambda each: each[0])
-    return list(dict.fromkeys(name for _, names in found for name in names))
+    return tuple(dict.fromkeys(name for _, names in found for name in names))
