@@ -59,10 +59,10 @@ def import_days(days: int, with_minutes: bool) -> None:
 def minute_record(day: date, random: np.random.Generator) -> Record:
     minutes = np.flatnonzero(random.random(16 * 60) < 0.25) + 7 * 60
     counts = random.integers(1, 80, len(minutes))
-    points = (
+    points = [
         Point(midnight(day) + 60 * minute, 60, count, 0)
         for minute, count in zip(minutes.tolist(), counts.tolist(), strict=True)
-    )
+    ]
     return series_record("apple_health", "steps", "phone", day, points)
 
 

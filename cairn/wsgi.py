@@ -10,4 +10,3 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cairn.settings")
 application = TakingTurns(get_wsgi_application())
 reverse("home")  # loads every view now, so that no visitor waits for it
 gc.freeze()  # or a full collection would walk all that was imported, in the middle of someone's request
-gc.set_threshold(20_000)  # by default a long list sets off dozens of collections

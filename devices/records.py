@@ -12,14 +12,14 @@ needs a migration. A workout also has those of `WORKOUT_FACTS` that are known.
 
 import datetime as dt
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from devices.events import WORKOUT_FACTS, Daily, Event, Reading, Readings, Sleep, Workout
 from devices.metrics import rounded
@@ -28,7 +28,7 @@ DAILY, SLEEP, WORKOUT, SERIES = "daily", "sleep", "workout", "series"
 KEY_LENGTH = 200
 DAY = 86_400
 _EPOCH = dt.date(1970, 1, 1).toordinal()
-_OFFSET = re.compile(r'"-?\d+":\[|[+-]\d\d:\d\d"')
+_OFFSET = re.compile(r'[+-]\d\d:\d\d"')
 
 
 class Record(NamedTuple):
@@ -70,14 +70,16 @@ def to_record(source: str, event: Event) -> Record:
             raise TypeError("These may span many days, and so need a Packer.")
 
 
-def series_record(
-    source: str, name: str, device: str, day: dt.date, points: Iterable[tuple[int, int, float, int]]
-) -> Record:
-    start = midnight(day)
-    rows: defaultdict[int, list[tuple[int, int, float]]] = defaultdict(list)
-    for at, seconds, value, offset in points:
-        rows[offset].append((at + offset - start, seconds, _short(value)))
-    by_offset = {str(offset): found for offset, found in rows.items()}
+def series_record(source: str, name: str, device: str, day: dt.date, points: ArrayLike) -> Record:
+    """`points` are Points, or their fields one after another."""
+    table = np.asarray(points, float).reshape(-1, 4)
+    whole = table.astype(int)
+    whole[:, 0] += whole[:, 3] - midnight(day)
+    clocks, seconds, values, offsets = whole.T.tolist()
+    if (table[:, 2] != whole[:, 2]).any():
+        values = map(_short, table[:, 2].tolist())
+    rows = list(zip(clocks, seconds, values, strict=True))
+    by_offset = {str(one): list(compress(rows, (whole[:, 3] == one).tolist())) for one in set(offsets)}
     return _record(source, f"{SERIES}|{name} {day}|{device}", day, by_offset)
 
 
@@ -125,7 +127,8 @@ def grouped(
 
 def offsets_in(record: Record) -> set[str]:
     """The clocks that it is on, only to compare with another record of its type. Quicker than parsing it."""
-    return set(_OFFSET.findall(record.data))
+    is_series = record.key.startswith(SERIES)  # whose only texts are its offsets
+    return set(record.data.split('"')[1::2] if is_series else _OFFSET.findall(record.data))
 
 
 def midnight(day: dt.date) -> int:

@@ -60,7 +60,7 @@ def made_up_minutes(
 def steps_record(member: Member, day: date, steps: Floats, source: str = "fitbit") -> Record:
     offset = offset_of(datetime.combine(day, time(12), member.zone))
     start = midnight(day) - offset
-    points = (Point(start + 60 * m, 60, float(steps[m]), offset) for m in np.flatnonzero(steps).tolist())
+    points = [Point(start + 60 * m, 60, float(steps[m]), offset) for m in np.flatnonzero(steps).tolist()]
     return series_record(source, "steps", "", day, points)
 
 

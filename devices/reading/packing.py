@@ -2,10 +2,12 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from operator import lt
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from devices.clocks import after, minutes_between
 from devices.events import TOTAL_SECONDS, Daily, Event, Reading, Readings, Sleep, Workout
@@ -146,15 +148,14 @@ def _joined(earlier: dict[str, float], daily: Daily) -> Daily:
     return Daily(daily.date, earlier | daily.values | counts, daily.device)
 
 
-def _distinct(name: str, flat: "array[float]") -> Iterable[tuple[int, int, float, int]]:
+def _distinct(name: str, flat: "array[float]") -> ArrayLike:
     """One point for each moment. An exact repeat never counts, but two different drinks at one time do."""
+    if all(map(lt, flat[::4], flat[4::4])):  # nearly always, each comes later than the one before
+        return flat
     is_amount = (name in METRICS or is_own(name)) and not is_yes_no(name)
     adds = is_amount and name not in COUNTED and metric(name).combine is Combine.SUM
-    rows = zip(map(int, flat[::4]), map(int, flat[1::4]), flat[2::4], map(int, flat[3::4]), strict=True)
-    if len(set(flat[::4])) == len(flat) // 4:  # nearly always
-        return sorted(rows)
-    points: dict[int, tuple[int, int, float, int]] = {}
-    for at, seconds, value, offset in sorted(set(rows)):
+    points: dict[float, tuple[float, ...]] = {}
+    for at, seconds, value, offset in sorted(set(zip(*(flat[n::4] for n in range(4)), strict=True))):
         before = points[at][2] if adds and at in points else 0
         points[at] = at, seconds, before + value, offset
-    return points.values()
+    return list(points.values())

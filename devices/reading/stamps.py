@@ -1,6 +1,9 @@
 """One time as a program wrote it in JSON or XML. The columns of a table are read by `cells`."""
 
-from datetime import datetime, tzinfo
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta, tzinfo
+from itertools import repeat
+from operator import sub
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +11,8 @@ from numpy.typing import NDArray
 from devices.reading.cells import plain
 from devices.reading.dates import readings
 from devices.records import offset_of
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 def stamp(text: str, zone: tzinfo) -> datetime:
@@ -17,6 +22,15 @@ def stamp(text: str, zone: tzinfo) -> datetime:
     except ValueError:
         (moment,) = set(readings(plain(text)).values())
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def utc_moments(texts: Collection[str]) -> list[float]:
+    """Seconds since 1970 of many stamps, in UTC unless they have an offset."""
+    try:  # all with an offset, as programs write them, and then no Python runs for each
+        since = list(map(sub, map(datetime.fromisoformat, texts), repeat(_EPOCH)))
+    except (ValueError, TypeError):
+        since = [stamp(text, UTC) - _EPOCH for text in texts]
+    return list(map(timedelta.total_seconds, since))
 
 
 def moments_and_offsets(times: list[datetime]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

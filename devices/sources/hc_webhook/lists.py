@@ -16,7 +16,7 @@ from devices.reading.periods import period_between, period_days
 from devices.reading.report import Unreadable
 from devices.reading.source import Context
 from devices.reading.stages import Stage, StageRecord, sleep_session
-from devices.reading.stamps import offsets_in_zone, stamp
+from devices.reading.stamps import offsets_in_zone, stamp, utc_moments
 from devices.reading.workout_facts import number
 from devices.records import grouped
 from devices.sources.apple_health.samples import MEAL_KCAL
@@ -51,8 +51,9 @@ def _steps(records: list[JsonObject], zone: tzinfo) -> list[Readings]:
     at, seconds = _intervals(records)
     counts = [float(record["count"]) for record in records]
     points = np.column_stack((at, seconds, counts, offsets_in_zone(at, zone)))
-    apps: dict[str, int] = {}
-    numbers = np.array([apps.setdefault(_device(record), len(apps)) for record in records], float)
+    devices = _devices(records)
+    apps = {app: number for number, app in enumerate(dict.fromkeys(devices))}
+    numbers = np.fromiter(map(apps.get, devices), float)
     return [
         Readings("steps", rows, app) for app, (_, rows) in zip(apps, grouped(points, numbers), strict=True)
     ]
@@ -128,8 +129,9 @@ def _interval(record: JsonObject, zone: tzinfo) -> tuple[datetime, int]:
 def _intervals(records: list[JsonObject]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """When each starts and how long it lasts, in whole seconds."""
     texts = [[record[edge] for record in records] for edge in ("start_time", "end_time")]
-    moments = {text: stamp(text, UTC).timestamp() for text in {*chain(*texts)}}  # most ends are starts too
-    starts, ends = (np.trunc([moments[text] for text in edge]) for edge in texts)
+    distinct = {*chain(*texts)}  # most ends are starts too
+    moments = dict(zip(distinct, utc_moments(distinct), strict=True))
+    starts, ends = (np.trunc(np.fromiter(map(moments.get, edge), float)) for edge in texts)
     seconds = ends - starts
     if seconds.min() < 0 or seconds.max() > LONGEST_SECONDS:
         raise BadEntry("A record ends before it starts, or more than a day after")
@@ -137,7 +139,11 @@ def _intervals(records: list[JsonObject]) -> tuple[NDArray[np.float64], NDArray[
 
 
 def _device(record: JsonObject) -> str:
-    return str((record.get("metadata") or {}).get("data_origin") or "")
+    return _devices([record])[0]
+
+
+def _devices(records: list[JsonObject]) -> list[str]:
+    return [str(about.get("data_origin") or "") if (about := one.get("metadata")) else "" for one in records]
 
 
 READERS = {
