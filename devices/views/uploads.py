@@ -107,14 +107,14 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     batch = _open(request, pk)
-    what_is_left = ""
     if batch.state == Import.State.ASKING:
         uploads.cancel(batch)
+        words = "was not imported."
     else:
         require_in_sight(batch)
-        what_is_left = imports.undo(batch)
+        words = f"is undone. {imports.undo(batch)}"
     log_access(viewer=as_user(request), members=[batch.member], what=UNDID_IMPORT)
-    messages.success(request, f"“{batch.name}” is undone. {what_is_left}".strip())
+    messages.success(request, f"“{batch.name}” {words}".strip())
     if day := batch.outcome.get("correction"):
         return redirect("day", batch.member_id, day)
     return redirect("upload", batch.member_id)

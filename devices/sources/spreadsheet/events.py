@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
+from devices.clocks import ONE_DAY, clock_of, minutes_between
 from devices.events import Daily, Event, Reading
 from devices.reading.table import by_row
 from devices.sources.spreadsheet.same_day import LAST, combined
@@ -16,6 +17,7 @@ ReportSkip = Callable[[str, str], None]  # reports the row, given the reason and
 REPLACED = "A later row gives another value for the same date, and was used instead"
 REPEATED = "A later row gives a reading for the same time, and was used instead"
 NO_DATE = "A night's value needs a date column, not a time"
+DIARY = {"bedtime", "wake_time", "sleep_latency_minutes", "awake_minutes"}
 
 
 def events_of(handle: str, sheets: Iterable[Sheet], zone: ZoneInfo) -> Iterator[Event]:
@@ -29,8 +31,19 @@ def events_of(handle: str, sheets: Iterable[Sheet], zone: ZoneInfo) -> Iterator[
                 )
             elif when and found and (earlier := days.setdefault(when, found)) is not found:
                 _add_to_day(earlier, when, found, partial(sheet.origin.skip, index))
-    yield from (Daily(day, values) for day, values in days.items())
+    yield from (Daily(day, _with_time_asleep(day, values, zone)) for day, values in days.items())
     yield from readings.values()
+
+
+def _with_time_asleep(day: date, values: dict[str, float], zone: ZoneInfo) -> dict[str, float]:
+    """A sleep diary gives it by subtraction, as the check-in does."""
+    if "sleep_minutes" in values or not values.keys() >= DIARY:
+        return values
+    woke = datetime.combine(day + ONE_DAY, clock_of(values["wake_time"]), zone)
+    bed = woke - timedelta(minutes=(values["wake_time"] - values["bedtime"]) % 1440)
+    in_bed = values.get("in_bed_minutes", minutes_between(bed, woke))
+    asleep = in_bed - values["sleep_latency_minutes"] - values["awake_minutes"]
+    return values | {"in_bed_minutes": in_bed, "sleep_minutes": asleep} if asleep >= 0 else values
 
 
 def _rows(sheet: Sheet, handle: str) -> Iterable[tuple[int, When | None, dict[str, float]]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from devices.metrics import METRICS, TAG_PREFIX, Unit, is_tag, metric, tag_name
 from devices.own_measures import is_defined, is_own, own_name
 from devices.reading.header import column_key
-from devices.reading.measures import header_unit, header_words, unit_words
+from devices.reading.measures import conversion, header_unit, header_words, unit_words
 
 DATE, TIME, MEMBER, EMAIL, IGNORED = "date", "time", "member", "email", "ignored"
 
@@ -98,4 +98,8 @@ def _is_identifier(name: str, header: str) -> bool:
 def named_unit(name: str, header: str) -> str:
     """The unit that a header gives to the metric `name`, or ''."""
     found, unit = METRIC_KEYS.get(column_key(header), ("", ""))
-    return unit if unit and found == name else header_unit(metric(name), header)
+    if unit and found == name:
+        return unit
+    first = "".join(header_words(header)[:1])  # as in 'Hours of exercise'
+    leads = len(first) > 3 and not is_own(name) and conversion(metric(name), first)
+    return header_unit(metric(name), header) or (first if leads else "")

@@ -177,3 +177,9 @@ def test_the_page_shows_the_steps_of_only_what_the_member_uses(mia):
         return [source.name for source in UPLOADED if escape(source.how_to) in page]
 
     assert (shown(), shown(source="zepp"), shown(source="abacus")) == ([], ["zepp"], [])
+
+
+def test_a_table_of_unknown_columns_is_asked_about_without_an_error(mia):
+    sent = send(mia, mia.member, "date,Paces\n2026-03-02,4321\n")
+    assert "lacks a column" not in read(mia, sent).text
+    assert "was not imported" in mia.post(f"{sent.url}undo/", follow=True).text

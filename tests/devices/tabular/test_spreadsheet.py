@@ -169,3 +169,19 @@ def test_feelings_are_read_on_their_own_scales_and_no_other(tmp_path):
     rows = [f"2026-03-0{day},{score},450" for day, score in enumerate([9, 80, 75, 90, 66], 4)]
     (tmp_path / "b.csv").write_text("\n".join(["date,readiness,training_load", *rows]))
     assert days_from(tmp_path / "b.csv")[MARCH_4] == {"training_load": 450}
+
+
+def test_a_column_may_begin_with_its_unit(read):
+    columns = {"Hours of exercise": "exercise_minutes"}
+    days = read("date,Hours of exercise\n2026-03-04,1.5\n", columns=columns)
+    assert days[MARCH_4] == {"exercise_minutes": 90} and "no unit" not in read.notes
+
+
+@pytest.mark.parametrize(
+    ("night", "awake", "asleep"), [("03-04", 50, 400), ("03-28", 50, 340), ("03-04", "", None)]
+)
+def test_a_sleep_diary_gives_time_asleep_even_when_the_clocks_go_forward(read, night, awake, asleep):
+    days = read(
+        f"date,bedtime,wake_time,sleep_latency_minutes,awake_minutes\n2026-{night},23:00,07:00,30,{awake}\n"
+    )
+    assert [values.get("sleep_minutes") for values in days.values()] == [asleep]
