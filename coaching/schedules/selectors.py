@@ -21,6 +21,9 @@ from devices.sources import BY_PEOPLE
 LEEWAY = 15  # minutes, chosen by judgement
 BEFORE, LONGEST = timedelta(days=14), timedelta(days=364)
 ASLEEP, IN_BED = "sleep_minutes", "in_bed_minutes"
+DIARY, WEARABLE = "diary", "wearable"
+# A spreadsheet may hold either.
+_SOURCES = dict.fromkeys(BY_PEOPLE, DIARY) | {"spreadsheet": "spreadsheet"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,11 @@ class ScheduleNight:
     schedule: SleepSchedule | None
     asked: bool  # the schedule applied, and no shift or pause set it aside
     values: Mapping[str, float]
-    from_diary: bool
+    source: str  # as the table names it
+
+    @property
+    def from_diary(self) -> bool:
+        return self.source == DIARY
 
     @property
     def kept(self) -> bool | None:
@@ -75,7 +82,10 @@ def nights_of(member: Member) -> list[ScheduleNight]:
         last = min(last, (rows[-1].last or last) + BEFORE)
     first = max((rows[0].first if rows else last + timedelta(1)) - BEFORE, last - LONGEST)
     known = {
-        row.date: (row.values, row.sources.get(ASLEEP, row.sources.get("bedtime")) in BY_PEOPLE)
+        row.date: (
+            row.values,
+            _SOURCES.get(row.sources.get(ASLEEP, row.sources.get("bedtime", "")), WEARABLE),
+        )
         for row in days_between(member, first, last, Kind.SLEEP)
     }
     # Read at first hand, since a night with no sleep at all makes no day.
@@ -85,13 +95,13 @@ def nights_of(member: Member) -> list[ScheduleNight]:
             not rows or rows[-1].diary_first or ASLEEP not in known.get(each.date, ({},))[0]
         ):
             clocks = {"bedtime": minutes_of(times.bed.time()), "wake_time": minutes_of(times.up.time())}
-            known[each.date] = times.values(each.diary) | clocks, True
+            known[each.date] = times.values(each.diary) | clocks, DIARY
     return [
         ScheduleNight(
             day,
             next((row for row in rows if row.covers(day)), None),
             bool(schedule.set_by_coach(day) and not schedule.rostered(day)),
-            *known.get(day, ({}, False)),
+            *known.get(day, ({}, "")),
         )
         for day in (first + timedelta(n) for n in range((last - first).days + 1))
     ]
@@ -117,7 +127,7 @@ def _week(nights: list[ScheduleNight], diary_first: bool) -> ScheduleWeek:
         last=nights[-1].date,
         schedule=nights[0].schedule,
         nights=len(used),
-        source="diary" if used and used[0].from_diary else "wearable",
+        source=" or ".join(sorted({night.source for night in used})),
         in_bed=fmean(night.values[IN_BED] for night in used) if used else None,
         asleep=fmean(night.values[ASLEEP] for night in used) if used else None,
         kept=sum(judged),

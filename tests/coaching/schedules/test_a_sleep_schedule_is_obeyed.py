@@ -287,3 +287,10 @@ def test_a_worrying_note_warns_only_a_coach_who_may_read_it_and_pauses_nothing(m
     assert ("note may speak of thoughts of self-harm" in signed_in(mia.coach).get("/members/").text) == shared
     check_ins.check_in(**night, note="Nodded off at the wheel")
     assert warnings.all().count() == 2 * shared and not open_schedule(mia).is_paused
+
+
+def test_nights_from_a_spreadsheet_are_not_put_down_to_a_wearable(practice, clock):
+    give_days(practice.member, {DAY - timedelta(back): USUAL for back in range(1, 8)})
+    assert (
+        "7 spreadsheet nights" in signed_in(practice.coach).get(f"/sleep-schedule/{practice.member.pk}/").text
+    )
