@@ -12,10 +12,9 @@ from insights.catalogue.levers import lever_of
 from insights.methods.plan import Situation
 from insights.methods.plan.moves import Do, move_for
 from insights.methods.plan.night_work import night_work_move
+from insights.methods.plan.situation import AWAKE
 from insights.telling.night_work import night_work_words
 from insights.telling.plan import clock, step_words
-
-AWAKE = timedelta(hours=16)
 
 
 def planned_bedtime(schedule: Schedule, day: date) -> datetime:

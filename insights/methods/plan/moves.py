@@ -75,6 +75,8 @@ def _build_up(
 ) -> Move | None:
     """Steps or exercise, in the time that is left. What has not synced may well have been done."""
     by, done = today.before_bed(stop), today.values.get(name, 0)
+    if name == "steps":  # any later ones count for tomorrow
+        by = min(by, today.midnight)
     if done >= target:
         return Move(Do.DONE, by, done)
     since = today.now

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 
 from devices.daytable import DayTable
 from insights.catalogue.levers import Lever
@@ -13,6 +13,7 @@ from insights.facts import EffectFacts
 FRESH = timedelta(hours=1)  # an older count may have grown since, without Cairn knowing
 BEFORE_WORK = timedelta(minutes=90)  # to wash, eat and travel
 AFTER_WORK = timedelta(minutes=30)
+AWAKE = timedelta(hours=16)
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,12 @@ class Situation:
 
     def before_bed(self, minutes: float) -> datetime:
         return self.bed - timedelta(minutes=minutes)
+
+    @property
+    def midnight(self) -> datetime:
+        """The end of the calendar day on which they got up, however late their bed is."""
+        got_up = (self.bed - AWAKE).astimezone(self.zone)
+        return datetime.combine(got_up.date() + timedelta(1), time(), self.zone).astimezone(UTC)
 
     def free_time(self, until: datetime) -> list[tuple[datetime, datetime]]:
         """The stretches from now until then that no shift takes."""

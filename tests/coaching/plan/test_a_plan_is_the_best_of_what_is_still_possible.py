@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -186,3 +187,10 @@ def test_no_plan_holds_an_unapproved_unsafe_or_past_action(approved, minute, val
             assert "caffeine" not in habit or not move.amount or move.at <= at(13.5)
         elif move.do is Do.SET:
             assert move.amount >= {"bedroom_temp_c": 16, "bedroom_humidity_pct": 30}[habit]
+
+
+def test_steps_are_not_asked_for_after_midnight_when_they_count_for_tomorrow():
+    advice = [rule("steps", 4000)]
+    evening, small_hours = (replace(situation(hour), bed=at(30)) for hour in (18, 24.5))
+    assert said(advice, evening) == ["4,000 steps in all by 00:00, if you are not there yet"]
+    assert said(advice, small_hours) == []
