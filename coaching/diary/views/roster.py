@@ -42,7 +42,14 @@ def roster(request: HttpRequest) -> HttpResponse:
     listed = [shift for shift in schedule.all_shifts if shift.date >= today - LISTED_BACK]
     last_of_day = {shift.date: shift for shift in listed}
     shifts = [(shift, shift == last_of_day[shift.date] and schedule.sleep(shift.date)) for shift in listed]
-    context = {"member": member, "form": form, "shifts": shifts, "overlaps": overlaps}
+    over = sum(shift.date < today - ONE_DAY for shift in listed)  # last night's may still be under way
+    context = {
+        "member": member,
+        "form": form,
+        "earlier": shifts[:over],
+        "shifts": shifts[over:],
+        "overlaps": overlaps,
+    }
     return render(request, "coaching/diary/roster.html", context)
 
 

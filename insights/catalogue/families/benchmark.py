@@ -16,7 +16,7 @@ _MOVED = "{context}, {subject} by about {value} from one night to the next. "
 FAMILIES = (
     _missed(
         "short_sleep",
-        "Less than 7 hours of sleep",
+        "Short of 7 hours of sleep",
         measurements=("sleep_minutes",),
         reason="Adults need 7 hours or more. A member who lies awake is not told to go to bed earlier.",
         wording="{context}, you slept {value} a night, about {difference} short of the {other_value} advised "
@@ -25,7 +25,7 @@ FAMILIES = (
     ),
     _missed(
         "short_time_in_bed",
-        "Less than 7 hours in bed",
+        "Short of 7 hours in bed",
         measurements=("in_bed_minutes",),
         reason="Under 7 hours in bed cannot hold the 7 hours that adults need. "
         "Time in bed is not called sleep.",
@@ -67,7 +67,7 @@ FAMILIES = (
     ),
     _missed(
         "little_exercise",
-        "Under 150 minutes of exercise a week",
+        "Short of 150 minutes of exercise a week",
         measurements=("exercise_minutes",),
         reason="Adults are advised to exercise 150 minutes a week. The step is small and at an easy pace.",
         wording="{context}, you recorded {value} of exercise a day, or {weekly} a week. "
@@ -78,7 +78,7 @@ FAMILIES = (
     ),
     _missed(
         "few_steps",
-        "Under 7,000 steps a day",
+        "Short of 7,000 steps a day",
         measurements=("steps",),
         reason=f"{_STEPS_SOURCE} The step is small, and claims no effect on this member's health.",
         wording="{context}, you took {value} a day. A good aim for most adults is {other_value}.",

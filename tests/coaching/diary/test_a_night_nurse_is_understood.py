@@ -42,3 +42,10 @@ def test_night_shifts_do_not_count_against_a_regular_bedtime():
     table = day_table([DAY + timedelta(n) for n in range(28)], week * 4)
     kept = on_target(table, LEVERS_BY_KEY["steady_bedtime"], 30, {})
     np.testing.assert_array_equal(kept[-7:], [1, 1, 1, 1, np.nan, np.nan, np.nan])
+
+
+def test_her_roster_leads_with_the_shifts_to_come(mia):
+    for days in (-5, 3):
+        work_a_night(mia, DAY + timedelta(days))
+    folded, shown = signed_in(mia).get("/me/roster/").text.split("Earlier shifts")[1].split("</details>")
+    assert f"{DAY - timedelta(5):%a %-d %b}" in folded and f"{DAY + timedelta(3):%a %-d %b}" in shown

@@ -16,7 +16,9 @@ GIVEN_UP_DAYS = 30  # a stream that others have outlived by this long was droppe
 def reasons(caseload: Caseload) -> Iterator[Reason]:
     for pk, summary in caseload.summaries.items():
         if not summary.last_sync:
-            yield Reason(pk, Weight.ROUTINE, "No data is shared yet. Help them add some.", ("no_data",))
+            yield Reason(
+                pk, Weight.ROUTINE, "No data yet. Ask them to check in, or add a device.", ("no_data",)
+            )
             continue
         today = caseload.today(pk)
         if (days := (today - summary.last_sync).days) >= QUIET_DAYS:
