@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -17,6 +17,7 @@ TAG_PREFIX = "tag:"
 TAG_LENGTH = 60
 NIGHT_SHIFT = "tag:night_shift"
 PERIOD, CONTRACEPTION = "period", "hormonal_contraception"
+RUNNING, CYCLING, WALKING = DISTANCES = ("running_km", "cycling_km", "walking_km")
 # How a tag begins that would give the cycle away. Python and PostgreSQL both read this pattern.
 CYCLE_TAG = (
     r"((on_)?(my_)?periode?(?![a-z])|règles|([a-z0-9]+_)*"
@@ -33,6 +34,7 @@ class Unit(Enum):
     PERCENT = "%"
     MG = "mg"
     KG = "kg"
+    KM = "km"
     CELSIUS = "°C"
     BPM = "bpm"
     MS = "ms"
@@ -120,6 +122,10 @@ _ALL = (
     Metric(PERIOD, "Period day", U.YES_NO, 0, 1, K.CYCLE),
     # Each answer holds until the next one.
     Metric(CONTRACEPTION, "Hormonal contraception", U.YES_NO, 0, 1, K.CYCLE),
+    # Of workouts, so the steps of an ordinary day are no walk.
+    Metric(RUNNING, "Running distance", U.KM, 0, 350, K.ACTIVITY, decimals=1),
+    Metric(CYCLING, "Cycling distance", U.KM, 0, 1000, K.ACTIVITY, decimals=1),
+    Metric(WALKING, "Walking distance", U.KM, 0, 250, K.ACTIVITY, decimals=1),
 )
 METRICS = {entry.name: entry for entry in _ALL}
 COUNTED = frozenset({"steps", "floors"})  # counted all day by a device, so a day's total only grows
@@ -183,6 +189,11 @@ def in_order(names: Iterable[str]) -> list[str]:
     present = set(names)
     others = sorted(name for name in present if is_own(name) or is_tag(name))
     return [name for name in METRICS if name in present] + others
+
+
+def worth_listing(values: Mapping[str, float]) -> set[str]:
+    """A day's metrics, without the 0 km of each sport that its workouts were not."""
+    return {name for name, value in values.items() if value or name not in DISTANCES}
 
 
 def kinds_of(names: Iterable[str]) -> Kind:

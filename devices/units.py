@@ -8,6 +8,7 @@ from devices.metrics import METRICS, Unit, metric
 
 _QUOTED = re.compile(r"(?<=“)[^“”]+(?=”)")
 POUNDS_PER_KG = 2.2046226218
+KM_PER_MILE = 1.609344
 _CLOCKS = {name for name, entry in METRICS.items() if entry.unit is Unit.CLOCK}
 KILOS = {"kg": 1.0, "lb": 1 / POUNDS_PER_KG, "st": 14 / POUNDS_PER_KG}  # in one of each
 
@@ -55,6 +56,8 @@ class Units:
         entry = metric(name)
         if self.imperial and entry.unit is Unit.KG:
             return POUNDS_PER_KG, 0, "lb"
+        if self.imperial and entry.unit is Unit.KM:
+            return 1 / KM_PER_MILE, 0, "mi"
         if self.imperial and entry.unit is Unit.CELSIUS:
             return 1.8, 32, "°F"
         return 1, 0, entry.noun or entry.unit.value

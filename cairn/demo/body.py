@@ -10,6 +10,7 @@ from cairn.demo.diary import join
 from cairn.demo.people import People
 from coaching.goals.models import Goal
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
+from devices.metrics import RUNNING
 from devices.records import to_record
 from devices.services.imports import begin_import, store
 from insights.methods.weight import WEIGHT
@@ -57,6 +58,8 @@ def _train(member: Member, random: Random) -> None:
     _upload(member, "garmin", "Made-up watch export", watch)
     _upload(member, "spreadsheet", "Made-up diary", felt)
     member.goals.create(text="Run the spring half marathon")
+    number = {"metric": RUNNING, "target": 45 / 7, "at_least": True}
+    member.goals.create(text="Build up to 45 km a week", set_on=today - timedelta(weeks=12), **number)
 
 
 def _weigh(member: Member, random: Random) -> None:

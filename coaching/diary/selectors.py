@@ -19,6 +19,7 @@ from coaching.diary.measures import MEASURES, AskedMeasure, asked_measure
 from coaching.diary.models import NOTE_KINDS, CheckIn, CheckInSettings, usual_habits, usual_measures
 from coaching.diary.nights import check_in_on, check_ins_between, first_check_in
 from coaching.diary.own_measures import asked_every, day_value, due_on
+from coaching.goals.levels import TRAINING
 from coaching.goals.selectors import goal_metrics, goal_subjects
 from coaching.questions.selectors import needed_by_question
 from coaching.trials.selectors.current import live_experiments, under_test
@@ -43,7 +44,7 @@ from insights.selectors.bedtime import estimate_bedtime
 
 NIGHT = ("bedtime", "wake_time", "sleep_minutes")
 DIARY = ("sleep_latency_minutes", "awakenings", "awake_minutes")
-NOT_OF_THE_NIGHT = ("weight_kg", "exercise_minutes", "training_load", "steps")
+NOT_OF_THE_NIGHT = ("weight_kg", "steps", *TRAINING)
 JUST_WOKE = timedelta(hours=3)  # a first visit any later after the usual time says nothing of waking
 RECENT = 7  # nights
 

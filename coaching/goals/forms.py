@@ -9,7 +9,7 @@ from accounts.models import Member
 from coaching.goals.levels import bound_text, is_weekly
 from coaching.goals.models import Goal
 from devices.clocks import clock_of, minutes_of
-from devices.metrics import Unit, metric
+from devices.metrics import DISTANCES, Unit, metric
 from devices.reading.lengths import minutes_in
 from devices.selectors import units_of
 from devices.units import Units, duration_text
@@ -93,6 +93,9 @@ class NumberForm(forms.Form):
         }
         if own := metric(name).own:
             self.initial["at_least"] = own.better > 0
+        elif name in DISTANCES:
+            self.initial["at_least"] = True
+            target.help_text = "Only workouts recorded as this sport count, and spreadsheets."
         elif name in MEASUREMENTS and MEASUREMENTS[name].better:
             self.initial["at_least"] = MEASUREMENTS[name].better > 0
         if goal:

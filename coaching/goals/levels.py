@@ -1,10 +1,29 @@
 """A goal's levels as people say them. Some are said by the week, though all are stored by the day."""
 
-from devices.metrics import Unit, metric
+import numpy as np
+
+from devices.daytable import DayTable, Flags
+from devices.metrics import DISTANCES, Unit, metric
 from devices.units import Units
 
-TRAINING = ("exercise_minutes", "training_load")  # Strava, for one, is silent on a day of rest
+# Strava, for one, is silent on a day of rest.
+TRAINING = ("exercise_minutes", "training_load", *DISTANCES)
 WEEKLY = frozenset({*TRAINING, "alcohol_drinks"})
+
+
+def days_lacking(name: str, table: DayTable, days: Flags | slice) -> int:
+    """Days with exercise of which this measure of training is unknown. A total leaves them out."""
+    if name not in TRAINING or "exercise_minutes" not in table.columns:
+        return 0
+    return int((np.isnan(table.columns[name][days]) & (table.columns["exercise_minutes"][days] > 0)).sum())
+
+
+def total_text(name: str, table: DayTable, days: Flags | slice, units: Units) -> str:
+    """'21.4 km', '21.4 km or more', or nothing where all of it is unknown."""
+    total = float(np.nansum(table.columns[name][days]))
+    if days_lacking(name, table, days):
+        return f"{units.figure(name, total)} or more" if total else ""
+    return units.figure(name, total)
 
 
 def is_weekly(name: str) -> bool:

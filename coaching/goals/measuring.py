@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import dropwhile
 from statistics import fmean, median_low
 
 import numpy as np
@@ -25,6 +26,7 @@ class Level:
     until: date | None = None  # the last day that went into it, if it was read from days
     days: int = 0
     sources: frozenset[str] = frozenset()
+    left_out: int = 0  # days of exercise that a total of training knows nothing of
 
 
 class Average:
@@ -83,8 +85,21 @@ class TrainingTotal(Average):
         until = min(until, self.rows[-1].date)
         if (covered := min((until - self.rows[0].date).days + 1, WEEK.days)) < FEWEST_FOR_A_RATE:
             return None
-        total = sum(row.values[self.name] for row in days)
-        return replace(self._level_of(total / WEEK.days, days), until=until, days=covered)
+        level = self._level_of(sum(row.values[self.name] for row in days) / WEEK.days, days)
+        week = [row.values for row in self.rows if until - WEEK < row.date <= until]
+        left_out = sum(self.name not in day and bool(day.get("exercise_minutes")) for day in week)
+        if left_out and not level.value:
+            return None
+        return replace(level, until=until, days=covered, left_out=left_out)
+
+    def _with_a_value(self) -> list[DayRow]:
+        """From the first, a day that is known to have had no exercise is one of none."""
+        rows = dropwhile(lambda row: self.name not in row.values, self.rows)
+        return [
+            row if self.name in row.values else row._replace(values={self.name: 0})
+            for row in rows
+            if self.name in row.values or row.values.get("exercise_minutes") == 0
+        ]
 
     def _last_before(self, day: date) -> date:
         """With the days of rest just after the last workout."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 
 from accounts.kinds import EVERYTHING, Kind
 from accounts.models import Member, User
@@ -16,7 +17,18 @@ from coaching.goals.measuring import FOUR_WEEKS, RUN_UP, WEEK, Average, Level, T
 from coaching.goals.models import Goal
 from coaching.goals.wishes import wished_for
 from coaching.good_nights.selectors import hidden_from_viewer
-from devices.metrics import PERIOD, YES_NO_OF, Metric, Unit, all_metrics, in_order, is_tag, metric
+from devices.metrics import (
+    DISTANCES,
+    PERIOD,
+    YES_NO_OF,
+    Metric,
+    Unit,
+    all_metrics,
+    in_order,
+    is_tag,
+    metric,
+    worth_listing,
+)
 from devices.selectors import DayRow, counted_days, days_between, rows_of, units_of
 from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
@@ -50,6 +62,8 @@ class Progress:
     def met(self) -> bool:
         if self.now is None:
             return False
+        if self.now.left_out and not self.goal.at_least:
+            return False
         return self.now.text == self.target.text or self.direction * (self.now.value - self.target.value) >= 0
 
     @property
@@ -58,6 +72,17 @@ class Progress:
         if not self.start or not self.now or self.start.until == self.now.until:
             return None
         return self.direction * (self.now.value - self.start.value)
+
+    @property
+    def left_out(self) -> str:
+        """A caution, where a total of training may be too low."""
+        what = "distance" if self.goal.metric in DISTANCES else "effort"
+        levels = {"The start": None if self.gain is None else self.start, "The latest week": self.now}
+        return " ".join(
+            f"{when} leaves out {days} day{pluralize(days)} of exercise with no known {what}."
+            for when, level in levels.items()
+            if level and (days := level.left_out)
+        )
 
     @property
     def sources_differ(self) -> bool:
@@ -108,17 +133,23 @@ def goal_metrics(member: Member, kinds: Kind = EVERYTHING) -> list[str]:
 
 
 def goal_subjects(member: Member, kinds: Kind = EVERYTHING) -> list[str]:
-    """As `goal_metrics`, and then what their goals in words alone seem to be about."""
-    words = [goal.text for goal in goals_of(member) if not goal.metric and not goal.reached]
-    wished = [name for text in words for name in wished_for(text) if metric(name).needs in kinds]
-    return list(dict.fromkeys((*goal_metrics(member, kinds), *wished)))
+    """What their goals with a number are about, and then what those in words alone seem to be."""
+    goals = sorted(goals_within(member, kinds), key=lambda goal: not goal.metric)
+    names = (name for goal in goals if not goal.reached for name in _subjects(goal.metric, goal.text))
+    return [name for name in dict.fromkeys(names) if metric(name).needs in kinds]
+
+
+def _subjects(measured: str, text: str) -> list[str]:
+    if measured in DISTANCES:
+        return [measured, "exercise_minutes"]  # which is what findings and reviews know of training
+    return [measured] if measured else wished_for(text)
 
 
 def goal_metrics_of(member_ids: Collection[int]) -> defaultdict[int, set[str]]:
     """Each member's `goal_subjects`, in one query. Match them only against what the viewer may see."""
     found = defaultdict[int, set[str]](set)
     for member, measured, text in _open_goals(list(member_ids)):
-        for name in [measured] if measured else wished_for(text):
+        for name in _subjects(measured, text):
             found[member] |= {name, YES_NO_OF.get(name, name)}
     return found
 
@@ -132,7 +163,7 @@ def recorded_lately(member: Member, kinds: Kind) -> list[str]:
     """The metrics of the member's latest four weeks of days."""
     days = counted_days(member)
     rows = rows_of(days.filter(date__in=days.order_by("-date").values("date")[: FOUR_WEEKS.days]), kinds)
-    return in_order({name for row in rows for name in row.values})
+    return in_order({name for row in rows for name in worth_listing(row.values)})
 
 
 def measures_for_goals(member: Member, by: User) -> tuple[list[Metric], list[Metric]]:
@@ -159,5 +190,5 @@ def _progress(goal: Goal, rows: Sequence[DayRow], units: Units, has_cycle: bool)
     if start and now and now.until:
         weeks = (now.until - (start.until or goal.set_on)) // WEEK
         between = [levels.level(now.until - back * WEEK) for back in range(weeks - 1, 0, -1)]
-    values = [each.value if each else None for each in between]
+    values = [each.value if each and not each.left_out else None for each in between]
     return Progress(goal, start, now, levels.given(goal.target), values, by_cycle)

@@ -3,12 +3,17 @@
 import re
 from functools import lru_cache
 
+from devices.metrics import CYCLING, RUNNING, WALKING
 from devices.own_measures import own_measures
 from insights.catalogue.topics import TOPICS
 from insights.methods.weight import WEIGHT
 
 _MASS = r"[\d.,]*\s*(kgs?|kilo\w*|lbs?|pounds?|stone)"
+_FAR = r"(?=.*(\d ?(k|kms?|mi)|kilomet\w+|miles?|mileage|distance|marathon)\b)"
 _WISHES = (
+    (rf"(run(s|ning)?|jog\w*){_FAR}|marathon", (RUNNING,)),
+    (rf"(cycl(e|ing)|bik(e|ing)|rid(e|ing)){_FAR}", (CYCLING,)),
+    (rf"(walk\w*|hik(e|es|ing)){_FAR}", (WALKING,)),
     (
         r"l(ie|ying) awake|(fall(ing)? a|(get(ting)?|back) to )sleep|insomnia",
         ("sleep_latency_minutes", "night_rating"),

@@ -1,7 +1,7 @@
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
+from math import nan
 
 import numpy as np
 from django.utils import timezone
@@ -9,12 +9,14 @@ from django.utils import timezone
 from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.selectors import kinds_shown
-from coaching.goals.levels import TRAINING
+from coaching.goals.levels import TRAINING, days_lacking, total_text
+from coaching.goals.selectors import goal_subjects
 from coaching.good_nights.selectors import hidden_from_viewer
 from coaching.training.loads import Scale, scales_of
-from coaching.training.sessions import SessionLine, distance_text, line_of, sport_name
+from coaching.training.sessions import SPORTS, SessionLine, by_sport, distance_text, line_of
 from devices.daytable import DayTable, day_table
-from devices.merging.workouts import Session
+from devices.merging.workouts import Session, kilometres
+from devices.metrics import DISTANCES, metric
 from devices.selectors import days_between, latest_with, units_of
 from devices.selectors.charts import Chart, axis, shown, trend_chart
 from devices.selectors.finished import last_finished
@@ -38,13 +40,26 @@ class TrainingWeek:
 
 
 @dataclass(frozen=True)
+class Distance:
+    """One sport's weeks."""
+
+    label: str
+    latest: str  # the total of the latest whole week, if it is known
+    monday: date  # of that week
+    chart: Chart
+    left_out: int  # days of exercise with no known distance
+    is_goal: bool
+
+
+@dataclass(frozen=True)
 class Training:
     until: date
     sessions: list[SessionLine]  # newest first, as are the weeks
     weeks: list[TrainingWeek]
     weeks_chart: Chart
+    distances: list[Distance]  # a goal's sport first
     scales: list[Scale]
-    scale: Scale
+    scale: Scale | None  # None where a spreadsheet gives distances alone
     recent: float | None
     long_term: float | None
     load_chart: Chart
@@ -65,12 +80,15 @@ def training_of(member: Member, viewer: User, days: int = 90, scale: str = "") -
     values |= {row.date: row.values for row in rows}
     table = day_table(sorted(values), [values[day] for day in sorted(values)])
     sessions = sessions_of(member, (start, last))
-    if not (scales := scales_of(table, sessions, days)):
+    scales, weeks = scales_of(table, sessions, days), _weeks(table, first)
+    distances = _distances(table, weeks, goal_subjects(member, kinds), units)
+    if not scales and not distances:
         return None
-    chosen = next((each for each in scales if each.key == scale), scales[0])
-    loads = np.where(table.dates <= np.datetime64(last_finished(member)), chosen.loads, np.nan)
+    chosen = next((each for each in scales if each.key == scale), next(iter(scales), None))
+    finished = table.dates <= np.datetime64(last_finished(member))
+    loads = np.where(finished, chosen.loads if chosen else np.nan, np.nan)
     recent, long_term = (fading_mean(loads, fade)[-days:] for fade in (RECENT_DAYS, LONG_TERM_DAYS))
-    weeks = _weeks(table, sessions, first, units)
+    totals = [_totals(table, week, sessions, units) for week in weeks]
     hidden = hidden_from_viewer(member, viewer)
     near = [row for row in rows if row.date >= first]
     beside = (trend_chart(name, near, (first, last), units) for name in BESIDE if name not in hidden)
@@ -83,15 +101,9 @@ def training_of(member: Member, viewer: User, days: int = 90, scale: str = "") -
     return Training(
         until=last,
         sessions=sorted(lines, key=lambda line: -line.key),
-        weeks=weeks[::-1],
-        weeks_chart={
-            "type": "weeks",
-            "title": "Time spent training each week",
-            "axis": axis("exercise_minutes", units),
-            "dates": [week.monday.isoformat() for week in weeks],
-            "values": [week.minutes for week in weeks],
-            "partial": weeks[-1].partial if weeks else False,
-        },
+        weeks=totals[::-1],
+        weeks_chart=_weeks_chart("exercise_minutes", table, weeks, units),
+        distances=distances,
         scales=scales,
         scale=chosen,
         recent=None if np.isnan(recent[-1]) else float(recent[-1]),
@@ -120,25 +132,66 @@ def session_to_rate(member: Member) -> SessionLine | None:
     return max(unrated, key=lambda line: line.key, default=None)
 
 
-def _weeks(
-    table: DayTable, sessions: Mapping[date, list[Session]], first: date, units: Units
-) -> list[TrainingWeek]:
+def _weeks(table: DayTable, first: date) -> list[slice]:
     """Monday to Sunday, from the week of `first` or of their first training."""
     dates: list[date] = table.dates.tolist()
-    minutes = np.nan_to_num(table.columns.get("exercise_minutes", np.zeros(len(dates))))
-    if not minutes.any():
+    trained = [table.columns[name] > 0 for name in ("exercise_minutes", *DISTANCES) if name in table.columns]
+    if not np.any(trained):
         return []
-    first, weeks = max(first, dates[np.argmax(minutes > 0)]), []
-    for at in range(dates.index(first) - first.weekday(), len(dates), 7):
-        days, total = dates[max(at, 0) : at + 7], float(minutes[max(at, 0) : at + 7].sum())
-        done = [session for day in days for session in sessions.get(day, ())]
-        metres: Counter[str] = Counter()
-        for session in done:
-            metres[sport_name(session)] += round(session.fact("metres") or 0)
-        distances = [
-            f"{sport} {distance_text(far, units)}" for sport, far in metres.most_common() if far >= 50
-        ]
-        weeks.append(
-            TrainingWeek(days[0], len(days) < 7, len(done), round(total), duration_text(total), distances)
+    first = max(first, dates[np.argmax(np.any(trained, axis=0))])
+    mondays = range(dates.index(first) - first.weekday(), len(dates), 7)
+    return [slice(max(at, 0), at + 7) for at in mondays]
+
+
+def _sum(table: DayTable, name: str, week: slice) -> float:
+    return float(np.nansum(table.columns[name][week])) if name in table.columns else 0
+
+
+def _totals(
+    table: DayTable, week: slice, sessions: Mapping[date, list[Session]], units: Units
+) -> TrainingWeek:
+    days: list[date] = table.dates[week].tolist()
+    done = [session for day in days for session in sessions.get(day, ())]
+    # From the days, as a goal reads them, so that a correction or a spreadsheet counts here too.
+    distances = [
+        f"{sport} {total_text(name, table, week, units)}"
+        for name, sport in SPORTS.items()
+        if _sum(table, name, week)
+    ]
+    for sport, some in by_sport(done).items():
+        if sport not in SPORTS.values() and (metres := 1000 * (kilometres(some) or 0)) >= 50:
+            distances.append(f"{sport} {distance_text(metres, units)}")
+    minutes = _sum(table, "exercise_minutes", week)
+    return TrainingWeek(days[0], len(days) < 7, len(done), round(minutes), duration_text(minutes), distances)
+
+
+def _weeks_chart(name: str, table: DayTable, weeks: list[slice], units: Units) -> Chart:
+    """A week whose only exercise is of an unknown distance has no bar, and no 0."""
+    totals = [_sum(table, name, week) or (nan if days_lacking(name, table, week) else 0) for week in weeks]
+    return {
+        "type": "weeks",
+        "title": f"{metric(name).label} each week" if name in DISTANCES else "Time spent training each week",
+        "axis": axis(name, units),
+        "dates": [str(table.dates[week.start]) for week in weeks],
+        "values": shown(name, totals if name in DISTANCES else np.round(totals), units),
+        "partial": bool(weeks) and weeks[-1].stop > len(table),
+    }
+
+
+def _distances(table: DayTable, weeks: list[slice], goals: list[str], units: Units) -> list[Distance]:
+    if not weeks:
+        return []
+    span = slice(weeks[0].start, None)
+    latest = next((week for week in weeks[::-1] if week.stop <= len(table)), weeks[-1])
+    return [
+        Distance(
+            label=metric(name).label,
+            latest=total_text(name, table, latest, units),
+            monday=table.dates[latest.start].item(),
+            chart=_weeks_chart(name, table, weeks, units),
+            left_out=days_lacking(name, table, span),
+            is_goal=name in goals,
         )
-    return weeks
+        for name in sorted(DISTANCES, key=lambda name: name not in goals)
+        if _sum(table, name, span)
+    ]

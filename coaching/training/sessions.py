@@ -1,6 +1,5 @@
 """A session in a member's units and words."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,8 +7,9 @@ from datetime import date, datetime, timedelta, timezone
 
 from django.template.defaultfilters import pluralize
 
-from devices.merging.workouts import Session
-from devices.reading.workout_facts import METRES
+from devices.merging.sports import sport_words
+from devices.merging.workouts import Session, kilometres
+from devices.metrics import CYCLING, RUNNING, WALKING
 from devices.sources import source_label
 from devices.units import Units, duration_text
 
@@ -23,6 +23,7 @@ EFFORTS = {
     7: "very hard",
     10: "all out",
 }
+SPORTS = {RUNNING: "Running", CYCLING: "Cycling", WALKING: "Walking"}
 LOAD_NAMES = {"garmin": "Garmin’s load", "strava": "Strava’s Relative Effort", "whoop": "WHOOP’s strain"}
 
 
@@ -42,24 +43,27 @@ def start_of(session: Session) -> datetime:
 
 
 def sport_name(session: Session) -> str:
-    """Vendors write `trail_running`, `TraditionalStrengthTraining` and `Weight Training`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", session.sport[:60]).strip()
+    words = sport_words(session.sport)
     return (words if words.isupper() and len(words) <= 4 else words.capitalize()) or "Workout"
 
 
 def distance_text(metres: float, units: Units) -> str:
-    unit = "mi" if units.imperial else "km"
-    return f"{metres / METRES[unit]:,.1f} {unit}"
+    return units.amount(RUNNING, metres / 1000)
+
+
+def by_sport(sessions: Iterable[Session]) -> dict[str, list[Session]]:
+    """A run on a trail and one on a treadmill are both running, as they are for a goal."""
+    found = defaultdict[str, list[Session]](list)
+    for session in sessions:
+        found[SPORTS.get(session.kind) or sport_name(session)].append(session)
+    return found
 
 
 def sport_totals(sessions: Iterable[Session], units: Units) -> list[str]:
-    """'Running, 3 sessions, 21.4 km', the longest first. A ride's distance and a run's do not add up."""
-    by_sport, totals = defaultdict[str, list[Session]](list), []
-    for session in sessions:
-        by_sport[sport_name(session)].append(session)
-    for sport, done in by_sport.items():
-        minutes = sum(each.counted.minutes for each in done)
-        metres = sum(each.fact("metres") or 0 for each in done)
+    """'Running, 3 sessions, 21.4 km', the longest first. It gives the time unless every distance is known."""
+    totals = []
+    for sport, done in by_sport(sessions).items():
+        minutes, metres = sum(each.counted.minutes for each in done), 1000 * (kilometres(done) or 0)
         size = distance_text(metres, units) if metres >= 50 else duration_text(minutes)
         totals.append((minutes, f"{sport}, {len(done)} session{pluralize(len(done))}, {size}"))
     return [words for _, words in sorted(totals, reverse=True)]

@@ -15,11 +15,11 @@ from devices.clocks import ONE_DAY
 from devices.events import BY_HAND, DEVICE_ORDER, SYNCED
 from devices.merging.minutes import pack
 from devices.merging.possible import PARTS, Offer, clash, make_possible
-from devices.metrics import COUNTED, NIGHT_METRICS, metric, rounded
+from devices.metrics import COUNTED, DISTANCES, NIGHT_METRICS, metric, rounded
 from devices.sources import OWN, SOURCES, SPREADSHEET
 
 TYPED = (OWN, SPREADSHEET)  # a person wrote these, so a lower number is a correction and a zero is meant
-ZERO_IF_WORN = ("exercise_minutes", "nap_minutes")
+ZERO_IF_WORN = ("exercise_minutes", "nap_minutes", *DISTANCES)
 MOST_OF_A_DAY = 0.8  # two devices that were both worn all day seldom differ by more
 CUT_SHORT = "The steps or floors may be of only a part of this day, so averages leave them out for now."
 

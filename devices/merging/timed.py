@@ -15,9 +15,10 @@ from devices.merging.readings import DAY_STARTS, combined, readings_by_day
 from devices.merging.sleeps import Block, blocks
 from devices.merging.versions import Timeline
 from devices.merging.waking import HOUR, WakingDays
-from devices.merging.workouts import Effort, Session, sessions_by_day
+from devices.merging.workouts import Effort, Session, distances, sessions_by_day
 from devices.metrics import COUNTED
 from devices.records import Point, date_at, offset_of
+from devices.sources import OWN
 
 LATE_CAFFEINE = (0, 9 * HOUR)
 LATE_EXERCISE = (-HOUR, 3 * HOUR)  # from its end; a workout is sometimes stopped from bed
@@ -38,6 +39,7 @@ def offer_timed(timeline: Timeline, offers: Offers) -> None:
         _offer_exercise(day, [session.counted for session in sessions], waking, offers)
     for day, sessions in trained.items():
         _offer_load(day, sessions, offers)
+    _offer_distances(timeline, trained, waking, offers)
     for name in timeline.series.keys() - COUNTED:
         days = readings_by_day(name, timeline.series[name], offers.priority, waking)
         for day, (points, source) in days.items():
@@ -78,6 +80,21 @@ def _offer_load(day: date, sessions: list[Session], offers: Offers) -> None:
     for beside in (day - ONE_DAY, day + ONE_DAY):
         if (exercise := offers.best(beside, "exercise_minutes")) and exercise[0] == 0:
             offers.add(beside, "training_load", 0, exercise[1])
+
+
+def _offer_distances(
+    timeline: Timeline, trained: dict[date, list[Session]], waking: WakingDays, offers: Offers
+) -> None:
+    """A workout logged by hand has no sport, and can displace a device's run, whose distance still counts."""
+    recorded = {origin: found for origin, found in timeline.workouts.items() if origin.source != OWN}
+    if len(recorded) < len(timeline.workouts):
+        for day, sessions in sessions_by_day(recorded, offers.priority, waking).items():
+            for name, (far, source) in distances(sessions).items():
+                if far:
+                    offers.add(day, name, far, source)
+    for day, sessions in trained.items():
+        for name, (far, source) in distances(sessions).items():
+            offers.add(day, name, far, source)
 
 
 def _offer_readings(

@@ -1,18 +1,24 @@
 """Counts each workout once, however many devices recorded it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from math import inf
 from typing import NamedTuple
 
 from accounts.kinds import Kind
 from devices.events import RATING, Workout
 from devices.merging.offers import Origin, Priority
+from devices.merging.sports import MIXED, kind_of_sport
 from devices.merging.waking import HOUR, WakingDays
+from devices.metrics import CYCLING, DISTANCES, RUNNING, WALKING
 from devices.records import offset_of
 from devices.sources import OWN
 
 SAME = 0.5  # a workout with this share of its time already counted is another record of the same one
+
+FASTEST = {RUNNING: 30, CYCLING: 80, WALKING: 15}  # km/h. Any faster, and it was left on in a car
 
 
 class Effort(NamedTuple):
@@ -33,6 +39,12 @@ class Session:
     @property
     def sport(self) -> str:
         return next((workout.sport for _, workout in self.records if workout.sport), "")
+
+    @property
+    def kind(self) -> str:
+        """As `kind_of_sport`, by the best record that names its sport."""
+        has_distance = bool(self.fact("metres"))
+        return next(filter(None, (kind_of_sport(each.sport, has_distance) for _, each in self.records)), "")
 
     def fact(self, name: str) -> float | None:
         return next((workout.facts[name] for _, workout in self.records if name in workout.facts), None)
@@ -61,6 +73,29 @@ def sessions_by_day(
     for rating, same in sorted(fitting, key=lambda pair: (_likeness(*pair), pair[0].start)):
         same.records.insert(0, (OWN, rating))
     return days
+
+
+def kilometres(sessions: Sequence[Session]) -> float | None:
+    """Of one sport's sessions, the best first. Unknown unless each has a distance that can be right."""
+    total, better = 0.0, list[Effort]()
+    for session in sessions:
+        effort, far = session.counted, (session.fact("metres") or 0) / 1000
+        seconds = effort.end - effort.start
+        if not far or far > FASTEST.get(session.kind, inf) * seconds / HOUR:
+            return None
+        total += far * (1 - _covered(effort, better) / seconds)  # a second device may have had a part of it
+        better.append(effort)
+    return total
+
+
+def distances(sessions: Sequence[Session]) -> dict[str, tuple[float, str]]:
+    """A day's known distances, each with its source. A sport is 0 only if every session was of another."""
+    found, are_all_named = {}, all(each.kind not in ("", MIXED) for each in sessions)
+    for name in DISTANCES:
+        done = [each for each in sessions if each.kind == name]
+        if (done or are_all_named) and (far := kilometres(done)) is not None:
+            found[name] = far, (done or sessions)[0].counted.source
+    return found
 
 
 def _likeness(workout: Workout, session: Session) -> float:

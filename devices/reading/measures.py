@@ -7,7 +7,7 @@ from statistics import median
 from devices.metrics import Metric, Unit
 from devices.own_measures import own_name
 from devices.reading.lengths import minutes_in
-from devices.units import KILOS
+from devices.units import KILOS, KM_PER_MILE
 
 Convert = Callable[[float], float]
 
@@ -25,6 +25,11 @@ _SPELLINGS: dict[Unit, dict[str, Convert]] = {
         "kg kgs kilos kilograms": float,
         "lb lbs pounds": lambda pounds: pounds * KILOS["lb"],
         "st stone": lambda stone: stone * KILOS["st"],
+    },
+    Unit.KM: {
+        "km kms kilometres kilometers": float,
+        "mi mile miles": lambda miles: miles * KM_PER_MILE,
+        "m metres meters": lambda metres: metres / 1000,
     },
     Unit.CELSIUS: {"c celsius": float, "f fahrenheit": lambda degrees: (degrees - 32) / 1.8},
     Unit.MG: {"mg": float, "g": lambda grams: grams * 1000},

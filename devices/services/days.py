@@ -27,7 +27,7 @@ from devices.selectors import Span, counted_events, stored_ledger, stored_record
 from devices.selectors.finished import last_finished
 from devices.selectors.news import MergedDays, news_at
 
-MERGE_VERSION = 3  # raise it when the same events give other days, and every member's are rebuilt
+MERGE_VERSION = 4  # raise it when the same events give other days, and every member's are rebuilt
 TURN_SECONDS = 10  # then other work gets the worker, and the next sweep carries on
 AT_ONCE = 384  # days: a year, and the days around it that it bears on
 

@@ -5,7 +5,7 @@ from django import forms
 
 from accounts.kinds import EVERYTHING, Kind
 from devices.forms import label_with_unit
-from devices.metrics import all_metrics, tag_name
+from devices.metrics import DISTANCES, METRICS, all_metrics, tag_name
 from devices.selectors.imports import lacks_opt_in
 from devices.units import Units
 
@@ -16,6 +16,7 @@ OTHER_UNITS = {
     "exercise_minutes": [("exercise_hours", "Exercise (h)")],
     "screen_minutes": [("screen_hours", "Screen time (h)")],
     "nap_minutes": [("nap_hours", "Naps (h)")],
+    **{name: [(name.replace("_km", "_mi"), f"{METRICS[name].label} (mi)")] for name in DISTANCES},
 }
 
 

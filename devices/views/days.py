@@ -15,7 +15,7 @@ from accounts.selectors import kinds_shown
 from devices.correction_form import CorrectionForm
 from devices.forms import SPANS, PeriodForm
 from devices.merging.offers import CUT_SHORT
-from devices.metrics import in_order, metric
+from devices.metrics import in_order, metric, worth_listing
 from devices.models import Day, Import
 from devices.own_measures import is_own
 from devices.selectors import rows_of, units_of
@@ -48,7 +48,7 @@ def days(request: HttpRequest, member_id: int, hidden: Set[str] = frozenset()) -
     rows = rows_of(listed.filter(date__range=span), kinds)
     excluded = set(member.exclusions.filter(date__range=span).values_list("date", flat=True))
     counted = [row for row in rows if row.date not in excluded]
-    recorded = in_order(name for row in rows for name in row.values.keys() - hidden)
+    recorded = in_order(name for row in rows for name in worth_listing(row.values) - hidden)
     theirs = list(filter(is_own, recorded))[:2]  # the practice's own measures are what they came for
     columns = [name for name in dict.fromkeys([*theirs, *COLUMNS, *recorded]) if name in recorded][:6]
     wanted = (asked.get("metric"), *theirs, *COLUMNS[4:], *recorded)
@@ -92,7 +92,9 @@ def day(request: HttpRequest, member_id: int, day: date, hidden: Set[str] = froz
     why = listed.filter(date=day).values_list("notes", flat=True).first() or {}
     cut_short = {name for name in why if why[name] == CUT_SHORT}
     parts: dict[str, dict[str, str]] = {"The night": {}, "The day": {}}
-    for name in sorted(in_order(values.keys() - hidden), key=lambda name: metric(name).kind is Kind.ROOM):
+    for name in sorted(
+        in_order(worth_listing(values) - hidden), key=lambda name: metric(name).kind is Kind.ROOM
+    ):
         parts["The night" if metric(name).night else "The day"][name] = sources[name]
     context = {
         "member": member,

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from devices.metrics import metric
+from devices.metrics import DISTANCES, metric
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ _ALL = (
           ("steps", "steps_morning", "steps_afternoon", "steps_evening", "floors"),
           r"walk\w*|steps|stairs|stroll\w*|hik(e|es|ing)", includes=("exercise", "late_exercise"),
           tested_as="activity"),
-    Topic("exercise", "Exercise", ("exercise_minutes", "tag:worked_out"),
+    Topic("exercise", "Exercise", ("exercise_minutes", "tag:worked_out", *DISTANCES),
           r"exercis\w+|work(ed|ing)? ?outs?|gym|training|sports?|run(s|ning)?|jog\w*|swim\w*|cycling"
           r"|bik(e|ing)|weights|lifting|yoga|cardio", includes=("late_exercise",), tested_as="activity"),
     Topic("late_exercise", "Exercise close to bed", ("late_exercise_minutes",),

@@ -4,7 +4,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from devices.merging import merge
-from devices.metrics import Combine, is_tag, metric
+from devices.metrics import DISTANCES, Combine, is_tag, metric
 from devices.reading.harvest import harvest
 from devices.reading.report import Answers, Report
 from devices.reading.source import Context
@@ -17,6 +17,6 @@ def days_from(path, timezone="Europe/Berlin", *, report=None, answers=None, memb
     records = harvest([Path(path)], context)[member]
     days = merge(records, order={})
     for name, source in {pair for day in days.values() for pair in day.sources.items()}:
-        derived = is_tag(name) or metric(name).combine is Combine.DERIVED
+        derived = is_tag(name) or name in DISTANCES or metric(name).combine is Combine.DERIVED
         assert derived or name in SOURCES[source].metrics, f"{source} does not declare {name}"
     return {day: merged.values for day, merged in days.items()}

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from devices.merging import merge
-from devices.metrics import Combine, Unit, is_tag, metric
+from devices.metrics import DISTANCES, Combine, Unit, is_tag, metric
 from devices.reading.harvest import harvest
 from devices.reading.source import Context
 from devices.sources import SOURCES
@@ -64,7 +64,7 @@ def test_a_real_export_is_read_by_its_own_source_which_gives_only_what_it_declar
     source = SOURCES[folder.partition("/")[0]]
     assert {name for _, name in given} == {source.name}
     read = {name for name, _ in given if not is_tag(name) and metric(name).combine is not Combine.DERIVED}
-    assert read <= source.metrics
+    assert read - set(DISTANCES) <= source.metrics
 
 
 @pytest.mark.parametrize(("folder", "timezone"), sorted({spot[:2] for spot in spots()}))

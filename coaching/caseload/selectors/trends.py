@@ -77,7 +77,7 @@ def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
             trend, label="Weight trend", week=week, normal="", chart=weight.chart, course=weight.rate
         )
     if name in WEEKLY and trend.week:
-        earlier = week_figure(name, table.columns[name][-14:-7], units_of(member)) or "Nothing recorded"
+        earlier = week_figure(name, table, slice(-14, -7), units_of(member)) or "Nothing recorded"
         return replace(trend, week=f"{trend.week} in all", normal="", course=f"{earlier} the week before.")
     return trend
 
@@ -87,7 +87,7 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
     yes_no = is_yes_no(name)
     if yes_no or name in WEEKLY:  # a band from none to some would say nothing
         ranges = np.full_like(ranges, np.nan)
-    week, (low, _, high) = values[-7:], ranges[-7:][0]
+    low, _, high = ranges[-7:][0]
     chart = {
         "type": "trend",
         "title": units.label(name),
@@ -101,7 +101,7 @@ def _trend(table: DayTable, name: str, days: int, units: Units) -> Trend:
     return Trend(
         label=units.label(name),
         until=table.dates[-1].item(),
-        week=week_figure(name, week, units),
+        week=week_figure(name, table, slice(-7, None), units),
         normal=days_of_yes(values) if yes_no else usual,
         chart=chart,
     )

@@ -10,9 +10,9 @@ from accounts.kinds import EVERYTHING
 from accounts.models import Member
 from coaching.diary.selectors import first_nights, settings_of
 from coaching.goals.leading import leading
-from coaching.goals.levels import WEEKLY, is_weekly
+from coaching.goals.levels import WEEKLY, is_weekly, total_text
 from coaching.good_nights.selectors import hidden_from
-from devices.daytable import Floats, day_table, unwrap_clock
+from devices.daytable import DayTable, Flags, Floats, day_table, unwrap_clock
 from devices.metrics import NIGHT_SHIFT, Unit, metric
 from devices.selectors import counted_days, days_between, units_of
 from devices.selectors.half_days import without_half_days
@@ -55,10 +55,9 @@ def week_until(member: Member, last: date) -> list[WeekAverage]:
         sources = [row.sources.get(name) for row in rows if name in row.values]
         alike = not set(sources[: len(before)]).isdisjoint(sources[len(before) :])
         label = units.label(name) + (", in all" if name in WEEKLY else "")
-        earlier = week_figure(name, before, units) if alike else "–"
-        lines.append(
-            WeekAverage(label, week_figure(name, now, units), len(now), earlier, not is_weekly(name))
-        )
+        latest = week_figure(name, table, this_week, units) or "–"
+        earlier = week_figure(name, table, ~this_week, units) if alike else "–"
+        lines.append(WeekAverage(label, latest, len(now), earlier, not is_weekly(name)))
     return lines
 
 
@@ -89,14 +88,14 @@ def days_of_yes(values: Floats) -> str:
     return f"{np.count_nonzero(values == 1)} of {known} day{'s' * (known != 1)}" if known else ""
 
 
-def week_figure(name: str, values: Floats, units: Units) -> str:
+def week_figure(name: str, table: DayTable, days: Flags | slice, units: Units) -> str:
     """The one figure for these days, for member and coach alike."""
-    if not len(values := _known(values)):
+    if not len(values := _known(table.columns[name][days])):
         return ""
     if metric(name).unit is Unit.YES_NO:
         return days_of_yes(values)
     if name in WEEKLY:  # some sources are silent on a day with none, so a mean would be too high
-        return units.figure(name, float(values.sum()))
+        return total_text(name, table, days, units)
     # The mean of even two of a shift worker's bedtimes may be a time at which they never went to bed.
     return units.figure(name, float(median_low(values) if metric(name).unit is Unit.CLOCK else values.mean()))
 

@@ -74,8 +74,10 @@ def _against_goal(progress: Progress, week: Week) -> str:
     if start and progress.gain is not None:
         other = " (by another device)" if progress.sources_differ else ""
         subject = "Your trend is" if goal.metric == WEIGHT else "You are"
-        return f"{aim} {subject} now at {now.text}, and started at {start.text}{other}."
-    return f"{aim} You are starting from {now.text}."
+        where = f"{subject} now at {now.text}, and started at {start.text}{other}."
+    else:
+        where = f"You are starting from {now.text}."
+    return f"{aim} {where} {progress.left_out}".strip()
 
 
 def _measure(name: str, week: Week) -> str:

@@ -29,7 +29,7 @@ from coaching.weeks.models import WeeklyReview
 from coaching.weeks.selectors import recorded_day, reviewed_kinds
 from coaching.weight.selectors import WeightTrend, weight_trend
 from devices.daytable import unwrap_clock
-from devices.metrics import in_order, kinds_of
+from devices.metrics import in_order, kinds_of, worth_listing
 from devices.selectors import DayRow, days_between, table_of, units_of
 from devices.selectors.cycle import phases_within
 from devices.selectors.finished import last_finished
@@ -118,7 +118,9 @@ class Week:
         self.rows = [row for row in self._lately if row.date >= self.first]
         self._before = [row for row in self._lately if self.first - WEEK <= row.date < self.first]
         self.lately = table_of(self._lately)
-        self.recorded = in_order(set().union(*(row.values for row in self.rows)) - self._hidden)
+        self.recorded = in_order(
+            set().union(*(worth_listing(row.values) for row in self.rows)) - self._hidden
+        )
 
         self.goals = [
             goal

@@ -47,7 +47,11 @@ def _goals(week: Week) -> Iterator[str]:
         if each.met:
             yield f"you met your goal for {label(name)}"
         # A fifth of the way, so that a wobble is not called progress.
-        elif each.start and 5 * (each.gain or 0) > abs(each.target.value - each.start.value):
+        elif (
+            each.start
+            and not each.left_out
+            and 5 * (each.gain or 0) > abs(each.target.value - each.start.value)
+        ):
             yield f"your {label(name)} is nearer to your goal than at the start"
 
 

@@ -3,7 +3,7 @@
 from itertools import islice
 from statistics import median
 
-from devices.metrics import TAG_PREFIX, Unit, is_tag, metric, tag_name
+from devices.metrics import DISTANCES, TAG_PREFIX, Unit, is_tag, metric, tag_name
 from devices.own_measures import why_closed
 from devices.reading.cells import NO, YES, Cells
 from devices.reading.header import column_key
@@ -42,6 +42,11 @@ def assign(table: Table, context: Context) -> tuple[dict[str, int], Naming]:
                 f"“{header}” has no unit and may be in pounds, so it was not read. "
                 "Map it to weight_kg or weight_lb, or end its name with (kg) or (lb)."
             )
+        elif name in DISTANCES and header not in answers and _lacks_a_unit(name, cells):
+            report.note(
+                f"“{header}” may be in km or miles, so it was not read. "
+                "Map it, or end its name with (km) or (mi)."
+            )
         elif name and name not in assigned and not _is_yes_no_for_an_amount(name, cells):
             assigned[name] = index
             if is_tag(name):
@@ -59,6 +64,11 @@ def assign(table: Table, context: Context) -> tuple[dict[str, int], Naming]:
 def _may_be_pounds(cells: Cells) -> bool:
     bare = [min(found.values()) for text in cells.filled.values() if (found := readings(text))]
     return bool(bare) and median(bare) >= LIGHTEST_IN_POUNDS and not unit_of("weight_kg", cells)
+
+
+def _lacks_a_unit(name: str, cells: Cells) -> bool:
+    bare = (number for text in cells.filled.values() for number in readings(text).values())
+    return any(bare) and not unit_of(name, cells)
 
 
 def _is_yes_no_for_an_amount(name: str, cells: Cells) -> bool:
