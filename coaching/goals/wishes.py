@@ -9,7 +9,7 @@ from insights.catalogue.topics import TOPICS
 from insights.methods.weight import WEIGHT
 
 _MASS = r"[\d.,]*\s*(kgs?|kilo\w*|lbs?|pounds?|stone)"
-_FAR = r"(?=.*(\d ?(k|kms?|mi)|kilomet\w+|miles?|mileage|distance|marathon)\b)"
+_FAR = r"(?=.*(\d ?(k(?! steps)|kms?|mi)|kilomet\w+|miles?|mileage|distance|marathon)\b)"
 _WISHES = (
     (rf"(run(s|ning)?|jog\w*){_FAR}|marathon", (RUNNING,)),
     (rf"(cycl(e|ing)|bik(e|ing)|rid(e|ing)){_FAR}", (CYCLING,)),

@@ -22,6 +22,8 @@ from devices.records import grouped
 from devices.sources.apple_health.samples import MEAL_KCAL
 from devices.sources.hc_webhook.window import whole_days
 
+# Health Connect's exercise types that have a distance in Cairn.
+SPORTS = {"56": "Run", "57": "Treadmill run", "8": "Ride", "9": "Indoor ride", "79": "Walk", "37": "Hike"}
 LONGEST_SECONDS = 25 * 3600  # the day on which the clocks go back
 # Health Connect's numbers, and the names that some versions send.
 _NAMES = {
@@ -77,6 +79,7 @@ def _exercise(record: JsonObject, zone: tzinfo) -> Iterator[Event]:
         start,
         after(start, seconds),
         minutes,
+        SPORTS.get(str(record.get("type")), ""),
         device=_device(record),
         metres=number(record.get("distance_meters")),
     )

@@ -26,6 +26,15 @@ from devices.reading.workout_facts import number
 from devices.records import midnight
 
 BAD_TOKEN, NOT_ALLOWED, BAD_PARAMETERS, TOO_MANY = (100, 101, 102, 200, 401), (214, 277, 403), 503, 601
+SPORTS = {
+    1: "Walk",
+    2: "Run",
+    3: "Hike",
+    6: "Ride",
+    306: "Indoor walk",
+    307: "Indoor run",
+    308: "Indoor ride",
+}
 WEIGHT, MEASURED, PERHAPS_SOMEONE_ELSE = 1, 1, 1  # a measure's type, a group's category, and its attrib
 STAGES = ("lightsleepduration", "deepsleepduration", "remsleepduration")
 NIGHT = {
@@ -94,8 +103,14 @@ def _workout(row: JsonObject, home: tzinfo) -> Iterator[Event]:
     start, end = _time(row, "startdate", home), _time(row, "enddate", home)
     data = row.get("data") or {}
     minutes = minutes_between(start, end) - (data.get("pause_duration") or 0) / 60
+    sport = SPORTS.get(row.get("category", 0), "")
     yield Workout(
-        start, end, minutes, metres=number(data.get("distance")), heart_rate=number(data.get("hr_average"))
+        start,
+        end,
+        minutes,
+        sport,
+        metres=number(data.get("distance")),
+        heart_rate=number(data.get("hr_average")),
     )
 
 

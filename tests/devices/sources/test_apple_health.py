@@ -134,7 +134,7 @@ def test_a_workouts_statistics_are_not_records_and_a_worn_day_without_one_is_zer
     inside = '<WorkoutStatistics type="HKQuantityTypeIdentifierStepCount" sum="5000" unit="count"/>'
     worn = [record("StepCount", WATCH, 100, f"03-0{day} 09:00") for day in (3, 5)]
     days = read(run("03-04", inside), run("03-07"), *worn, record("StepCount", "iPhone", 9, "03-06 09:00"))
-    assert days["03-04"] == {"exercise_minutes": 30}
+    assert days["03-04"] == {"exercise_minutes": 30, "cycling_km": 0, "walking_km": 0}
     assert [values.get("exercise_minutes") for values in days.values()] == [None, 30, 0, None, 30]
 
 

@@ -115,7 +115,7 @@ def test_a_workout_left_running_counts_its_active_minutes_and_a_long_hike_counts
     days = days_in(
         tmp_path, {"exercise-0.json": [log(4, sedentary=560, very=40), log(5, sedentary=90, lightly=510)]}
     )
-    assert days == {"03-04": {"exercise_minutes": 40}, "03-05": {"exercise_minutes": 600}}
+    assert {day: values["exercise_minutes"] for day, values in days.items()} == {"03-04": 40, "03-05": 600}
 
 
 def test_a_bad_entry_is_reported_and_the_others_are_kept(tmp_path):

@@ -106,7 +106,8 @@ def test_a_damaged_fit_file_is_named(tmp_path, content):
     ],
 )
 def test_the_activities_list_gives_workouts_and_no_steps(tmp_path, text):
-    assert days_in(tmp_path, {"Activities.csv": text}) == {"03-04": {"exercise_minutes": 6.48}}
+    ran = {"exercise_minutes": 6.48, "cycling_km": 0, "walking_km": 0}
+    assert days_in(tmp_path, {"Activities.csv": text}) == {"03-04": ran}
 
 
 def test_weekly_averages_give_no_nights_and_say_so(tmp_path):

@@ -1,5 +1,6 @@
 """Expected values are read by eye from the exports."""
 
+import json
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,7 @@ from devices.reading.harvest import harvest
 from devices.reading.report import Answers, Report
 from devices.reading.source import Context
 from devices.records import WORKOUT, Record, to_record, workout_of
+from tests.devices.days import days_from
 from tests.reference import reference
 
 ZONE = ZoneInfo("Europe/Berlin")
@@ -74,3 +76,12 @@ def test_a_days_load_is_unknown_until_each_session_has_an_effort():
 
 def test_a_rating_whose_workout_is_gone_counts_for_nothing():
     assert merge([to_record("own", run(device=f"{RATING}1", effort=5))], order={}) == {}
+
+
+@pytest.mark.parametrize(("code", "name"), [("56", "running_km"), ("8", "cycling_km"), ("37", "walking_km")])
+def test_an_android_phone_says_which_sport_a_distance_is_of(tmp_path, code, name):
+    times = {"start_time": "2026-03-04T16:00:00Z", "end_time": "2026-03-04T16:40:00Z"}
+    sent = {"timestamp": "2026-03-05T07:00:00Z", "app_version": "1.0"}
+    sent["exercise"] = [{"type": code, "distance_meters": 4200, **times}]
+    (path := tmp_path / "sent.json").write_text(json.dumps(sent))
+    assert days_from(path)[DAY][name] == 4.2
