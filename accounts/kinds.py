@@ -25,7 +25,7 @@ LABELS = {
     Kind.ACTIVITY: "Activity: steps, workouts and training load",
     Kind.RECOVERY: "Recovery: resting heart rate and HRV",
     Kind.HABITS: "Habits: caffeine, alcohol, meals, screens, how you feel, and tags",
-    Kind.BODY: "Body: weight",
+    Kind.BODY: "Body: weight and, if Habits are shared too, calories eaten",
     Kind.ROOM: "Bedroom: temperature and humidity",
     Kind.CYCLE: "Menstrual cycle: period days, and whether you use hormonal contraception",
 }

@@ -18,6 +18,7 @@ TAG_LENGTH = 60
 NIGHT_SHIFT = "tag:night_shift"
 PERIOD, CONTRACEPTION = "period", "hormonal_contraception"
 RUNNING, CYCLING, WALKING = DISTANCES = ("running_km", "cycling_km", "walking_km")
+EATEN = "eaten_kcal"  # not "calories", which in most exports are those burned
 # How a tag begins that would give the cycle away. Python and PostgreSQL both read this pattern.
 CYCLE_TAG = (
     r"((on_)?(my_)?periode?(?![a-z])|règles|([a-z0-9]+_)*"
@@ -33,6 +34,7 @@ class Unit(Enum):
     CLOCK = "clock"  # minutes after local midnight, from 0 up to 1440
     PERCENT = "%"
     MG = "mg"
+    KCAL = "kcal"
     KG = "kg"
     KM = "km"
     CELSIUS = "°C"
@@ -126,6 +128,8 @@ _ALL = (
     Metric(RUNNING, "Running distance", U.KM, 0, 350, K.ACTIVITY, decimals=1),
     Metric(CYCLING, "Cycling distance", U.KM, 0, 1000, K.ACTIVITY, decimals=1),
     Metric(WALKING, "Walking distance", U.KM, 0, 250, K.ACTIVITY, decimals=1),
+    # It tells of meals, and whoever keeps their weight to themselves would keep this too.
+    Metric(EATEN, "Calories eaten", U.KCAL, 1, 20_000, K.HABITS, also_from=K.BODY),
 )
 METRICS = {entry.name: entry for entry in _ALL}
 COUNTED = frozenset({"steps", "floors"})  # counted all day by a device, so a day's total only grows

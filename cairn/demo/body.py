@@ -10,7 +10,7 @@ from cairn.demo.diary import join
 from cairn.demo.people import People
 from coaching.goals.models import Goal
 from devices.events import MEAL, Daily, Event, Reading, Sleep, Workout
-from devices.metrics import RUNNING
+from devices.metrics import EATEN, RUNNING
 from devices.records import to_record
 from devices.services.imports import begin_import, store
 from insights.methods.weight import WEIGHT
@@ -75,10 +75,15 @@ def _weigh(member: Member, random: Random) -> None:
     _bring_android_apps(member, random)
     number = {"metric": WEIGHT, "start": 94, "target": 78, "at_least": False}
     Goal.objects.create(member=member, text="Get back to 78 kg", set_on=today - timedelta(DAYS), **number)
+    walked: list[Event] = [
+        Daily(today - timedelta(back), {"steps": round(random.gauss(4500 if back > 35 else 8200, 1100))})
+        for back in range(DAYS, 0, -1)
+    ]
+    _upload(member, "google_fit", "Made-up step counts", walked)
 
 
 def _bring_android_apps(member: Member, random: Random) -> None:
-    """Ten days of a watch and a food diary. Health Connect holds the same nights, which count once."""
+    """A food diary and ten days of a watch. Health Connect holds the same nights, which count once."""
     today = timezone.localdate(timezone=member.zone)
     nights: list[Event] = []
     food: list[Event] = []
@@ -88,6 +93,10 @@ def _bring_android_apps(member: Member, random: Random) -> None:
         values = {"in_bed_minutes": in_bed, "sleep_minutes": in_bed - random.randint(20, 40)}
         nights.append(Sleep(bed, bed + timedelta(minutes=in_bed), dict(values)))
         food += Reading("caffeine_mg", noon.replace(hour=8), 95), Reading(MEAL, noon.replace(hour=19), 1)
+    for back in range(56, 0, -1):
+        if (chance := random.random()) < 0.9:  # and on some of those days only breakfast
+            kcal = random.gauss(2050 if back > 30 else 1600, 200) if chance > 0.1 else random.gauss(420, 60)
+            food.append(Daily(today - timedelta(back), {EATEN: round(kcal)}))
     _upload(member, "samsung_health", "Made-up Samsung Health export", nights)
     _upload(member, "health_connect", "Made-up Health Connect export", nights)
     _upload(member, "cronometer", "Made-up food diary", food)

@@ -44,7 +44,7 @@ from insights.selectors.bedtime import estimate_bedtime
 
 NIGHT = ("bedtime", "wake_time", "sleep_minutes")
 DIARY = ("sleep_latency_minutes", "awakenings", "awake_minutes")
-NOT_OF_THE_NIGHT = ("weight_kg", "steps", *TRAINING)
+NOT_OF_THE_NIGHT = ("weight_kg", "eaten_kcal", "steps", *TRAINING)
 JUST_WOKE = timedelta(hours=3)  # a first visit any later after the usual time says nothing of waking
 RECENT = 7  # nights
 

@@ -121,8 +121,13 @@ class WeightTrendLevel(Average):
         return self._level_of(days[-1].values[WEIGHT], days) if days else None
 
     def _with_a_value(self) -> list[DayRow]:
-        if not (weighed := super()._with_a_value()):
-            return []
-        levels = trend(without_strays(table_of(weighed).columns[WEIGHT]))
-        pairs = ((row, levels[(row.date - weighed[0].date).days]) for row in weighed)
-        return [row._replace(values={WEIGHT: float(level)}) for row, level in pairs if not np.isnan(level)]
+        return as_trend(self.rows)
+
+
+def as_trend(rows: Sequence[DayRow]) -> list[DayRow]:
+    """The days with a weighing, in each of which it gives way to the trend."""
+    if not (weighed := [row for row in rows if WEIGHT in row.values]):
+        return []
+    levels = trend(without_strays(table_of(weighed).columns[WEIGHT]))
+    pairs = ((row, levels[(row.date - weighed[0].date).days]) for row in weighed)
+    return [row._replace(values={WEIGHT: float(level)}) for row, level in pairs if not np.isnan(level)]

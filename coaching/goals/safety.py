@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from accounts.refusal import Refused
 from coaching.goals.models import Goal
+from devices.metrics import EATEN
 from devices.selectors import days_between, units_of
 
 LEAST_SLEEP = 420  # minutes, as advised for adults (Watson et al. 2015)
@@ -13,6 +14,8 @@ FASTEST_LOSS = 0.9  # kg a week (CDC)
 
 def refuse_unsafe(goal: Goal, today: date) -> None:
     assert goal.target is not None
+    if goal.metric == EATEN:
+        raise Refused("Cairn sets no target for calories.")
     if goal.at_least:
         return
     if goal.metric in ("sleep_minutes", "in_bed_minutes") and goal.target < LEAST_SLEEP:

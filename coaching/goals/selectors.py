@@ -19,6 +19,7 @@ from coaching.goals.wishes import wished_for
 from coaching.good_nights.selectors import hidden_from_viewer
 from devices.metrics import (
     DISTANCES,
+    EATEN,
     PERIOD,
     YES_NO_OF,
     Metric,
@@ -122,8 +123,9 @@ def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = N
     return [_progress(goal, rows if goal.metric == WEIGHT else whole, units, has_cycle) for goal in goals]
 
 
-def progress_seen(member: Member, by: User) -> list[Progress]:
-    shown, hidden = progress_of(member, kinds_shown(member=member, to=by)), hidden_from_viewer(member, by)
+def progress_seen(member: Member, by: User, until: date | None = None) -> list[Progress]:
+    shown = progress_of(member, kinds_shown(member=member, to=by), until)
+    hidden = hidden_from_viewer(member, by)
     return [each for each in shown if each.goal.metric not in hidden]
 
 
@@ -167,8 +169,8 @@ def recorded_lately(member: Member, kinds: Kind) -> list[str]:
 
 
 def measures_for_goals(member: Member, by: User) -> tuple[list[Metric], list[Metric]]:
-    """Those that the member records, and the rest. The cycle is nothing to have more or less of."""
-    kinds, hidden = kinds_shown(member=member, to=by) & ~Kind.CYCLE, hidden_from_viewer(member, by)
+    """Those that the member records, and the rest. Cairn sets no target for the cycle, or for calories."""
+    kinds, hidden = kinds_shown(member=member, to=by) & ~Kind.CYCLE, {*hidden_from_viewer(member, by), EATEN}
     recorded = recorded_lately(member, kinds)
     names = dict.fromkeys((*filter(is_tag, recorded), *goal_metrics(member, kinds), *all_metrics()))
     entries = [metric(name) for name in in_order(names) if name not in hidden and metric(name).needs in kinds]

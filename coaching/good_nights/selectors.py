@@ -11,6 +11,7 @@ from accounts.models import Member, User
 from accounts.reads import read_standing
 from coaching.good_nights.models import ScoreChoices
 from devices.daytable import DayTable, Flags, Floats
+from devices.metrics import EATEN
 from devices.selectors import latest_with, recent_table
 from devices.selectors.schedule import open_schedule, schedules_of
 from insights.facts import Facts, is_rule
@@ -79,7 +80,7 @@ def scores_hidden(member: Member) -> bool:
 def hidden_from(member: Member) -> frozenset[str]:
     """The metrics that the member is not shown."""
     choices = score_choices(member)
-    return (SCORES if choices.hidden else frozenset()) | ({WEIGHT} if choices.weight_hidden else set())
+    return (SCORES if choices.hidden else frozenset()) | ({WEIGHT, EATEN} if choices.weight_hidden else set())
 
 
 def hidden_from_viewer(member: Member, viewer: User) -> frozenset[str]:

@@ -15,7 +15,7 @@ from devices.clocks import ONE_DAY
 from devices.events import BY_HAND, DEVICE_ORDER, SYNCED
 from devices.merging.minutes import pack
 from devices.merging.possible import PARTS, Offer, clash, make_possible
-from devices.metrics import COUNTED, DISTANCES, NIGHT_METRICS, metric, rounded
+from devices.metrics import COUNTED, DISTANCES, EATEN, NIGHT_METRICS, metric, rounded
 from devices.sources import OWN, SOURCES, SPREADSHEET
 
 TYPED = (OWN, SPREADSHEET)  # a person wrote these, so a lower number is a correction and a zero is meant
@@ -105,6 +105,8 @@ class Offers:
             return only_worn, self.priority.of_source(kind, source)
 
         first = min(offers, key=rank, default=None)
+        if first and name == EATEN and first[1] not in TYPED:  # an app may hold only a snack of the day
+            return min((o for o in offers if o[0] >= MOST_OF_A_DAY * max(offers)[0]), key=rank)
         if first and name in COUNTED and self._stops_on(day, name, first[1]):
             counts = (*offers, *self._counts.get((day, name), ()))
             return min((o for o in counts if MOST_OF_A_DAY * o[0] > first[0]), key=rank, default=first)

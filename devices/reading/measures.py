@@ -26,6 +26,7 @@ _SPELLINGS: dict[Unit, dict[str, Convert]] = {
         "lb lbs pounds": lambda pounds: pounds * KILOS["lb"],
         "st stone": lambda stone: stone * KILOS["st"],
     },
+    Unit.KCAL: {"kcal cal cals calories": float, "kj": lambda kilojoules: kilojoules / 4.184},
     Unit.KM: {
         "km kms kilometres kilometers": float,
         "mi mile miles": lambda miles: miles * KM_PER_MILE,

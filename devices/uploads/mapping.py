@@ -5,13 +5,14 @@ from django import forms
 
 from accounts.kinds import EVERYTHING, Kind
 from devices.forms import label_with_unit
-from devices.metrics import DISTANCES, METRICS, all_metrics, tag_name
+from devices.metrics import DISTANCES, EATEN, METRICS, all_metrics, tag_name
 from devices.selectors.imports import lacks_opt_in
 from devices.units import Units
 
 # Each value is a column name that a spreadsheet could have had.
 OTHER_UNITS = {
     "weight_kg": [("weight_lb", "Weight (lb)")],
+    EATEN: [("eaten_kj", "Calories eaten (kJ)")],
     "bedroom_temp_c": [("bedroom_temp_f", "Bedroom temperature (°F)")],
     "exercise_minutes": [("exercise_hours", "Exercise (h)")],
     "screen_minutes": [("screen_hours", "Screen time (h)")],

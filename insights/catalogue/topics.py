@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from devices.metrics import DISTANCES, metric
+from devices.metrics import DISTANCES, EATEN, metric
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ _ALL = (
           r"temperature|thermostat|cool(er)?|heating", tested_as="room"),
     Topic("humidity", "Bedroom humidity", ("bedroom_humidity_pct",), r"(de)?humid\w*", tested_as="room"),
     Topic("light", "Bright light", (), r"bright light|light bright|light box|daylight"),
-    Topic("weight", "Weight", ("weight_kg",), r"weight|diet\w*|calories"),
+    Topic("weight", "Weight", ("weight_kg", EATEN), r"weight|diet\w*|calories"),
 )
 # fmt: on
 TOPICS = {topic.key: topic for topic in _ALL}

@@ -21,7 +21,7 @@ SOURCE = Source(
     metrics=frozenset(
         {"steps", "steps_morning", "steps_afternoon", "steps_evening", "floors", "weight_kg"}
         | {"exercise_minutes", "late_exercise_minutes", "resting_hr", "hrv_ms"}
-        | {"caffeine_mg", "late_caffeine_mg", "alcohol_drinks", "meal_to_bed_minutes"}
+        | {"caffeine_mg", "late_caffeine_mg", "alcohol_drinks", "meal_to_bed_minutes", "eaten_kcal"}
         | {"bedtime", "wake_time", "sleep_minutes", "in_bed_minutes", "awake_minutes", "awakenings"}
         | {"sleep_latency_minutes", "deep_minutes", "rem_minutes", "sleep_efficiency_pct"}
         | {"nap_minutes", "time_awake_minutes"}

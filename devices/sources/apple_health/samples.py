@@ -1,12 +1,24 @@
 """Turns an export's records and workouts into events."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 
 from devices.clocks import after
-from devices.events import BY_HAND, MEAL, TOTAL_SECONDS, WATCH, Daily, Event, Reading, Workout, none_recorded
-from devices.metrics import COUNTED, METRICS
+from devices.events import (
+    BY_HAND,
+    DEVICE_ORDER,
+    MEAL,
+    TOTAL_SECONDS,
+    WATCH,
+    Daily,
+    Event,
+    Reading,
+    Workout,
+    none_recorded,
+)
+from devices.metrics import COUNTED, EATEN, METRICS
 from devices.reading.entries import BadEntry
 from devices.reading.source import Context, File
 from devices.reading.stages import Stage, StageRecord, sessions
@@ -36,6 +48,7 @@ STAGES = {
     "AsleepDeep": Stage.DEEP,
     "AsleepREM": Stage.REM,
 }
+_KIND_OF_DEVICE = re.compile(f"^({'|'.join(DEVICE_ORDER)})")
 MEAL_KCAL = 50  # less than this at one time is a drink or a mint
 
 
@@ -84,6 +97,8 @@ class _Export:
         value = amount(attributes.get("value", ""), attributes.get("unit", ""), UNITS[element.type])
         if name != MEAL and not METRICS[name].allows(value):
             raise BadEntry(f"{METRICS[name].label} has an impossible value")
+        if name == MEAL and not 0 <= value <= METRICS[EATEN].high:
+            raise BadEntry("A food has an impossible number of calories")
         if name in CONSUMED:
             self._consumed.add(
                 (Reading(name, start, value, device, seconds), attributes.get("creationDate", ""))
@@ -104,15 +119,18 @@ class _Export:
         for item, _ in self._consumed:
             # Apps that keep only a day's total stamp it at midnight, or spread it over the day.
             at_midnight = item.at.time() == time() and not item.device.startswith(BY_HAND)
+            day = after(item.at, item.seconds // 2).date()
+            if item.metric == MEAL:  # by app, which may mark only some of its foods as entered by hand
+                untimed[EATEN, day, _KIND_OF_DEVICE.sub("", item.device)] += item.value
             if at_midnight or item.seconds >= TOTAL_SECONDS:
-                untimed[item.metric, after(item.at, item.seconds // 2).date(), item.device] += item.value
+                untimed[item.metric, day, item.device] += item.value
             else:
                 timed[item.metric, item.at, item.device] += item.value
         for (name, at, device), value in timed.items():
             if name != MEAL or value >= MEAL_KCAL:
                 yield Reading(name, at, 1 if name == MEAL else value, device)
         for (name, day, device), value in untimed.items():
-            if name != MEAL:
+            if name != MEAL and (value or name != EATEN):
                 yield Daily(day, {name: value}, device)
 
 

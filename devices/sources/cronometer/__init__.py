@@ -50,6 +50,7 @@ SOURCE = Source(
     rank=58,
     metrics=frozenset(
         {"caffeine_mg", "late_caffeine_mg", "alcohol_drinks", "meal_to_bed_minutes", "weight_kg"}
+        | {"eaten_kcal"}
     ),
     claims=claims,
     read=read,

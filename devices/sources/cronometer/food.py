@@ -1,4 +1,4 @@
-"""Caffeine, alcohol and meal times, from a row for each food or for each day."""
+"""Calories, caffeine, alcohol and meal times, from a row for each food or for each day."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,7 @@ from datetime import date, datetime, time, tzinfo
 from itertools import product
 
 from devices.events import MEAL, Daily, Event, Reading
+from devices.metrics import EATEN
 from devices.reading.header import any_of, having
 from devices.reading.source import Context, File
 from devices.reading.spool import MONTH, Spool
@@ -88,6 +89,8 @@ def _events(day: date, servings: list[Serving], zone: tzinfo) -> Iterator[Event]
             by_time = defaultdict(float, dict.fromkeys(by_time, 0.0))
         timed = {datetime.combine(day, at, zone): amount for at, amount in by_time.items() if at is not None}
         if name == MEAL:
+            if (eaten := sum(by_time.values())) >= 1:  # a day of water alone was not logged
+                totals[EATEN] = eaten
             if by_time[None] < MEAL_KCAL:
                 yield from (Reading(MEAL, at, 1) for at, kcal in timed.items() if kcal >= MEAL_KCAL)
         elif timed and not by_time[None]:

@@ -14,7 +14,7 @@ SOURCE = Source(
     "A JSON file of what it sends can be uploaded too.",
     rank=46,  # it holds copies of vendors' data, which their own exports give more fully
     metrics=apple_health.SOURCE.metrics
-    - {"floors", "caffeine_mg", "late_caffeine_mg", "alcohol_drinks", "hormonal_contraception"},
+    - {"floors", "caffeine_mg", "late_caffeine_mg", "alcohol_drinks", "hormonal_contraception", "eaten_kcal"},
     claims=lambda file: is_json_with(file, "timestamp", "app_version"),
     read=APP.read_files,
 )

@@ -82,7 +82,7 @@ SOURCE = Source(
     how_to="Export as JSON, grouped by minute, and upload the file. Its CSV works too, but has no bedtimes. "
     "The app can also send your data by itself: see Live connections.",
     rank=apple_health.SOURCE.rank - 1,  # an export stops in the middle of its last day, and this goes on
-    metrics=apple_health.SOURCE.metrics - {"period", "hormonal_contraception"},
+    metrics=apple_health.SOURCE.metrics - {"period", "hormonal_contraception", "eaten_kcal"},
     claims=claims,
     read=read_files,
 )

@@ -16,7 +16,7 @@ from devices.sources.spreadsheet.names import named_unit
 ColumnValues = Coded[float | None]
 
 NIGHT_LENGTHS = ("sleep_minutes", "in_bed_minutes")
-HAS_OTHER_UNITS = (Unit.MINUTES, Unit.KG, Unit.CELSIUS, Unit.MG)
+HAS_OTHER_UNITS = (Unit.MINUTES, Unit.KG, Unit.CELSIUS, Unit.MG, Unit.KM, Unit.KCAL)
 HOUR, DAY = 60, 24 * 60
 
 

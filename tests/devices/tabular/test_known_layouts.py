@@ -81,7 +81,7 @@ def test_timed_servings_give_late_caffeine_and_the_last_meal_and_count_once_besi
     days = read({"servings.csv": SERVINGS + "\n".join(rows), "dailysummary.csv": summary, "bed.csv": BED})
     names = "caffeine_mg", "late_caffeine_mg", "alcohol_drinks", "meal_to_bed_minutes"
     assert [days[MARCH_4][name] for name in names] == [210, 115, 2, 180]
-    assert days[MARCH_5] == {"caffeine_mg": 0, "alcohol_drinks": 0}
+    assert days[MARCH_5] == {"caffeine_mg": 0, "alcohol_drinks": 0, "eaten_kcal": 160}
 
 
 def test_an_untimed_dinner_does_not_make_lunch_the_last_meal(read):
@@ -92,4 +92,4 @@ def test_an_untimed_dinner_does_not_make_lunch_the_last_meal(read):
 def test_a_summary_by_meal_counts_its_total_once_and_an_empty_day_is_unknown(read):
     rows = "2026-03-04,Lunch,500,60,true\n2026-03-04,Dinner,700,5,true\n2026-03-04,Total,1200,65,true\n"
     text = f"Date,Group,Energy (kcal),Caffeine (mg),Completed\n{rows}2026-03-05,Total,,,false\n"
-    assert read(text) == {MARCH_4: {"caffeine_mg": 65}}
+    assert read(text) == {MARCH_4: {"caffeine_mg": 65, "eaten_kcal": 1200}}
