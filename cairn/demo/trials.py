@@ -32,13 +32,16 @@ def add_trials(people: People) -> None:
             part = Followed.objects.get(follow_up__member=member)
             share_follow_up(follow_up=part.follow_up, coach=member.coach)
             decide(part=part, coach=member.coach, decision=Followed.Decision.CONTINUED)
+    willa = Member.objects.get(user__email="willa@demo.example")
+    _advise_five_weeks_ago(willa, "daily_steps")
+    advance(willa)
     _experiment(first, began=6, random=random)
     _experiment(people.members[22], began=86, random=random)
 
 
-def _follow_up(member: Member, *, keeps_to_it: bool, random: np.random.Generator) -> None:
+def _advise_five_weeks_ago(member: Member, key: str) -> None:
     assert member.coach
-    guideline = GUIDELINES["dry_evenings"]
+    guideline = GUIDELINES[key]
     advice = write_own(
         member=member,
         coach=member.coach,
@@ -50,6 +53,10 @@ def _follow_up(member: Member, *, keeps_to_it: bool, random: np.random.Generator
     advice.released_at -= timedelta(36)
     advice.response = advice.Response.TRYING
     advice.save()
+
+
+def _follow_up(member: Member, *, keeps_to_it: bool, random: np.random.Generator) -> None:
+    _advise_five_weeks_ago(member, "dry_evenings")
     if keeps_to_it:
         days = (timezone.localdate() - timedelta(back) for back in range(36) if random.random() < 0.85)
         _relive(member, days, DRY, HEART, 0.94)

@@ -57,12 +57,17 @@ class Followed(models.Model):
     follow_up = models.ForeignKey(FollowUp, on_delete=models.CASCADE, related_name="parts")
     recommendation = models.OneToOneField(Recommendation, on_delete=models.CASCADE, related_name="followed")
     start = models.DateField()
-    outcome = models.CharField(max_length=100)
+    outcome = models.CharField(max_length=100)  # empty where the habit alone is judged
     adherence = models.JSONField(default=dict)  # frozen with the verdict
     decision = models.CharField(max_length=10, choices=Decision, blank=True)
 
     class Meta:
         ordering = ["start", "pk"]
+
+    @property
+    def waits_for(self) -> str:
+        """The metric that the verdict rests on."""
+        return self.outcome or self.recommendation.habit
 
 
 class Experiment(Trial):

@@ -22,6 +22,7 @@ from insights.telling import trials
 register = template.Library()
 register.filter(trials.outcome_name)
 register.filter(trials.length_words)
+register.filter(trials.what_is_judged)
 
 NEWS = timedelta(weeks=1)
 

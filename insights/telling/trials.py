@@ -25,12 +25,16 @@ FOLLOW_UP = {
         "No sign that it helped",
         "The change is within the usual ups and downs. A few weeks can miss a real gain, though.",
     ),
+    Verdict.FOLLOWED: (
+        "The advice was followed",
+        "Only the habit was checked. A few weeks cannot show what it did for a goal.",
+    ),
     Verdict.NOT_FOLLOWED: (
         "The habit did not move towards the aim",
         "So these weeks say nothing about whether the advice works.",
     ),
-    Verdict.TOO_EARLY: ("Too early to tell", "Too few nights have been recorded since the advice."),
-    Verdict.CANNOT_TELL: ("Cairn cannot tell", "There are too few nights to compare."),
+    Verdict.TOO_EARLY: ("Too early to tell", "Too little has been recorded since the advice."),
+    Verdict.CANNOT_TELL: ("Cairn cannot tell", "Too little was recorded to compare."),
 }
 EXPERIMENT = {
     Verdict.HELPED: "It works",
@@ -43,6 +47,10 @@ _WAYS = {Unit.MINUTES: ("less", "more"), Unit.COUNT: ("fewer", "more")}
 
 def outcome_name(outcome: str) -> str:
     return in_a_sentence(metric(outcome).label)
+
+
+def what_is_judged(outcome: str) -> str:
+    return f"The verdict is on {f'any change in {outcome_name(outcome)}' if outcome else 'the habit alone'}."
 
 
 def change_words(outcome: str, gain: float, units: Units) -> str:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 
 from coaching.advice.models import Recommendation
+from coaching.advice.selectors.outcomes import judged_by
 from devices.daytable import day_table
 from devices.selectors import units_of
 from devices.selectors.schedule import Schedule
@@ -15,6 +16,7 @@ from insights.methods.plan.night_work import night_work_move
 from insights.methods.plan.situation import AWAKE
 from insights.telling.night_work import night_work_words
 from insights.telling.plan import clock, step_words
+from insights.telling.trials import what_is_judged
 
 
 def planned_bedtime(schedule: Schedule, day: date) -> datetime:
@@ -28,7 +30,7 @@ def plan_preview(advice: Recommendation, bed: datetime) -> str:
     if advice.guideline in NIGHT_WORK and advice.target is None:
         return f"{_around_a_shift(advice, bed)} {followed}"
     if advice.target is not None:
-        followed = f"The follow-up checks for {advice.aim}."
+        followed = f"The follow-up checks for {advice.aim}. {what_is_judged(judged_by(advice))}"
     if not advice.is_for_the_plan or not (step := _step(advice, bed.astimezone(UTC))):
         return f"It puts no step in their plan. {followed}"
     after_hard_days = advice.lever and lever_of(advice.lever, advice.direction).spaces_out

@@ -51,7 +51,7 @@ def adherence_to(part: Followed, stretch: Stretch) -> dict[str, Any]:
 
 def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple[Verdict, dict[str, Any]]:
     """`parts` are in order of time, with their adherence worked out."""
-    names = sorted({part.outcome for part in parts})
+    names = sorted({part.outcome for part in parts if part.outcome})
     outcomes = [
         _outcome([part for part in parts if part.outcome == name], follow_up, stretch, len(names))
         for name in names
@@ -61,8 +61,10 @@ def judge(follow_up: FollowUp, parts: list[Followed], stretch: Stretch) -> tuple
         verdict = Verdict.NOT_FOLLOWED
     elif effects:
         verdict = verdict_of(effects)
-    elif follow_up.end + ONE_DAY - follow_up.start < LONGEST and any(
-        each["has_history"] for each in outcomes
+    elif not names and any(part.adherence["changed"] for part in parts):
+        verdict = Verdict.FOLLOWED
+    elif follow_up.end + ONE_DAY - follow_up.start < LONGEST and (
+        not names or any(each["has_history"] for each in outcomes)
     ):
         verdict = Verdict.TOO_EARLY
     else:

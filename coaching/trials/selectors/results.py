@@ -7,7 +7,10 @@ from datetime import date, datetime, time, timedelta
 from django.template.defaultfilters import pluralize
 from django.utils.formats import date_format
 
+from accounts.models import User
 from coaching.advice.models import Recommendation
+from coaching.advice.selectors.outcomes import SERVED_BY_EXERCISE
+from coaching.goals.selectors import Progress, progress_seen
 from coaching.trials.models import Experiment, Followed, FollowUp, Pause
 from coaching.trials.selectors.follow_ups import adherence_to, stretch_of
 from coaching.trials.selectors.stretch import pauses_during
@@ -93,6 +96,15 @@ def habits_of(follow_up: FollowUp, today: date) -> list[HabitKept]:
         before, after = (adherence_words(found[side], lever, units) for side in ("before", "after"))
         rows.append(HabitKept(part, _change_label(found, lever), before, after))
     return rows
+
+
+def goals_served(follow_up: FollowUp, viewer: User) -> list[Progress]:
+    """As they stood at its end, for advice that is judged by its habit alone."""
+    if not follow_up.parts.filter(outcome="").exists():
+        return []
+    goals = progress_seen(follow_up.member, viewer, follow_up.end)
+    served = (each for each in goals if each.goal.metric in SERVED_BY_EXERCISE)
+    return [each for each in served if each.goal.set_on and each.goal.set_on <= follow_up.end]
 
 
 def _change_label(found: Json, lever: Lever) -> str:

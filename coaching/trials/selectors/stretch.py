@@ -35,7 +35,7 @@ def answers_between(member: Member, first: date, last: date) -> QuerySet[Answer]
 
 def data_is_in(member: Member, outcomes: list[str], last: date, today: date, wait: int) -> bool:
     """The last night is over, and it has synced or has had `wait` days to."""
-    ends = {name: last + timedelta(OUTCOMES[name].next_day) for name in outcomes}
+    ends = {name: last + timedelta(name in OUTCOMES and OUTCOMES[name].next_day) for name in outcomes}
     days = counted_days(member)
     return today > last and (
         (today - last).days > wait

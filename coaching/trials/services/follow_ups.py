@@ -10,6 +10,7 @@ from accounts.kinds import Kind
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from coaching.advice.models import Recommendation
+from coaching.advice.selectors.outcomes import judged_by
 from coaching.advice.selectors.state import still_open
 from coaching.advice.services.sending import Sending, lock_and_require_coach, send
 from coaching.trials.models import Followed, FollowUp
@@ -20,7 +21,6 @@ from coaching.trials.services.news import share
 from devices.clocks import ONE_DAY
 from devices.metrics import kinds_of
 from insights.catalogue.levers import lever_of
-from insights.catalogue.outcomes import ASLEEP
 from insights.catalogue.targets import Target, safe_target
 from insights.methods.trials.effect import Verdict
 
@@ -49,7 +49,7 @@ def advance_follow_ups(member: Member, today: date) -> None:
         _attach(member, recommendation)
     for follow_up in member.follow_ups.filter(verdict="", end__lt=today):
         parts = list(follow_up.parts.select_related("recommendation"))
-        if data_is_in(member, [part.outcome for part in parts], follow_up.end, today, WAIT):
+        if data_is_in(member, [part.waits_for for part in parts], follow_up.end, today, WAIT):
             stretch = stretch_of(follow_up, follow_up.end)
             for part in parts:
                 part.adherence = adherence_to(part, stretch)
@@ -135,11 +135,7 @@ def _attach(member: Member, recommendation: Recommendation) -> None:
     earliest = start + timedelta(weeks=WEEKS) - LONGEST
     overlapping = member.follow_ups.filter(verdict="", end__gte=start, start__gte=earliest).first()
     follow_up = overlapping or member.follow_ups.create(start=start, end=start, kinds=0)
-    lever = lever_of(recommendation.lever, recommendation.direction)
-    fallback = next(name for name in (*lever.likeliest, ASLEEP, *lever.outcomes) if name in lever.outcomes)
-    follow_up.parts.create(
-        recommendation=recommendation, start=start, outcome=recommendation.outcome or fallback
-    )
+    follow_up.parts.create(recommendation=recommendation, start=start, outcome=judged_by(recommendation))
     _fit(follow_up)
 
 
@@ -153,5 +149,5 @@ def _fit(follow_up: FollowUp) -> None:
         min(parts[-1].start + timedelta(weeks=follow_up.weeks), follow_up.start + LONGEST) - ONE_DAY
     )
     for part in parts:
-        follow_up.kinds |= part.recommendation.kinds | kinds_of([part.recommendation.habit, part.outcome])
+        follow_up.kinds |= part.recommendation.kinds | kinds_of([part.recommendation.habit, part.waits_for])
     follow_up.save()

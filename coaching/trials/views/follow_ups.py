@@ -14,7 +14,7 @@ from coaching.advice.views.preview import preview
 from coaching.good_nights.selectors import scores_hidden
 from coaching.trials.models import Followed
 from coaching.trials.selectors.current import follow_ups_for
-from coaching.trials.selectors.results import SINCE, follow_up_flags, habits_of, moved
+from coaching.trials.selectors.results import SINCE, follow_up_flags, goals_served, habits_of, moved
 from coaching.trials.services.follow_ups import change, decide, room_to_change, share_follow_up, successor_of
 from devices.selectors import units_of
 from devices.selectors.schedule import waking_date
@@ -33,6 +33,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "coaching": bool(coached),
         "habits": habits_of(follow_up, waking_date(member, timezone.now())),
         "outcomes": [moved(each["outcome"], each, SINCE, units_of(member)) for each in outcomes],
+        "goals": goals_served(follow_up, as_user(request)),
         "flags": follow_up_flags(follow_up),
     }
     return render(request, "coaching/trials/follow_up.html", context)

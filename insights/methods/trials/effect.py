@@ -17,6 +17,7 @@ class Verdict(StrEnum):
     WORSE = "worse"
     MIXED = "mixed"
     NO_SIGN = "no_sign"
+    FOLLOWED = "followed"  # of advice that is judged by its habit alone
     NOT_FOLLOWED = "not_followed"
     TOO_EARLY = "too_early"  # more nights would settle it
     CANNOT_TELL = "cannot_tell"  # they would not
