@@ -12,10 +12,10 @@ from accounts.models import Member, User
 from accounts.reads import read
 from accounts.selectors import kinds_shown
 from coaching.caseload.models import Summary
-from devices.metrics import metric
+from devices.metrics import NIGHT_SHIFT, metric
 from devices.own_measures import is_own, why_closed
 
-VERSION = 4  # raise it when the summary changes, and the sweep makes every one afresh
+VERSION = 5  # raise it when the summary changes, and the sweep makes every one afresh
 # Departures are kept twice, so that those which allow for the cycle are gone the moment that it is withheld.
 BY_PHASE = "departures_by_phase"
 TRENDED = ("sleep_minutes", "in_bed_minutes", "hrv_ms", "weight_kg", "exercise_minutes", "steps")
@@ -27,16 +27,17 @@ class Shared:
     """Each section is keyed by metric. Dates are ISO."""
 
     latest: dict[str, str]  # the last date with a value
-    synced: dict[str, str]  # the same, leaving out what the member typed
+    synced: dict[str, str]  # the same, leaving out what anyone typed
     trends: dict[str, list[float | None]]  # the days up to the latest
     departures: dict[str, dict[str, Any]]
     poor_sleep: dict[str, dict[str, Any]]
     changes: dict[str, dict[str, Any]]  # slow ones, over a year: so far only of weight
 
     @property
-    def last_sync(self) -> date | None:
-        dates = self.synced or self.latest
-        return date.fromisoformat(max(dates.values())) if dates else None
+    def last_data(self) -> date | None:
+        """A roster tags its days whether or not the member is still there."""
+        dates = [day for name, day in self.latest.items() if name != NIGHT_SHIFT]
+        return date.fromisoformat(max(dates)) if dates else None
 
     def leading(self, goals: Collection[str]) -> str | None:
         """Of the trends that they still record: a goal's, then one of the practice's own, then the usual."""

@@ -22,7 +22,7 @@ from devices.selectors import counted_days, rows_of, table_of
 from devices.selectors.cycle import with_phases
 from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
-from devices.sources import OWN, RECALLED
+from devices.sources import BY_PEOPLE
 from insights.methods.normal_range import Departure, departures
 from insights.methods.poor_sleep import Pattern, lasting_poor_sleep
 from insights.methods.weight import WEIGHT
@@ -30,7 +30,7 @@ from insights.methods.weight import WEIGHT
 Episodes = dict[str, tuple[str, str]]
 
 DAYS = 120
-TYPED = (OWN, RECALLED)
+TYPED = (*BY_PEOPLE, "spreadsheet")  # no device stands behind these, so none can fall silent
 # Both only rise. The second also does for a change to today alone, which lists show and mining waits out.
 CHANGES = F("revision") + Coalesce("ledger__days_version", 0, output_field=PositiveBigIntegerField())
 

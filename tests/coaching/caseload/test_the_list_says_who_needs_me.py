@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 from django.db import connection
@@ -12,6 +12,7 @@ from coaching.intake.services import save_intake
 from coaching.messages.selectors.conversations import Side
 from coaching.messages.services import send_message
 from devices.services.imports import correct_day
+from devices.services.roster import add_shifts
 from tests.coaching.lists import needs_me
 from tests.practice import LAST_DAY, give_days, join, share, signed_in
 
@@ -24,7 +25,7 @@ def give(member, last=LAST_DAY, **columns):
     for name, values in columns.items():
         for back, value in enumerate(reversed(values)):
             days.setdefault(last - timedelta(back), {})[name] = value
-    give_days(member, days)
+    give_days(member, days, "oura")
     refresh_summaries()
 
 
@@ -139,3 +140,23 @@ def test_no_list_makes_more_queries_for_more_members(mined):
     for name in "BCDEF":
         add(name)
     assert list(counts()) == few
+
+
+def test_an_uploaded_diary_is_no_silent_device_and_a_roster_is_no_sign_of_life(practice, clock):
+    mia = practice.member
+    give_days(mia, {LAST_DAY - timedelta(10): {"sleep_minutes": 400}})
+    correct_day(member=mia, day=LAST_DAY, values={"sleep_minutes": 400})
+    refresh_summaries()
+    assert not news(practice.coach)
+    assert "Latest data yesterday" in signed_in(practice.coach).get("/members/").text
+    clock.shift(timedelta(5))
+    add_shifts(member=mia, dates=[LAST_DAY + timedelta(4)], starts=time(20), ends=time(6))
+    refresh_summaries()
+    assert news(practice.coach) == ["No data for 6 days."]
+
+
+def test_someone_who_has_given_up_their_ring_and_checks_in_is_not_quiet(practice):
+    give(practice.member, LAST_DAY - timedelta(40), sleep_minutes=[450] * 10)
+    correct_day(member=practice.member, day=LAST_DAY, values={"sleep_minutes": 400})
+    refresh_summaries()
+    assert not news(practice.coach)
