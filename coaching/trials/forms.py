@@ -6,10 +6,13 @@ from django import forms
 from accounts.forms.fields import date_field
 from accounts.models import Member, User
 from accounts.refusal import Refused
+from accounts.selectors import kinds_shown
+from coaching.goals.selectors import goal_subjects, recorded_lately
 from coaching.trials.models import Pause
 from coaching.trials.selectors.proposals import ExperimentDesign, design, offered
 from devices.metrics import metric
 from devices.selectors import units_of
+from insights.catalogue.levers import Lever
 from insights.telling.trials import length_words
 
 
@@ -22,8 +25,9 @@ class Proposal:
         self.lever = next((lever for lever in on_offer if lever.key == given.get("lever")), None)
         names = on_offer[self.lever] if self.lever else []
         self.outcomes = [metric(name) for name in names]
-        likeliest = (given.get("outcome"), *(self.lever.likeliest if self.lever else ()), *names)
-        self.outcome = next((name for name in likeliest if name and name in names), "")
+        self.outcome = given.get("outcome", "")
+        if self.outcome not in names:
+            self.outcome = _likeliest(member, coach, self.lever, names) if self.lever else ""
         self.design: ExperimentDesign | None = None
         self.problem = ""
         if self.lever:
@@ -40,6 +44,14 @@ class Proposal:
             (days, length_words(days), self._units.difference(self.outcome, size))
             for days, size in sizes.items()
         ]
+
+
+def _likeliest(member: Member, coach: User, lever: Lever, names: list[str]) -> str:
+    """What they came for, or else what the habit most often moves, as long as they record it."""
+    kinds = kinds_shown(member=member, to=coach)
+    recorded = recorded_lately(member, kinds)
+    ranked = [name for name in (*goal_subjects(member, kinds), *lever.likeliest, *names) if name in names]
+    return min(ranked, key=lambda name: name not in recorded)
 
 
 class PauseForm(forms.Form):

@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 from django.template.defaultfilters import pluralize
 from django.utils.formats import date_format
 
+from accounts.kinds import Kind
 from accounts.models import User
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.outcomes import SERVED_BY_EXERCISE
@@ -17,6 +18,7 @@ from coaching.trials.selectors.stretch import pauses_during
 from devices.metrics import is_yes_no, metric
 from devices.selectors import units_of
 from devices.selectors.charts import Chart
+from devices.selectors.schedule import schedules_of
 from devices.units import Units
 from insights.catalogue.levers import Lever, lever_of
 from insights.catalogue.outcomes import OUTCOMES
@@ -145,6 +147,9 @@ def follow_up_flags(follow_up: FollowUp) -> list[str]:
     )
     if others.exclude(withdrawn_at__lt=began).exists():
         flags.append("Other advice was new in these weeks, or just before them.")
+    scheduled = (each.first <= end and (each.last or end) >= earliest for each in schedules_of(member))
+    if Kind.SLEEP in member.analysed_kinds and any(scheduled):
+        flags.append("A sleep schedule ran in these weeks, or just before. It changes the nights by itself.")
     if member.experiments.filter(start__lte=end, end__gte=start).exists():
         flags.append("An experiment ran in these weeks too.")
     return flags

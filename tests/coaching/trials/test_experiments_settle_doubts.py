@@ -7,6 +7,7 @@ from django.urls import reverse
 from accounts.kinds import EVERYTHING, Kind
 from accounts.refusal import Refused
 from coaching.advice.services.restrictions import rule_out
+from coaching.trials.forms import Proposal
 from coaching.trials.models import Experiment
 from coaching.trials.selectors.proposals import design, offered
 from coaching.trials.services.experiments import agree, propose
@@ -200,3 +201,12 @@ def test_removing_a_mark_does_not_hide_that_nights_were_left_out(mined, clock, r
     finish(running, clock)
     mined.member.pauses.all().delete()
     assert "leaves out 3 nights" in read(mined.coach, page(running))
+
+
+@pytest.mark.parametrize(
+    ("goal", "outcome"), [("Feel well", "resting_hr"), ("Sleep longer", "sleep_minutes")]
+)
+def test_a_proposal_starts_from_what_they_came_for_and_record(mined, goal, outcome):
+    mined.member.goals.create(text=goal)
+    assert Proposal(mined.member, mined.coach, {"lever": "alcohol"}).outcome == outcome
+    assert Proposal(mined.member, mined.coach, {"lever": "caffeine"}).outcome != "sleep_latency_minutes"

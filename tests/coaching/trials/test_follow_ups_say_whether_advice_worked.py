@@ -320,3 +320,10 @@ def test_a_habit_with_no_earlier_record_is_not_said_to_have_changed(practice, cl
     go_to(clock, 28)
     page = read(practice.coach, reverse("follow_up", args=[FollowUp.objects.get().pk]))
     assert "Mostly kept" in page and "The habit changed" not in page
+
+
+@pytest.mark.parametrize(("after_end", "flagged"), [(-7, True), (1, False)])
+def test_a_sleep_schedule_in_those_weeks_is_flagged(mined, finished, after_end, flagged):
+    first = finished.end + timedelta(after_end)
+    mined.member.sleep_schedules.create(coach=mined.coach, bedtime=time(0), rise_time=time(6), first=first)
+    assert any("sleep schedule" in flag for flag in follow_up_flags(finished)) == flagged
