@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from accounts.kinds import Kind
 from accounts.models import Member
+from coaching.schedules.selectors import nights_of, weeks_of
 from devices.selectors import units_of
 from devices.selectors.schedule import Schedule, open_schedule
 
@@ -20,7 +21,10 @@ def schedule_panel(member: Member) -> dict[str, Any]:
     today = timezone.localdate(timezone=member.zone)
     shared = Kind.SLEEP | Kind.HABITS in Kind(member.consent.kinds)
     shifts = [each for each in Schedule(member).all_shifts if shared and each.end.date() >= today]
-    return {"member": member, "schedule": open_schedule(member), "shifts": shifts[:SHIFTS_LISTED]}
+    schedule = open_schedule(member)
+    weeks = weeks_of(nights_of(member), diary_first=schedule.diary_first) if schedule else ()
+    latest = [week for week in weeks if week.schedule == schedule and week.nights][-1:]
+    return {"member": member, "schedule": schedule, "latest": latest, "shifts": shifts[:SHIFTS_LISTED]}
 
 
 @register.simple_tag

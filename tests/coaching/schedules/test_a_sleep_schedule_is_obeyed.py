@@ -294,3 +294,12 @@ def test_nights_from_a_spreadsheet_are_not_put_down_to_a_wearable(practice, cloc
     assert (
         "7 spreadsheet nights" in signed_in(practice.coach).get(f"/sleep-schedule/{practice.member.pk}/").text
     )
+
+
+def test_the_overview_gives_the_latest_weeks_efficiency(mia, clock):
+    schedule(mia)
+    clock.move_to(at("08:00", 1).timestamp())
+    answers = NIGHT | {"awake_minutes": 25, "shown": json.dumps({"measured": {}, "habits": []})}
+    signed_in(mia).post(f"/me/check-in/{DAY}/", answers)
+    page = signed_in(mia.coach).get(f"/members/{mia.pk}/").text
+    assert "<strong>83%</strong> over 1 night, and kept on 1 of 1" in page
