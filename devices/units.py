@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from devices.metrics import METRICS, Unit, metric
 
 _QUOTED = re.compile(r"(?<=“)[^“”]+(?=”)")
+CUP_MG = 95  # of caffeine in a cup of coffee
 POUNDS_PER_KG = 2.2046226218
 KM_PER_MILE = 1.609344
 _CLOCKS = {name for name, entry in METRICS.items() if entry.unit is Unit.CLOCK}

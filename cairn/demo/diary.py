@@ -12,11 +12,11 @@ from accounts.services.members import free_handle, set_consent
 from cairn.demo.people import People
 from coaching.advice.models import Recommendation
 from coaching.advice.services.sending import write_own
-from coaching.diary.habits import CUP_MG
 from coaching.diary.services.check_ins import check_in
 from coaching.diary.services.log import add_entry
 from devices.selectors.schedule import Schedule, waking_date
 from devices.services.roster import add_shifts
+from devices.units import CUP_MG
 from insights.catalogue.guidelines import GUIDELINES
 
 NIGHTS = 9

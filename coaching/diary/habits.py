@@ -7,7 +7,7 @@ from devices.events import MEAL
 from devices.metrics import PERIOD, is_tag, metric
 from devices.own_measures import is_own, own_measure
 from devices.selectors.so_far import TIMED_HABITS
-from devices.units import KILOS, Units
+from devices.units import CUP_MG, KILOS, Units
 from insights.methods.weight import WEIGHT
 
 
@@ -28,7 +28,6 @@ class Habit:
         return f"{count:g} {self.unit.removesuffix('s') if count == 1 else self.unit}" if self.unit else ""
 
 
-CUP_MG = 95
 HABITS = {
     habit.metric: habit
     for habit in (

@@ -7,7 +7,7 @@ from statistics import median
 from devices.metrics import Metric, Unit
 from devices.own_measures import own_name
 from devices.reading.lengths import minutes_in
-from devices.units import KILOS, KM_PER_MILE
+from devices.units import CUP_MG, KILOS, KM_PER_MILE
 
 Convert = Callable[[float], float]
 
@@ -33,7 +33,7 @@ _SPELLINGS: dict[Unit, dict[str, Convert]] = {
         "m metres meters": lambda metres: metres / 1000,
     },
     Unit.CELSIUS: {"c celsius": float, "f fahrenheit": lambda degrees: (degrees - 32) / 1.8},
-    Unit.MG: {"mg": float, "g": lambda grams: grams * 1000},
+    Unit.MG: {"mg": float, "g": lambda grams: grams * 1000, "cup cups": lambda cups: cups * CUP_MG},
     Unit.PERCENT: {"% pct percent": float},
     Unit.BPM: {"bpm": float},
     Unit.MS: {"ms": float},

@@ -6,11 +6,13 @@ from django import forms
 from accounts.kinds import EVERYTHING, Kind
 from devices.forms import label_with_unit
 from devices.metrics import DISTANCES, EATEN, METRICS, all_metrics, tag_name
+from devices.reading.header import column_key
 from devices.selectors.imports import lacks_opt_in
 from devices.units import Units
 
 # Each value is a column name that a spreadsheet could have had.
 OTHER_UNITS = {
+    "caffeine_mg": [("caffeine_cups", "Coffee (cups)")],
     "weight_kg": [("weight_lb", "Weight (lb)")],
     EATEN: [("eaten_kj", "Calories eaten (kJ)")],
     "bedroom_temp_c": [("bedroom_temp_f", "Bedroom temperature (°F)")],
@@ -25,22 +27,29 @@ class ColumnsForm(forms.Form):
     """Which metric each unknown column of a spreadsheet holds."""
 
     def __init__(
-        self, data: Any, *, columns: list[dict[str, Any]], chosen: Mapping[str, str], kinds: Kind = EVERYTHING
+        self,
+        data: Any,
+        *,
+        columns: list[dict[str, Any]],
+        chosen: Mapping[str, str] | None,
+        kinds: Kind = EVERYTHING,
     ) -> None:
+        """Until anything is `chosen`, a column that bears a choice's own label starts with that choice."""
         super().__init__(data)
-        self._chosen = chosen
+        self._chosen = chosen or {}
         self._headers = [column["name"] for column in columns]
         listed = []
         for name in (name for name in all_metrics() if not lacks_opt_in(name, kinds)):
             listed.append((name, label_with_unit(name, Units())))
             listed += OTHER_UNITS.get(name, ())
+        labelled = {column_key(label): name for name, label in listed}
         for number, column in enumerate(columns):
             header = column["name"]
             self.fields[f"column_{number}"] = forms.ChoiceField(
                 label=header,
                 help_text=f"For example: {', '.join(column['samples'])}" if column["samples"] else "",
                 required=False,
-                initial=chosen.get(header, ""),
+                initial=labelled.get(column_key(header)) if chosen is None else chosen.get(header),
                 choices=[
                     ("", "Leave it out"),
                     ("date", "The date"),

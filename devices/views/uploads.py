@@ -79,12 +79,12 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
     question = batch.outcome.get("question") if batch.state == Import.State.ASKING else None
     form = None
     if question == "columns":
-        chosen = batch.answers.get("columns", {})
+        chosen = batch.answers.get("columns")
         sent = None if "answer" in request.POST else request.POST  # from the page of an earlier question
         kinds = kinds_shown(member=batch.member, to=as_user(request))
         form = ColumnsForm(sent or None, columns=batch.outcome["columns"], chosen=chosen, kinds=kinds)
         if form.is_valid():
-            pressed, previewed = "confirm" in request.POST, form.mapping() == chosen
+            pressed, previewed = "confirm" in request.POST, form.mapping() == (chosen or {})
             uploads.map_columns(batch, columns=form.mapping(), confirmed=pressed and previewed)
             if pressed and not previewed:
                 messages.info(request, "The columns have changed. Check the new preview, then press Import.")

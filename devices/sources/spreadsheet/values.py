@@ -12,12 +12,17 @@ from devices.reading.measures import conversion
 from devices.reading.numbers import number, readings
 from devices.reading.report import Report
 from devices.sources.spreadsheet.names import named_unit
+from devices.units import CUP_MG
 
 ColumnValues = Coded[float | None]
 
 NIGHT_LENGTHS = ("sleep_minutes", "in_bed_minutes")
 HAS_OTHER_UNITS = (Unit.MINUTES, Unit.KG, Unit.CELSIUS, Unit.MG, Unit.KM, Unit.KCAL)
 HOUR, DAY = 60, 24 * 60
+# A column of bare numbers that never pass this one is in a larger unit, of this size.
+LARGER_UNITS = dict.fromkeys(NIGHT_LENGTHS, (24, "hours", HOUR)) | {
+    "caffeine_mg": (12, f"cups of {CUP_MG} mg", CUP_MG)
+}
 
 
 def metric_columns(
@@ -58,10 +63,11 @@ def _values(name: str, cells: Cells, unit: str, report: Report) -> ColumnValues:
     bare = {text for text, cleaned in cells.filled.items() if readings(cleaned)}
     pairs = list(zip(cells.texts.distinct, values.distinct, strict=True))
     largest = max((value for text, value in pairs if value and text in bare), default=0)
-    if name in NIGHT_LENGTHS and 0 < largest <= 24:
-        report.note(f"“{cells.name}” has no unit and no value over 24, so it was read as hours.")
-        minutes = {text: value * HOUR if value and text in bare else value for text, value in pairs}
-        return cells.texts.map(minutes.get)
+    most, larger, size = LARGER_UNITS.get(name, (0, "", 1))
+    if 0 < largest <= most:
+        report.note(f"“{cells.name}” has no unit and no value over {most}, so it was read as {larger}.")
+        scaled = {text: value * size if value and text in bare else value for text, value in pairs}
+        return cells.texts.map(scaled.get)
     if entry.unit is Unit.PERCENT and 0 < largest <= 10:
         report.note(f"“{cells.name}” was not read: it looks like a rating, and Cairn needs 0 to 100.")
         return values.map(lambda _: None)

@@ -183,3 +183,10 @@ def test_a_table_of_unknown_columns_is_asked_about_without_an_error(mia):
     sent = send(mia, mia.member, "date,Paces\n2026-03-02,4321\n")
     assert "lacks a column" not in read(mia, sent).text
     assert "was not imported" in mia.post(f"{sent.url}undo/", follow=True).text
+
+
+def test_a_column_named_as_a_choice_starts_with_it_and_can_be_left_out(mia):
+    sent = send(mia, mia.member, "date,steps,Coffee (cups)\n2026-03-02,100,2\n")
+    assert 'value="caffeine_cups" selected' in read(mia, sent).text
+    assert "<td>190 mg</td>" in read(mia, mia.post(sent.url, {"column_0": "caffeine_cups"})).text
+    assert 'value="caffeine_cups" selected' not in read(mia, mia.post(sent.url, {"column_0": ""})).text

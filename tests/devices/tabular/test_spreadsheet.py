@@ -185,3 +185,18 @@ def test_a_sleep_diary_gives_time_asleep_even_when_the_clocks_go_forward(read, n
         f"date,bedtime,wake_time,sleep_latency_minutes,awake_minutes\n2026-{night},23:00,07:00,30,{awake}\n"
     )
     assert [values.get("sleep_minutes") for values in days.values()] == [asleep]
+
+
+@pytest.mark.parametrize(
+    ("header", "text", "mg"),
+    [
+        ("Coffee (cups)", 4, 380),
+        ("Cups of coffee", 4, 380),
+        ("Coffees", 4, 380),
+        ("Coffee", 190, 190),
+        ("Decaf (mg)", 4, 4),
+    ],
+)
+def test_cups_of_coffee_are_not_read_as_milligrams(read, header, text, mg):
+    days = read(f"date,{header}\n2026-03-04,{text}\n", columns={header: "caffeine_mg"})
+    assert days[MARCH_4] == {"caffeine_mg": mg}
