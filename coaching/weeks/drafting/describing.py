@@ -72,7 +72,7 @@ def _against_goal(progress: Progress, week: Week) -> str:
     if not now or not now.until or now.until < week.first:
         return f"{aim} This week has too little recorded to say where you are."
     if start and progress.gain is not None:
-        other = " (by another device)" if progress.sources_differ else ""
+        other = " (from another source)" if progress.sources_differ else ""
         subject = "Your trend is" if goal.metric == WEIGHT else "You are"
         where = f"{subject} now at {now.text}, and started at {start.text}{other}."
     else:

@@ -69,7 +69,8 @@ def _advice_under_way(week: Week) -> Iterator[str]:
     """Nothing new while there is advice to keep to. The least kept comes first."""
     for each in sorted(week.advice, key=lambda each: each.kept / each.known if each.known else 1):
         if each.advice and 2 * each.kept < each.known and _sent_ago(each.advice, week) > LONG_TRIED:
-            yield f"{each.title} seems hard to keep to. Tell me what gets in the way, and we can change it."
+            hard = f"{capfirst(each.title)} seems hard to keep to."
+            yield f"{hard} Tell me what gets in the way, and we can change it."
         elif each.known and each.kept < each.known:
             aim = count(each.kept + 1, each.counted_as)
             yield f"Stay with {each.title}, and aim for {aim} of it next week."

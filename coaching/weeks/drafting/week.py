@@ -35,6 +35,7 @@ from devices.selectors.cycle import phases_within
 from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
 from devices.selectors.schedule import open_schedule
+from insights.catalogue.families import FAMILIES
 from insights.catalogue.levers import lever_of
 from insights.catalogue.topics import topic_of
 from insights.methods.weight import WEIGHT
@@ -85,6 +86,8 @@ class Kept:
     def title(self) -> str:
         if not self.advice:
             return "your sleep schedule"
+        if self.advice.family in FAMILIES and self.advice.aim:  # an insight's title names what is amiss
+            return f"your target of {self.advice.aim}"
         return f"“{self.advice.title.removeprefix('General advice: ')}”"
 
     @property
@@ -145,11 +148,13 @@ class Week:
     def told(self) -> list[str]:
         """What may be described, praised or advised on. First come enough days, then what a goal names."""
         names = [name for name in TOLD if name in self.recorded and topic_of(name).key not in self._untold]
+        first = self.wanted
         if self.schedule and "sleep_efficiency_pct" in self.recorded and "sleep_quality" not in self._untold:
             names.insert(0, "sleep_efficiency_pct")  # it is what a schedule aims at, while sleep may shorten
+            first = ["sleep_efficiency_pct", "sleep_minutes", *first]
         if "sleep_minutes" in self.recorded and "in_bed_minutes" in names:
             names.remove("in_bed_minutes")
-        names.sort(key=lambda name: [*self.wanted, name].index(name))
+        names.sort(key=lambda name: [*first, name].index(name))
         few = {name for name in names if len(self.values(name)) < FEWEST_DAYS}
         few -= set(TOTALLED).intersection(self.wanted)  # two runs are a whole week's
         return sorted(names, key=lambda name: name in NOT_THEIR_DOING or name in few)

@@ -337,3 +337,24 @@ def test_reaching_a_target_weight_comes_before_other_advice(practice):
     give_days(practice.member, week_of(weight_kg=[74] * 7))
     practice.member.goals.create(text="Lighter", metric="weight_kg", target=75, at_least=False, set_on=DAY)
     assert drafted(practice.member).action.startswith("You are at your target")
+
+
+def test_nobody_is_told_to_keep_to_a_shortfall(practice):
+    advised_to_move(practice, 30)
+    practice.member.recommendations.update(family="little_exercise", title="Short of 150 minutes")
+    draft = drafted(practice.member)
+    assert "Short of" not in draft.text + draft.action
+    assert draft.action.startswith("Your target of at least 2 h 30 min of exercise a week seems hard")
+
+
+def test_a_week_on_a_schedule_gives_efficiency_and_time_asleep_whatever_the_goal(practice):
+    practice.member.goals.create(text="Stop lying awake")
+    schedule(practice.member)
+    night = {"sleep_minutes": 306, "in_bed_minutes": 360, "sleep_latency_minutes": 20, "night_rating": 3}
+    give_days(
+        practice.member, {DAY - timedelta(back): night | {"sleep_efficiency_pct": 85} for back in range(7)}
+    )
+    text = drafted(practice.member).text
+    assert (
+        "efficiency averaged 85%" in text and "slept 5 h 6 min" in text and "fall asleep averaged 20" in text
+    )
