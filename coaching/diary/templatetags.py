@@ -29,6 +29,11 @@ def clock(moment: time | datetime, member: Member) -> str:
 
 
 @register.filter
+def cups(caffeine_mg: float) -> str:
+    return HABITS["caffeine_mg"].in_words(caffeine_mg)
+
+
+@register.filter
 def follows_cycle(member: Member) -> bool:
     return Kind.CYCLE in member.analysed_kinds
 
