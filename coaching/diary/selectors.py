@@ -47,6 +47,7 @@ DIARY = ("sleep_latency_minutes", "awakenings", "awake_minutes")
 NOT_OF_THE_NIGHT = ("weight_kg", "eaten_kcal", "steps", *TRAINING)
 JUST_WOKE = timedelta(hours=3)  # a first visit any later after the usual time says nothing of waking
 RECENT = 7  # nights
+TRIED = 2  # nights that a new member may give only because the form asked
 
 
 @dataclass(frozen=True)
@@ -181,7 +182,7 @@ def asks_night(member: Member, day: date) -> bool:
 
 def _may_be_here_for_sleep(member: Member, day: date) -> bool:
     """Or else the times that the form suggests would be saved as nights by someone who never read them."""
-    if first_nights(member) or not (own := asked_every(member, day)):
+    if len(first_nights(member)) > TRIED or not (own := asked_every(member, day)):
         return not _records_only_days(member)
     sleeps_badly = member.no_more_time_in_bed  # they lie awake, or work shifts
     return sleeps_badly or _any_of_sleep({*own, *goal_subjects(member)})

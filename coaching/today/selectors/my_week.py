@@ -5,10 +5,11 @@ from datetime import date, timedelta
 from statistics import median_low
 
 import numpy as np
+from django.utils import timezone
 
 from accounts.kinds import EVERYTHING
 from accounts.models import Member
-from coaching.diary.selectors import first_nights, settings_of
+from coaching.diary.selectors import asks_night, first_nights, settings_of
 from coaching.goals.leading import leading
 from coaching.goals.levels import WEEKLY, is_weekly, total_text
 from coaching.good_nights.selectors import hidden_from
@@ -78,7 +79,8 @@ def sleep_timing(member: Member, last: date) -> list[tuple[str, str, str]]:
 def still_to_come(member: Member) -> list[tuple[int, str]]:
     """What more nights will bring, and how many each needs. Nothing, for someone who records other things."""
     nights = len(first_nights(member))
-    if settings_of(member).night is False or (not nights and counted_days(member).count() > WEEK):
+    unasked = settings_of(member).night is False or not asks_night(member, timezone.localdate())
+    if unasked or (not nights and counted_days(member).count() > WEEK):
         return []
     return [(needed - nights, what) for needed, what in MILESTONES.items() if nights < needed]
 

@@ -58,8 +58,10 @@ def test_someone_new_who_is_asked_a_measure_gets_the_night_only_if_it_troubles_t
     mia, answers, goal, asked
 ):
     save_intake(member=mia, answers=answers, goals=[goal])
+    give_days(mia, {DAY - timedelta(1): {"bedtime": 1380, "wake_time": 420}})  # before the coach had asked
     ask_about_migraine(mia)
     client = signed_in(mia)
+    assert ("What comes when" in client.get("/me/").text) == asked
     for page in (client.get("/me/").text, client.get("/me/offline/").text, client.get(PATH).text):
         assert "Migraine" in page and ("Went to bed" in page) == asked
     client.post("/me/check-in/", {"night": "on"})
