@@ -46,6 +46,7 @@ class Distance:
     label: str
     latest: str  # the total of the latest whole week, if it is known
     monday: date  # of that week
+    since: str  # the total of the days after it, if they have any
     chart: Chart
     left_out: int  # days of exercise with no known distance
     is_goal: bool
@@ -183,11 +184,13 @@ def _distances(table: DayTable, weeks: list[slice], goals: list[str], units: Uni
         return []
     span = slice(weeks[0].start, None)
     latest = next((week for week in weeks[::-1] if week.stop <= len(table)), weeks[-1])
+    after = slice(latest.stop, None)
     return [
         Distance(
             label=metric(name).label,
             latest=total_text(name, table, latest, units),
             monday=table.dates[latest.start].item(),
+            since=total_text(name, table, after, units) if _sum(table, name, after) else "",
             chart=_weeks_chart(name, table, weeks, units),
             left_out=days_lacking(name, table, span),
             is_goal=name in goals,

@@ -8,7 +8,7 @@ import numpy as np
 from accounts.kinds import Kind
 from accounts.models import Member
 from coaching.goals.leading import leading
-from coaching.goals.levels import WEEKLY
+from coaching.goals.levels import WEEKLY, days_lacking
 from coaching.today.selectors.my_week import days_of_yes, week_figure
 from coaching.weight.selectors import weight_trend
 from devices.daytable import DayTable
@@ -78,7 +78,8 @@ def _trend_of(member: Member, table: DayTable, name: str, days: int) -> Trend:
         )
     if name in WEEKLY and trend.week:
         earlier = week_figure(name, table, slice(-14, -7), units_of(member)) or "Nothing recorded"
-        return replace(trend, week=f"{trend.week} in all", normal="", course=f"{earlier} the week before.")
+        total = trend.week if days_lacking(name, table, slice(-7, None)) else f"{trend.week} in all"
+        return replace(trend, week=total, normal="", course=f"{earlier} the week before.")
     return trend
 
 

@@ -47,6 +47,7 @@ def test_a_week_counts_each_run_once_and_no_ride(practice, runner):
     assert goal_metrics_of([runner.pk])[runner.pk] == {"running_km", "exercise_minutes"}
     running, cycling = training_of(runner, practice.coach).distances
     assert (sum(running.chart["values"]), sum(cycling.chart["values"])) == (53.5, 40)
+    assert (running.latest, running.since) == ("14.5 km", "10 km")  # DAY is a Tuesday
     header, *rows = exports.days(Member.objects.filter(pk=runner.pk))
     assert [row[header.index("running_km")] for row in rows] == [8, 5, 7, 9, 6, 8.5, 0, 10]
 
