@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import Member, User
 from coaching.advice.models import Recommendation
 from devices.selectors import units_of
+from insights.catalogue.experiments import same_habit
 from insights.catalogue.levers import Lever, lever_of
 from insights.catalogue.topics import topic_of
 
@@ -122,6 +123,10 @@ class Experiment(Trial):
     @property
     def live(self) -> bool:
         return self.state in LIVE
+
+    def sets_aside(self, topic: str, lever_key: str) -> bool:
+        """Whether advice on this rests while the experiment runs."""
+        return topic in same_habit(self.topic) or lever_key == self.lever_key
 
     def arm_on(self, day: date) -> bool | None:
         """True for the change, False for life as usual, and None outside the experiment."""

@@ -28,7 +28,6 @@ from devices.models.sleep_schedules import OPEN
 from devices.own_measures import OWN_PREFIX
 from devices.selectors.schedule import open_schedule, paused_spans, schedules_of, shifts_of, waking_date
 from insights.catalogue.entries import OWN_TAGS
-from insights.catalogue.experiments import same_habit
 from insights.catalogue.topics import SET_BY_A_SCHEDULE, TOPICS
 from insights.methods.trials.effect import Verdict
 from insights.models import Mined
@@ -55,9 +54,7 @@ def resting_on(member: Member, day: date) -> set[int]:
     return {
         pk
         for pk, topic, lever, on_bedtime, _ in _advice_of(member)
-        if paused
-        or (scheduled and on_bedtime)
-        or (tested and (topic in same_habit(tested.topic) or lever == tested.lever_key))
+        if paused or (scheduled and on_bedtime) or (tested and tested.sets_aside(topic, lever))
     }
 
 

@@ -22,6 +22,7 @@ from coaching.good_nights.selectors import hidden_from
 from coaching.plan.selectors.tonight import plan_choices
 from coaching.questions.selectors import standing_of
 from coaching.schedules.selectors import nights_of
+from coaching.trials.models import Experiment
 from coaching.trials.selectors.current import under_test
 from coaching.trials.selectors.stretch import Stretch, pauses_during
 from coaching.weeks.drafting.words import TOTALLED, share
@@ -233,10 +234,13 @@ class Week:
 
     def _kept(self) -> list[Kept]:
         found, stretch = [], None
+        tests = _experiments_during(self.member, self.first, self.last)
         for advice in _asked_of(self.member, (bool(self.schedule),)):
             since = advice.released_at.astimezone(self.member.zone).date()
             if since > self.last or not self._draws_on(advice.kinds):
                 continue
+            if any(each.sets_aside(advice.topic, advice.lever) for each in tests):
+                continue  # on half of its days they are asked not to keep to it
             if advice.target is None:
                 found.append(Kept(advice))
             elif self._draws_on(kinds_of([advice.habit])):
@@ -254,6 +258,11 @@ def _asked_of(member: Member, has_schedule: tuple[bool]) -> QuerySet[Recommendat
     """What a sleep schedule has set aside is neither judged nor urged."""
     asked = open_advice(member).defer("chart", "basis").order_by("pk")
     return asked.exclude(against_a_schedule()) if has_schedule[0] else asked
+
+
+@read
+def _experiments_during(member: Member, first: date, last: date) -> QuerySet[Experiment]:
+    return member.experiments.filter(start__lte=last, end__gte=first)
 
 
 @read

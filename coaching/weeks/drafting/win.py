@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from coaching.goals.selectors import follows_the_cycle
 from coaching.weeks.drafting.week import FEWEST_DAYS, NOT_THEIR_DOING, Week
 from coaching.weeks.drafting.words import TOTALLED, figure, label, share, weekday
+from devices.metrics import metric
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.methods.time_in_bed import LONGEST_SLEEP
 
@@ -21,6 +22,7 @@ def win(week: Week) -> str:
 def _wins(week: Week) -> Iterator[str]:
     names = [name for name in week.told if name not in NO_WIN and MEASUREMENTS[name].better]
     yield from _goals(week)
+    yield from _free_of(week)
     for each in week.advice:
         if each.kept >= FEWEST_DAYS and 2 * each.kept > each.known:
             yield f"you {each.words}"
@@ -53,6 +55,14 @@ def _goals(week: Week) -> Iterator[str]:
             and 5 * (each.gain or 0) > abs(each.target.value - each.start.value)
         ):
             yield f"your {label(name)} is nearer to your goal than at the start"
+
+
+def _free_of(week: Week) -> Iterator[str]:
+    """What they came to be rid of, such as migraine. A day with no answer may have been a bad one."""
+    for name in week.wanted:
+        own, days = metric(name).own, week.values(name).by_day.values()
+        if own and own.yes_no and own.better < 0 and len(days) == 7 and not any(days):
+            yield f"you had a whole week without {label(name)}"
 
 
 def _changes(week: Week, names: list[str]) -> Iterator[str]:

@@ -23,6 +23,7 @@ from insights.catalogue.choices import Choice
 from insights.catalogue.guidelines import GUIDELINES
 from insights.services.catalogue import accept_catalogue, validate
 from tests.coaching.diary.conftest import DAY, at, clock  # noqa: F401
+from tests.coaching.measures.measured import MIGRAINE, measure
 from tests.coaching.schedules.test_a_sleep_schedule_is_obeyed import schedule
 from tests.practice import give_days, share, signed_in
 
@@ -358,3 +359,11 @@ def test_a_week_on_a_schedule_gives_efficiency_and_time_asleep_whatever_the_goal
     assert (
         "efficiency averaged 85%" in text and "slept 5 h 6 min" in text and "fall asleep averaged 20" in text
     )
+
+
+@pytest.mark.parametrize(("last_day", "won"), [(0, True), (None, False), (1, False)])
+def test_a_whole_week_without_an_attack_is_the_win(practice, last_day, won):
+    name = measure(MIGRAINE).name
+    practice.member.goals.create(text="Fewer migraines")
+    give_days(practice.member, week_of(**{name: [0] * 6 + [last_day]}, steps=[9000] * 7))
+    assert ("a whole week without migraine" in drafted(practice.member).text) == won
