@@ -24,6 +24,7 @@ from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.hypotheses import Hypothesis, outcomes_of, own_levers
 from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, Lever, lever_of
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.outcomes import BETTER
 from insights.catalogue.tags import objection
 from insights.catalogue.targets import Target, safe_target
 from insights.catalogue.topics import suggested_topic, topic_of
@@ -46,6 +47,7 @@ class ExperimentDesign:
     detectable: dict[int, float]  # by length in days, shortest first
     wanted: float  # the effect that is worth being able to detect
     from_rule: bool
+    too_rare: bool  # even an end to a yes-or-no outcome would be too small a change to detect
 
     @property
     def suggested(self) -> int:
@@ -132,7 +134,9 @@ def design(member: Member, coach: User, lever: Lever, outcome: str) -> Experimen
         # Its effect is between worse and better days, and life as usual has some of each.
         worse = facts["less" if lever.healthy > 0 else "more"]["nights"]
         wanted = abs(facts["effect"]) * worse / facts["nights"]
-    return ExperimentDesign(target, usual, layout, possible, wanted, bool(rule))
+    better_at_best = max(BETTER[outcome], 0) - np.nanmean(nights)  # nights have better as positive
+    too_rare = is_yes_no(outcome) and bool(better_at_best < min(possible.values()))
+    return ExperimentDesign(target, usual, layout, possible, wanted, bool(rule), too_rare)
 
 
 def _drinks_heavily(stretch: Stretch) -> bool:

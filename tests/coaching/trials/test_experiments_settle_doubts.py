@@ -11,10 +11,13 @@ from coaching.trials.forms import Proposal
 from coaching.trials.models import Experiment
 from coaching.trials.selectors.proposals import design, offered
 from coaching.trials.services.experiments import agree, propose
+from coaching.weeks.drafting import draft_of
+from coaching.weeks.models import WeeklyReview
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.models import Validation
+from tests.coaching.measures.measured import MIGRAINE, measure
 from tests.coaching.trials.story import START, advise, confirm, go_to, live, noon, plan, read
-from tests.practice import share, signed_in
+from tests.practice import give_days, share, signed_in
 
 ALCOHOL, PULSE = LEVERS_BY_KEY["alcohol"], "resting_hr"
 
@@ -210,3 +213,22 @@ def test_a_proposal_starts_from_what_they_came_for_and_record(mined, goal, outco
     mined.member.goals.create(text=goal)
     assert Proposal(mined.member, mined.coach, {"lever": "alcohol"}).outcome == outcome
     assert Proposal(mined.member, mined.coach, {"lever": "caffeine"}).outcome != "sleep_latency_minutes"
+
+
+def test_a_weekly_review_does_not_judge_advice_that_an_experiment_set_aside(mined, clock, running):
+    advise(mined)
+    live(mined.member, [0 if arm else 2 for arm in running.arms[:7]])
+    go_to(clock, 7)
+    week = WeeklyReview(member=mined.member, ending=START + timedelta(6))
+    assert "kept to" not in draft_of(week).text
+    Experiment.objects.all().delete()
+    assert "kept to" in draft_of(week).text
+
+
+@pytest.mark.parametrize(("chance", "warned"), [(0.1, True), (0.8, False)])
+def test_a_coach_is_told_when_attacks_are_too_rare_to_test(mined, clock, chance, warned):
+    name, random = measure(MIGRAINE).name, np.random.default_rng(0)
+    attacks = {START - timedelta(back): {name: float(random.random() < chance)} for back in range(2, 90)}
+    give_days(mined.member, attacks)
+    path = reverse("propose_experiment", args=[mined.member.pk])
+    assert ("so seldom" in read(mined.coach, f"{path}?lever=alcohol&outcome={name}")) == warned
