@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.kinds import Kind
 from accounts.models import Member, User
-from coaching.diary.habits import HABITS, Habit, habit_of
+from coaching.diary.habits import HABITS, Habit, can_confirm, habit_of
 from coaching.diary.nights import day_under_way
 from coaching.diary.own_measures import asked_every
 from coaching.diary.selectors import notes_for, settings_of
@@ -19,6 +19,7 @@ from devices.selectors import entries_between, units_of
 
 register = template.Library()
 register.filter(owner_mark)
+register.filter(can_confirm)
 register.simple_tag(lambda: uuid4(), name="new_id")
 
 

@@ -148,9 +148,10 @@ const outbox = (() => {
     lastTap = tap;
     body.set("uid", newId());
     body.set("at", new Date().toISOString());
-    const weekday = night && new Date(`${night}T12:00`).toLocaleDateString("en-GB", { weekday: "long" });
+    const inFull = { weekday: "long", day: "numeric", month: "long" }; // it may wait for over a week
+    const date = night && new Date(`${night}T12:00`).toLocaleDateString("en-GB", inFull);
     const named = [form.dataset.label, event.submitter?.name && event.submitter.textContent].filter(Boolean).join(" ");
-    const label = night ? `Your check-in for ${weekday} night` : named || body.get("what");
+    const label = night ? `Your check-in for ${date}` : named || body.get("what");
     const item = { kind, label, then, url: form.getAttribute("action"), body: body.toString() };
     // An older check-in of the same day must not arrive after this one.
     const replaced = items().filter((other) => kind === "check-in" && other.url === item.url);

@@ -27,6 +27,7 @@ class Question:
     lever: str
     date: date
     aim: str
+    habit: str
 
 
 def follow_ups_for(coach: User) -> QuerySet[FollowUp]:
@@ -101,7 +102,7 @@ def questions(member: Member, today: date) -> list[Question]:
         return []
     stretch, units = Stretch(member, day - timedelta(FORTNIGHT), day), units_of(member)
     return [
-        Question(lever.key, day, asked(lever, target, units))
+        Question(lever.key, day, asked(lever, target, units), lever.habit)
         for lever, target in targets.items()
         if not stretch.paused[-1] and np.isnan(stretch.on_target(lever, target)[-1])
         if applies(stretch.table, lever, target)[-1]
