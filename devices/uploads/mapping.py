@@ -49,7 +49,7 @@ class ColumnsForm(forms.Form):
                 label=header,
                 help_text=f"For example: {', '.join(column['samples'])}" if column["samples"] else "",
                 required=False,
-                initial=labelled.get(column_key(header)) if chosen is None else chosen.get(header),
+                initial=labelled.get(column_key(header), "") if chosen is None else chosen.get(header, ""),
                 choices=[
                     ("", "Leave it out"),
                     ("date", "The date"),
