@@ -102,10 +102,10 @@ def judge_nights(member: Member, table: DayTable) -> Floats:
     asleep, quality = _columns(table, "sleep_minutes", "sleep_quality_pct")
     over = -np.inf if choices.quality_over_pct is None else choices.quality_over_pct
     good = good_nights(asleep, quality, choices.least_asleep_minutes, over) * ~restless_nights(table)
-    return np.where(_scheduled(member, table), np.nan, good)
+    return np.where(scheduled_nights(member, table), np.nan, good)
 
 
-def _scheduled(member: Member, table: DayTable) -> Flags:
+def scheduled_nights(member: Member, table: DayTable) -> Flags:
     """A schedule sets a night's length, so keeping to it would count as failing."""
     scheduled = np.zeros(len(table), bool)
     for each in schedules_of(member):
@@ -140,5 +140,5 @@ def good_nights_of(member: Member) -> GoodNights:
         judged=len(judged),
         good=int(np.nansum(good)),
         only_in_bed=int((np.isnan(asleep) & ~(np.isnan(in_bed) & np.isnan(bedtime))).sum()),
-        scheduled=int((_scheduled(member, table) & ~np.isnan(asleep)).sum()),
+        scheduled=int((scheduled_nights(member, table) & ~np.isnan(asleep)).sum()),
     )

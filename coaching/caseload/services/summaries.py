@@ -1,6 +1,6 @@
 """Keep a small summary of each member's days, so that a list of members reads no days."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import inf
 from typing import Any
 
@@ -13,6 +13,7 @@ from accounts.selectors import active_members
 from accounts.sweeps import sweep
 from coaching.caseload.models import Summary
 from coaching.caseload.selectors.summaries import BY_PHASE, TREND_DAYS, TRENDED, VERSION, Shared
+from coaching.good_nights.selectors import scheduled_nights
 from coaching.questions.services import call_for_look
 from coaching.weight.selectors import weight_change
 from devices import bulk
@@ -53,7 +54,7 @@ def _refresh(member: Member, revision: int) -> None:
     rows = rows_of(recent, member.analysed_kinds)
     finished = last_finished(member)
     table = table_of(without_half_days(member, [row for row in rows if row.date <= finished]))
-    pattern = lasting_poor_sleep(table)
+    pattern = lasting_poor_sleep(_without_set_lengths(member, table))
     episodes: Episodes = member.summary.episodes if hasattr(member, "summary") else {}
     dated = [(str(row.date), row) for row in rows]
     change = weight_change(member) if any(WEIGHT in row.values for row in rows) else None
@@ -76,6 +77,14 @@ def _refresh(member: Member, revision: int) -> None:
         unique_fields=["member"],
         update_fields=list(fields),
     )
+
+
+def _without_set_lengths(member: Member, table: DayTable) -> DayTable:
+    """A night on a sleep schedule is short on purpose. It can still be broken, or slow to start."""
+    scheduled = scheduled_nights(member, table)
+    lengths = table.columns.keys() & {"sleep_minutes", "in_bed_minutes"}
+    unknown = {name: np.where(scheduled, np.nan, table.columns[name]) for name in lengths}
+    return replace(table, columns=table.columns | unknown)
 
 
 def _signal(name: str, found: Departure | Pattern, table: DayTable, episodes: Episodes) -> dict[str, Any]:

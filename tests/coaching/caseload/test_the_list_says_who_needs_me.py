@@ -160,3 +160,11 @@ def test_someone_who_has_given_up_their_ring_and_checks_in_is_not_quiet(practice
     correct_day(member=practice.member, day=LAST_DAY, values={"sleep_minutes": 400})
     refresh_summaries()
     assert not news(practice.coach)
+
+
+@pytest.mark.parametrize(("latency", "told"), [(15, ""), (50, "over 30 minutes to fall asleep")])
+def test_nights_that_a_schedule_cut_short_are_no_reason_for_a_doctor(practice, latency, told):
+    times = {"bedtime": time(0), "rise_time": time(6), "first": LAST_DAY - timedelta(40)}
+    practice.member.sleep_schedules.create(coach=practice.coach, **times)
+    give(practice.member, sleep_minutes=[330] * 100, sleep_latency_minutes=[latency] * 100)
+    assert [told in text for text in news(practice.coach)] == ([True] if told else [])
