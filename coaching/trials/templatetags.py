@@ -47,6 +47,11 @@ def aim_of(experiment: Experiment) -> str:
     return trials.asked(experiment.lever, experiment.target, units_of(experiment.member))
 
 
+@register.filter
+def detectable(experiment: Experiment) -> str:
+    return units_of(experiment.member).difference(experiment.outcome, experiment.detectable)
+
+
 @read_standing
 def _follow_ups_shared(member: Member) -> QuerySet[FollowUp, Any]:
     return shared_follow_ups(member).order_by("-shared_at").values_list("shared_at", flat=True)[:1]

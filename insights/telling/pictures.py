@@ -1,5 +1,6 @@
 from statistics import fmean
 
+from devices.metrics import is_yes_no
 from devices.selectors.charts import Chart, axis, shown
 from devices.units import Units
 from insights.telling.finding_text import Picture
@@ -18,9 +19,14 @@ def chart_of(picture: Picture, units: Units) -> Chart:
                 "label": group.label,
                 "values": shown(name, group.values, units),
                 "dates": group.dates,
-                "average": units.amount(name, fmean(group.values)),
+                "average": _average(name, fmean(group.values), units),
             }
             for group in picture.groups
             if group.values
         ],
     }
+
+
+def _average(name: str, mean: float, units: Units) -> str:
+    """A share of none or all is no "no" or "yes"."""
+    return f"{mean:.0%} of days" if is_yes_no(name) else units.amount(name, mean)

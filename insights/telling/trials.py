@@ -78,9 +78,7 @@ def experiment_sentence(verdict: Verdict, change: str, outcome: str) -> str:
     if verdict is Verdict.CANNOT_TELL:
         return "Too few nights were recorded to compare the change with life as usual."
     if verdict is Verdict.NO_SIGN:
-        return (
-            f"Aiming for {change} made no clear difference to your {name}. A small effect could still hide."
-        )
+        return f"Aiming for {change} made no clear difference to your {name}. That does not rule one out."
     way = _way(outcome, 1 if verdict is Verdict.HELPED else -1)
     if outcome == LATENCY:
         way = "a shorter" if verdict is Verdict.HELPED else "a longer"
@@ -89,7 +87,8 @@ def experiment_sentence(verdict: Verdict, change: str, outcome: str) -> str:
 
 def nights_picture(outcome: str, groups: Mapping[str, Json], caption: str) -> Picture:
     shown = [Group(label, nights["values"], nights["dates"]) for label, nights in groups.items()]
-    return Picture(outcome, f"{metric(outcome).label}, night by night", shown, caption=caption)
+    each = "night" if metric(outcome).night else "day"
+    return Picture(outcome, f"{metric(outcome).label}, {each} by {each}", shown, caption=caption)
 
 
 def length_words(days: int) -> str:

@@ -68,7 +68,6 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "own": own,
         "coaching": bool(coached),
         "day": experiment.start and (today - experiment.start).days + 1,
-        "detectable": units.difference(experiment.outcome, experiment.detectable),
         "flags": experiment_flags(experiment),
     }
     if experiment.verdict and (coached or shared_experiments(member).filter(pk=pk).exists()):

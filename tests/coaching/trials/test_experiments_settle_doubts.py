@@ -14,6 +14,7 @@ from coaching.trials.services.experiments import agree, propose
 from coaching.weeks.drafting import draft_of
 from coaching.weeks.models import WeeklyReview
 from insights.catalogue.levers import LEVERS_BY_KEY
+from insights.methods.trials.effect import Verdict
 from insights.models import Validation
 from tests.coaching.measures.measured import MIGRAINE, measure
 from tests.coaching.trials.story import START, advise, confirm, go_to, live, noon, plan, read
@@ -232,3 +233,10 @@ def test_a_coach_is_told_when_attacks_are_too_rare_to_test(mined, clock, chance,
     give_days(mined.member, attacks)
     path = reverse("propose_experiment", args=[mined.member.pk])
     assert ("so seldom" in read(mined.coach, f"{path}?lever=alcohol&outcome={name}")) == warned
+
+
+def test_no_sign_is_not_said_to_outweigh_a_rule(mined, clock, running):
+    card = reverse("finding", args=[mined.finding().pk])
+    Experiment.objects.update(state=Experiment.State.FINISHED, verdict=Verdict.NO_SIGN, detectable=3)
+    text = read(mined.coach, card)
+    assert "only long enough to detect 3 bpm" in text and "outweighs" not in text
