@@ -1,7 +1,7 @@
 """Rules on real people, who come with no answer key: do they hold later, and do placebos give none."""
 
 import runpy
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -16,6 +16,8 @@ COHORTS = {
     "SoccerMon": ("soccermon/days.csv.gz",),
     "PMData": ("pmdata/days.csv", "pmdata/feelings.csv"),
 }
+# Days of their records on which members are taken to join. Each leaves later months to check against.
+STARTS = {"SoccerMon": range(0, 421, 60), "PMData": range(0, 61, 30)}
 # By days of history: the share of members with a rule, the rules each, and the share that hold.
 TARGETS = {60: (0.85, 2, 0.95), 42: (0.7, 0, 0.92)}
 
@@ -34,7 +36,7 @@ def run() -> Iterator[Figure]:
     for name, files in COHORTS.items():
         days = cohort(*files)
         for first in TARGETS:
-            yield from _held_later(f"{name}, {first} days", days, first)
+            yield from _held_later(f"{name}, {first} days", days, first, STARTS[name])
         turned = scorer()["rotated"](days)
         rate = len(scorer()["crossing"](_rules(turned))) / turned["member"].nunique()
         yield Figure(f"{name}, rotated", f"{rate:.2f} rules per member", "at most 0.1", rate <= 0.1)
@@ -69,22 +71,43 @@ def contrasts() -> dict[str, dict[str, float]]:
     return steps
 
 
-def _held_later(case: str, days: pd.DataFrame, first: int) -> Iterator[Figure]:
-    early = scorer()["first_days"](days, first)
-    rules, (served, each, held) = _rules(early), TARGETS[first]
-    ours, theirs = (
-        scorer()["held_later"](own, days, first) for own in (rules, scorer()["regression"](early))
-    )
+def _held_later(case: str, days: pd.DataFrame, first: int, starts: Sequence[int]) -> Iterator[Figure]:
+    """For members who join on their first day, and then over every one of `starts` together."""
+    ours, theirs, effects = [], [], []
+    for start in starts:
+        since = days[scorer()["_day_number"](days) >= start]
+        rules = _rules(early := scorer()["first_days"](since, first))
+        ours.append(scorer()["held_later"](rules, since, first))
+        theirs.append(scorer()["held_later"](scorer()["regression"](early), since, first))
+        effects.append(_later_and_told(scorer()["crossing"](rules), since, first))
+    served, each, held = TARGETS[first]
     words = "{with_a_rule:.0%} of {members} have a rule, {rules_each:.1f} each; {held:.0%} of {checked} hold"
-    met = ours["with_a_rule"] >= served and ours["rules_each"] >= each and ours["held"] >= held
-    yield Figure(case, words.format_map(ours), f"{served:.0%}, {each or 'any'} each; {held:.0%}", bool(met))
-    yield Figure("  regression", words.format_map(theirs))
-    kept = _borne_out(scorer()["crossing"](rules), days, first)
-    yield Figure("  later months' effects over the cards'", f"{kept:.2f}", "0.8 to 1.2", 0.8 <= kept <= 1.2)
+    for name, count in ((case, 1), (f"{case}, from {len(starts)} starting days", len(starts))):
+        found = _together(ours[:count])
+        met = found["with_a_rule"] >= served and found["rules_each"] >= each and found["held"] >= held
+        yield Figure(name, words.format_map(found), f"{served:.0%}, {each or 'any'} each; {held:.0%}", met)
+        yield Figure("  regression", words.format_map(_together(theirs[:count])))
+        kept = float(np.divide(*np.sum(effects[:count], axis=0)))
+        yield Figure(
+            "  later months' effects over the cards'", f"{kept:.2f}", "0.8 to 1.2", 0.8 <= kept <= 1.2
+        )
+    lowest = pd.DataFrame(ours).min()
+    yield Figure(
+        "  the lowest from any one day", "{with_a_rule:.0%} have a rule; {held:.0%} hold".format_map(lowest)
+    )
 
 
-def _borne_out(rules: pd.DataFrame, days: pd.DataFrame, first: int) -> float:
-    """The sum of the later effects over that of the cards', each in deviations of its outcome."""
+def _together(scores: list[dict[str, float]]) -> dict[str, float]:
+    totals = {name: sum(score[name] for score in scores) for name in ("members", "checked")}
+    over = {"with_a_rule": "members", "rules_each": "members", "held": "checked"}
+    return totals | {
+        name: float(sum(score[name] * score[of] for score in scores) / totals[of])
+        for name, of in over.items()
+    }
+
+
+def _later_and_told(rules: pd.DataFrame, days: pd.DataFrame, first: int) -> tuple[float, float]:
+    """The sum of the later effects and that of the cards', each in deviations of its outcome."""
     told = later = 0.0
     for rule in rules[~rules["key"].str.contains("week_|steady_")].to_dict("records"):
         streams = scorer()["_streams"](days[days["member"] == rule["member"]])
@@ -95,7 +118,7 @@ def _borne_out(rules: pd.DataFrame, days: pd.DataFrame, first: int) -> float:
         if slope is not None and (scale := rule["direction"] * outcome.iloc[after].std()):
             told += rule["effect"] / scale
             later += slope * rule["step"] / scale
-    return later / told
+    return later, told
 
 
 def _slope(habit: "pd.Series[float]", outcome: "pd.Series[float]") -> float | None:
