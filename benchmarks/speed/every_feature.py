@@ -24,6 +24,7 @@ from devices.records import to_record
 from devices.services.imports import begin_import, store
 
 HEADACHE = OwnMeasure("own:headache", "Headache", is_outcome=True, better=-1, yes_no=True)
+GOALS = {"steps": 9000, "running_km": 40, "weight_kg": 66, HEADACHE.name: 0.1}
 
 
 def use_every_feature(member: Member) -> None:
@@ -33,8 +34,8 @@ def use_every_feature(member: Member) -> None:
     measures.ask(member=member, coach=coach, name=HEADACHE.name, every=Asking.Every.DAY)
     records = [to_record("garmin", event) for event in _events(member, days)]
     store(begin_import(member=member, name="watch.zip"), records)
-    for name, target, at_least in ("steps", 9000, True), (HEADACHE.name, 0.1, False):
-        set_number(member=member, name=name, target=target, at_least=at_least)
+    for name, target in GOALS.items():
+        set_number(member=member, name=name, target=target, at_least=name in ("steps", "running_km"))
     member.goals.update(set_on=days[0])
     questions.ask(member=member, key=f"sleep {HEADACHE.name}")
     for ending in days[6:-7:7]:
@@ -53,7 +54,8 @@ def _events(member: Member, days: list[date]) -> Iterator[Event]:
     chance = Random(1)
     for number, day in enumerate(days):
         felt = {"energy": chance.randint(2, 5), HEADACHE.name: chance.random() < 0.15}
-        yield Daily(day, felt | {"period": number % 28 < 5, "weight_kg": chance.gauss(70, 0.4)})
+        body = {"period": number % 28 < 5, "weight_kg": chance.gauss(70, 0.4)}
+        yield Daily(day, felt | body | {"eaten_kcal": chance.gauss(2000, 300)})
         if number % 2:
             start, minutes = datetime.combine(day, time(17), member.zone), chance.randint(30, 90)
             end, effort = start + timedelta(minutes=minutes), chance.randint(2, 8)
