@@ -37,6 +37,7 @@ function valueScale(axis, values) {
     ticks: {
       maxRotation: 0,
       maxTicksLimit: timed ? undefined : 6,
+      precision: known.every(Number.isInteger) ? 0 : undefined,
       stepSize: timed ? [1, 2, 5, 10, 15, 30, 60, 120, 180, 240].find((step) => range / step <= 5) ?? 360 : undefined,
       callback: (value) => valueText(value, axis),
     },
