@@ -41,8 +41,9 @@ def _with_time_asleep(day: date, values: dict[str, float], zone: ZoneInfo) -> di
         return values
     woke = datetime.combine(day + ONE_DAY, clock_of(values["wake_time"]), zone)
     bed = woke - timedelta(minutes=(values["wake_time"] - values["bedtime"]) % 1440)
-    in_bed = values.get("in_bed_minutes", minutes_between(bed, woke))
-    asleep = in_bed - values["sleep_latency_minutes"] - values["awake_minutes"]
+    until_waking = minutes_between(bed, woke)
+    in_bed = values.get("in_bed_minutes", until_waking)  # which may go on after the last waking
+    asleep = min(in_bed, until_waking) - values["sleep_latency_minutes"] - values["awake_minutes"]
     return values | {"in_bed_minutes": in_bed, "sleep_minutes": asleep} if asleep >= 0 else values
 
 

@@ -20,8 +20,9 @@ NIGHT_LENGTHS = ("sleep_minutes", "in_bed_minutes")
 HAS_OTHER_UNITS = (Unit.MINUTES, Unit.KG, Unit.CELSIUS, Unit.MG, Unit.KM, Unit.KCAL)
 HOUR, DAY = 60, 24 * 60
 # A column of bare numbers that never pass this one is in a larger unit, of this size.
-LARGER_UNITS = dict.fromkeys(NIGHT_LENGTHS, (24, "hours", HOUR)) | {
-    "caffeine_mg": (12, f"cups of {CUP_MG} mg", CUP_MG)
+LARGER_UNITS = {
+    **dict.fromkeys(NIGHT_LENGTHS, (24, "hours", HOUR)),
+    **dict.fromkeys(("caffeine_mg", "late_caffeine_mg"), (12, f"cups of {CUP_MG} mg", CUP_MG)),
 }
 
 

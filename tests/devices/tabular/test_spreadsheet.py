@@ -200,3 +200,14 @@ def test_a_sleep_diary_gives_time_asleep_even_when_the_clocks_go_forward(read, n
 def test_cups_of_coffee_are_not_read_as_milligrams(read, header, text, mg):
     days = read(f"date,{header}\n2026-03-04,{text}\n", columns={header: "caffeine_mg"})
     assert days[MARCH_4] == {"caffeine_mg": mg}
+
+
+def test_late_coffees_are_cups_too(read):
+    days = read("date,Caffeine,Late coffees\n2026-03-04,3,1\n", columns={"Late coffees": "late_caffeine_mg"})
+    assert days[MARCH_4] == {"caffeine_mg": 285, "late_caffeine_mg": 95}
+
+
+def test_lying_in_after_the_last_waking_is_not_sleep(read):
+    header = "date,bedtime,wake_time,in_bed_minutes,sleep_latency_minutes,awake_minutes"
+    night = read(f"{header}\n2026-03-04,23:00,06:00,460,30,20\n")[MARCH_4]
+    assert (night["sleep_minutes"], night["in_bed_minutes"]) == (370, 460)
