@@ -51,7 +51,8 @@ class Average:
         ends = (earliest, *(row.date for row in self.known if row.date > earliest))
         return next(filter(None, map(self.level, ends)), None)
 
-    def now(self) -> Level | None:
+    def now(self, ending: date | None) -> Level | None:
+        """`ending` is the last day of the week that is asked about, if one is."""
         return self.level(self._last_before(date.max)) if self.known else None
 
     def level(self, until: date) -> Level | None:
@@ -79,14 +80,18 @@ class Average:
 class TrainingTotal(Average):
     """A week's total, in which a day with no workout is rest."""
 
+    def now(self, ending: date | None) -> Level | None:
+        """Seven days back from a week's last workout would count some of the week before."""
+        return self.level(ending) if ending else super().now(None)
+
     def level(self, until: date) -> Level | None:
         if not (days := self._days(until)):
             return None
+        week = [row.values for row in self.rows if until - WEEK < row.date <= until]
         until = min(until, self.rows[-1].date)
         if (covered := min((until - self.rows[0].date).days + 1, WEEK.days)) < FEWEST_FOR_A_RATE:
             return None
         level = self._level_of(sum(row.values[self.name] for row in days) / WEEK.days, days)
-        week = [row.values for row in self.rows if until - WEEK < row.date <= until]
         left_out = sum(self.name not in day and bool(day.get("exercise_minutes")) for day in week)
         if left_out and not level.value:
             return None

@@ -119,8 +119,11 @@ def progress_of(member: Member, kinds: Kind = EVERYTHING, until: date | None = N
     rows = days_between(member, first, min(until or date.max, finished + WEEK), kinds)
     whole, units = without_half_days(member, [row for row in rows if row.date <= finished]), units_of(member)
     has_cycle = any(row.values.get(PERIOD) for row in rows) and Kind.CYCLE in member.analysed_kinds
+    ending = until if until and until <= finished else None
     # Today's weighing counts, since it will not grow.
-    return [_progress(goal, rows if goal.metric == WEIGHT else whole, units, has_cycle) for goal in goals]
+    return [
+        _progress(goal, rows if goal.metric == WEIGHT else whole, units, has_cycle, ending) for goal in goals
+    ]
 
 
 def progress_seen(member: Member, by: User, until: date | None = None) -> list[Progress]:
@@ -182,12 +185,14 @@ def follows_the_cycle(name: str) -> bool:
     return metric(name).unit is Unit.SCALE or (metric(name).night and metric(name).unit is not Unit.CLOCK)
 
 
-def _progress(goal: Goal, rows: Sequence[DayRow], units: Units, has_cycle: bool) -> Progress:
+def _progress(
+    goal: Goal, rows: Sequence[DayRow], units: Units, has_cycle: bool, ending: date | None
+) -> Progress:
     assert goal.target is not None and goal.set_on
     name, by_cycle = goal.metric, has_cycle and follows_the_cycle(goal.metric)
     way = WeightTrendLevel if name == WEIGHT else TrainingTotal if name in TRAINING else Average
     levels = way(name, rows, units, target=goal.target, set_on=goal.set_on, by_cycle=by_cycle)
-    start, now = levels.start() if goal.start is None else levels.given(goal.start), levels.now()
+    start, now = levels.start() if goal.start is None else levels.given(goal.start), levels.now(ending)
     between = []
     if start and now and now.until:
         weeks = (now.until - (start.until or goal.set_on)) // WEEK

@@ -3,6 +3,7 @@
 from django.utils.formats import date_format
 from django.utils.text import get_text_list
 
+from coaching.goals.levels import TRAINING
 from coaching.goals.selectors import Progress
 from coaching.training.sessions import sport_totals
 from coaching.weeks.drafting.week import Values, Week
@@ -74,7 +75,10 @@ def _against_goal(progress: Progress, week: Week) -> str:
     if start and progress.gain is not None:
         other = " (from another source)" if progress.sources_differ else ""
         subject = "Your trend is" if goal.metric == WEIGHT else "You are"
-        where = f"{subject} now at {now.text}, and started at {start.text}{other}."
+        level = f"{subject} now at {now.text}"
+        if goal.metric in TRAINING:  # which stays true if the week's last workouts are yet to be uploaded
+            level = f"You recorded {now.text.removesuffix(' a week')} this week"
+        where = f"{level}, and started at {start.text}{other}."
     else:
         where = f"You are starting from {now.text}."
     return f"{aim} {where} {progress.left_out}".strip()

@@ -11,6 +11,7 @@ from coaching.caseload.selectors.trends import trends
 from coaching.goals.selectors import goal_metrics_of, progress_of
 from coaching.goals.wishes import wished_for
 from coaching.training.selectors import training_of
+from coaching.weeks.drafting import draft_of
 from devices.models import Ledger
 from devices.services.days import catch_up_days
 from tests.coaching.diary.conftest import DAY, clock  # noqa: F401
@@ -43,7 +44,7 @@ def test_a_week_counts_each_run_once_and_no_ride(practice, runner):
     assert (progress.start.text, progress.now.text) == ("20 km a week", "24.5 km a week")
     assert (progress.aim, progress.met, progress.left_out) == ("at least 30 km a week", False, "")
     assert trends(runner, EVERYTHING, 30)[0].week == "24.5 km in all"
-    assert "You are now at 24.5 km a week, and started at 20 km a week." in drafted(runner).text
+    assert "You recorded 24.5 km this week, and started at 20 km a week." in drafted(runner).text
     assert goal_metrics_of([runner.pk])[runner.pk] == {"running_km", "exercise_minutes"}
     running, cycling = training_of(runner, practice.coach).distances
     assert (sum(running.chart["values"]), sum(cycling.chart["values"])) == (53.5, 40)
@@ -106,3 +107,17 @@ def test_a_spreadsheet_of_distances_alone_has_a_training_page(practice):
 )
 def test_words_suggest_a_distance_only_if_they_speak_of_one(db, words, name):
     assert wished_for(words)[0] == name
+
+
+@pytest.mark.parametrize(("km", "told"), [({9: 20, 3: 12}, "12 km"), ({9: 20, 8: 12}, "too little recorded")])
+def test_a_review_counts_no_run_of_the_week_before(practice, km, told):
+    """Strava is silent on the days of rest that end a week."""
+    member = practice.member
+    upload(
+        member, "strava", *(run(member, ago(n), 120, metres=1000 * far) for n, far in {20: 8, **km}.items())
+    )
+    give_days(member, {ago(5): {"mood": 3}})
+    post(practice.coach, member, "running_km", target="30", at_least=True)
+    member.goals.update(set_on=ago(15))
+    text = draft_of(member.weekly_reviews.create(ending=DAY)).text
+    assert told in text and "32 km" not in text and "met your goal" not in text
