@@ -1,5 +1,6 @@
 """A finding's facts, as stored and as frozen in a recommendation. Amounts are in stored units."""
 
+from statistics import fmean
 from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
 if TYPE_CHECKING:
@@ -99,3 +100,9 @@ def is_insight(facts: Facts | None) -> "TypeIs[InsightFacts]":
 
 def better_and_worse(healthy: int) -> tuple[SideName, SideName]:
     return ("more", "less") if healthy > 0 else ("less", "more")
+
+
+def usual_level(facts: RuleFacts) -> float:
+    """The habit's mean over both sides."""
+    sides = facts["more"], facts["less"]
+    return fmean([side["mean"] for side in sides], [side["nights"] for side in sides])

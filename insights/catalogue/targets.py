@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from statistics import fmean
 
 from devices.metrics import Unit, is_yes_no, metric
 from insights.catalogue.experiments import HEAVY_DRINKING
@@ -11,7 +10,7 @@ from insights.catalogue.levers import LEVERS, LEVERS_BY_KEY, HabitReading, Lever
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.worth import card_worth
 from insights.drafts import Json
-from insights.facts import InsightFacts, RuleFacts
+from insights.facts import InsightFacts, RuleFacts, usual_level
 
 WEEKLY_RISE = 30  # minutes of exercise
 TRACE_MG = 25  # of caffeine: less than any cup, so that nobody could aim for it
@@ -45,8 +44,8 @@ class Target:
 
 def rule_target(facts: RuleFacts) -> Target | None:
     """None for a heavy drinker."""
-    lever, sides = lever_of(facts["lever"], facts["healthy"]), (facts["more"], facts["less"])
-    if for_a_doctor(lever.habit, fmean([side["mean"] for side in sides], [side["nights"] for side in sides])):
+    lever = lever_of(facts["lever"], facts["healthy"])
+    if for_a_doctor(lever.habit, usual_level(facts)):
         return None
     worse = facts["less" if lever.healthy > 0 else "more"]["mean"]
     return safe_target(lever, facts["target"], worse, facts["outcome"])

@@ -6,10 +6,11 @@ Every bar and weight here is Cairn's judgement, made with the real people of doc
 from insights.catalogue.contexts import DAY_NAMES
 from insights.catalogue.families import FAMILIES
 from insights.catalogue.gaps import FAR_TOO_SHORT, Gap, gap_of
+from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.catalogue.measurements import MEASUREMENTS
 from insights.catalogue.outcomes import OUTCOMES
 from insights.drafts import Json
-from insights.facts import Facts, InsightFacts, RuleFacts, is_rule
+from insights.facts import Facts, InsightFacts, RuleFacts, is_rule, usual_level
 
 NO_CARD, FAMILIAR, ORDINARY, PRESSING = 0.0, 0.75, 1.0, 1.3
 # Of an outcome's tolerance. A rule's gain can be had on any night, so it need not be as large as a pattern.
@@ -30,6 +31,8 @@ def least_effect(outcome: str) -> float:
 
 
 def _rule(facts: RuleFacts, evidence: Json) -> float:
+    if facts["lever"] == "sleep" and usual_level(facts) >= (LEVERS_BY_KEY["sleep"].limit or 0):
+        return NO_CARD  # the highest target would be less than they sleep now
     size = abs(facts["effect"])
     if lost := facts.get("particulars", {}).get("late_nights"):  # its sentence gives the loss for an hour
         size = evidence.get("shrink", 1) * lost.get("work", lost["all"])

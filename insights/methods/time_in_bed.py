@@ -24,14 +24,18 @@ WAKEFULNESS = (
     "awake_minutes",
     "sleep_minutes",
     "in_bed_minutes",
+    "bedtime",
+    "wake_time",
 )
 
 
 def lies_awake(table: DayTable, *among: Flags) -> bool:
     """Whether any sign of it shows in the latest four weeks, or among any of these sets of days."""
     unknown = np.full(len(table), np.nan)
-    efficiency, latency, awake, asleep, in_bed = (table.columns.get(name, unknown) for name in WAKEFULNESS)
+    signs = (table.columns.get(name, unknown) for name in WAKEFULNESS)
+    efficiency, latency, awake, asleep, in_bed, bedtime, wake_time = signs
     in_bed = np.where(np.isnan(in_bed), asleep + awake + np.nan_to_num(latency), in_bed)
+    in_bed = np.where(np.isnan(in_bed), (wake_time - bedtime) % 1440, in_bed)
     efficiency = np.where(np.isnan(efficiency), 100 * asleep / np.maximum(in_bed, 1), efficiency)
     restless, known = (efficiency < 85) | (latency > 30), np.isfinite(efficiency) | np.isfinite(latency)
     latest = np.arange(len(table)) > np.flatnonzero(known).max(initial=0) - LATELY
@@ -78,10 +82,15 @@ def moved_nights(table: DayTable) -> Floats:
 
 def shift_nights(table: DayTable) -> Flags:
     """Nights that a shift or a journey has moved, by their tags or by their clock times."""
-    moved: Flags = moved_nights(table) != 0
-    for tag in filter(is_roster, table.columns):
-        moved |= table.columns[tag] > 0
+    moved: Flags = (moved_nights(table) != 0) | _tagged_as_shifts(table)
     return moved
+
+
+def _tagged_as_shifts(table: DayTable) -> Flags:
+    tagged = np.full(len(table), False)
+    for tag in filter(is_roster, table.columns):
+        tagged |= table.columns[tag] > 0
+    return tagged
 
 
 def works_shifts(table: DayTable, among: Flags | bool = True) -> bool:
@@ -91,10 +100,11 @@ def works_shifts(table: DayTable, among: Flags | bool = True) -> bool:
     return bool(len(minutes) and np.ptp(np.quantile(minutes, [0.1, 0.9])) > SCATTERED)
 
 
-def sleeps_by_day(table: DayTable, among: Flags) -> bool:
-    """Most of these bedtimes are between 06:00 and 18:00, as on steady night shifts."""
-    bedtimes = table.columns.get("bedtime", np.full(len(table), np.nan))[among]
-    return bool(2 * ((bedtimes >= DAWN) & (bedtimes < EVENING[0])).sum() > np.isfinite(bedtimes).sum())
+def often_on_shifts(table: DayTable, *among: Flags) -> bool:
+    """Whether over one in seven of any of these sets of nights has a shift's tag, or was slept by day."""
+    bedtimes = table.columns.get("bedtime", np.full(len(table), np.nan)) % 1440
+    shifts = _tagged_as_shifts(table) | ((bedtimes >= DAWN) & (bedtimes < EVENING[0]))
+    return any(7 * (shifts & nights).sum() > nights.sum() for nights in among)
 
 
 def room_to_sleep(table: DayTable, among: Flags | bool = True) -> float:

@@ -31,7 +31,7 @@ from insights.services.bedtime import refresh_bedtime_estimates
 from insights.services.findings import as_finding, replace_findings, standing_drafts, standing_keys
 from insights.services.routines import with_kinds_of_day
 
-METHOD_VERSION = 5  # raise it when the methods or the catalogue change, and every member is mined afresh
+METHOD_VERSION = 6  # raise it when the methods or the catalogue change, and every member is mined afresh
 INSIGHT, RULE = Finding.Type.INSIGHT, Finding.Type.RULE
 
 

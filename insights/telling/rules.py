@@ -32,7 +32,11 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
     labels = [_side(lever, facts, side, units) for side in sides]
     entry = outcomes.OUTCOMES[outcome]
     unit = "days" if entry.next_day else "nights"
-    counts = f"{facts[sides[0]]['nights']} {unit} {labels[0]}, {facts[sides[1]]['nights']} {labels[1]}"
+    first, second = (1, 0) if lever.spaces_out else (0, 1)  # in the order of the sentence
+    counts = (
+        f"{facts[sides[first]]['nights']} {unit} {labels[first]}, "
+        f"{facts[sides[second]]['nights']} {labels[second]}"
+    )
     # Adjusted nights have no exact level. With one mean round, the shown means differ by the shown effect.
     level = fmean(evidence["less"]["values"])
     nudge = 0 if is_yes_no(outcome) else round(level, metric(outcome).decimals) - level
@@ -101,14 +105,16 @@ def _late_nights(lost: LateNights, shrink: float, nights: int) -> str:
     def less(minutes: float) -> str:
         return f"about {duration_text(max(shrink * minutes, 1))} less"
 
-    hourly = f"for each hour later to bed ({nights} nights)."
+    hourly = "for each hour later to bed"
     if "work" in lost:
         free = "you make it up by waking later" if lost["made_up"] else f"you sleep {less(lost['free'])}"
-        return f"On work nights, you sleep {less(lost['work'])} {hourly} On free nights, {free}."
-    # What is not lost of the hour is made up.
-    way = "little" if shrink * lost["all"] >= 45 else "only part" if shrink * lost["all"] >= 20 else "most"
+        at_work = f"On work nights, you sleep {less(lost['work'])} {hourly}."
+        return f"{at_work} On free nights, {free} ({nights} nights in all)."
+    # What is not lost of the hour is made up. The allowance for luck is no later waking, so it is left out.
+    way = "little" if lost["all"] >= 45 else "only part" if lost["all"] >= 20 else "most"
     alike = ", and work nights and free nights do not clearly differ" if lost.get("compared") else ""
-    return f"You sleep {less(lost['all'])} {hourly} You make up {way} of it by waking later{alike}."
+    made_up = f"You make up {way} of it by waking later{alike}."
+    return f"You sleep {less(lost['all'])} {hourly} ({nights} nights). {made_up}"
 
 
 def _side(lever: Lever, facts: RuleFacts, side: SideName, units: Units) -> str:

@@ -60,7 +60,7 @@ def cautious_action(facts: InsightFacts, gap: Gap) -> str:
         return WITH_A_DOCTOR
     if facts.get("works_shifts"):
         return (
-            "The times of your sleep suggest shifts. Go through the coming week with your coach, and "
+            "Your records suggest shifts or travel. Go through the coming week with your coach, and "
             "set aside a block for sleep in each day, somewhere dark and quiet."
         )
     if not facts.get("lies_awake"):
@@ -86,7 +86,10 @@ def fitted_rule_action(facts: RuleFacts) -> str:
     fit = {"sleep": _longer_nights, "bedtime": _earlier_nights, "training_load": _easy_days}.get(
         facts["lever"]
     )
-    return fit(facts) if fit else ""
+    action = fit(facts) if fit else ""
+    if action and facts["lever"] == "sleep" and facts["target"] < outcomes.GOOD[outcomes.ASLEEP]:
+        return f"{action} That is a first step: adults are advised seven hours or more."
+    return action
 
 
 def _earlier_nights(facts: RuleFacts) -> str:
@@ -114,8 +117,8 @@ def _longer_nights(facts: RuleFacts) -> str:
         )
     if (short := extra.get("short_nights", 0)) >= MOST_NIGHTS:
         return (
-            "Most of your nights are short. Wind down a little earlier each week, until there is room for "
-            "{target} of sleep, and go to bed once you feel sleepy."
+            "Most of your nights are short. Add a little each week, at whichever end of the night you can, "
+            "until there is room for {target} of sleep."
         )
     if short:
         often = "1 night a week is" if short == 1 else f"{short} nights a week are"

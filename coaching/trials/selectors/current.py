@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from accounts.models import Member, User
-from accounts.reads import read_standing, remembered
+from accounts.reads import read, read_standing, remembered
 from accounts.selectors import of_coach, within_consent
 from coaching.advice.gate import open_advice_list, shared_experiments
 from coaching.advice.models import Recommendation
@@ -19,6 +19,7 @@ from devices.selectors import units_of
 from insights.catalogue.levers import lever_of
 from insights.methods.trials.adherence import applies
 from insights.methods.trials.follow_up import FORTNIGHT
+from insights.models import Mined
 from insights.telling.trials import asked
 
 
@@ -49,7 +50,14 @@ def experiments_due(coach: User) -> QuerySet[Experiment]:
     return experiments_for(coach).exclude(state__in=LIVE).filter(shared_at=None, filed_at=None)
 
 
+@read
+def _lying_awake(member: Member) -> QuerySet[Mined, int]:
+    return Mined.objects.filter(member=member, lies_awake=True).values_list("pk", flat=True)
+
+
 def is_permitted(experiment: Experiment) -> bool:
+    if experiment.lever.adds_time_in_bed and _lying_awake(experiment.member):
+        return False
     return permits(experiment.member, experiment.lever, experiment.outcome)
 
 

@@ -5,11 +5,12 @@ import numpy as np
 from devices.daytable import DayTable, Flags
 from devices.metrics import PERIOD, in_order
 from insights.catalogue.measurements import MEASUREMENTS
+from insights.catalogue.tags import is_roster
 from insights.drafts import Draft
 from insights.facts import InsightFacts
 from insights.methods.psvi.insight import Insight
 from insights.methods.psvi.series import column_of, days_left_out
-from insights.methods.time_in_bed import WAKEFULNESS, lies_awake, room_to_sleep, sleeps_by_day, works_shifts
+from insights.methods.time_in_bed import WAKEFULNESS, lies_awake, often_on_shifts, room_to_sleep, works_shifts
 
 LEAST_ROOM = 30  # minutes under 9 hours, for an earlier bedtime
 
@@ -41,9 +42,9 @@ def draft(insight: Insight, table: DayTable) -> Draft:
         used |= table.columns.keys() & set(WAKEFULNESS)
         # A lasting move of bedtime scatters the whole table, and is no sign of shifts.
         days = a if facts["kind"] == "period" else np.full(len(table), True)
-        if insight.family.has_step and (works_shifts(table, days) or sleeps_by_day(table, days)):
+        if insight.family.has_step and (works_shifts(table, days) or often_on_shifts(table, a, b)):
             facts["works_shifts"] = True
-            used.add("bedtime")
+            used.update(filter(is_roster, table.columns))
         later = a if insight.difference > 0 else b
         if entry.name == "bedtime" and room_to_sleep(table, later) < LEAST_ROOM:
             facts["sleeps_long"] = True

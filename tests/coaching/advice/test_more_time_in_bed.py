@@ -10,8 +10,11 @@ from coaching.advice.selectors.state import state_of
 from coaching.advice.services.sending import Sending, write_own
 from coaching.intake.services import save_intake
 from coaching.plan.selectors.tonight import tonight
+from coaching.trials.selectors.current import live_experiment
 from coaching.trials.selectors.proposals import design, offered
 from coaching.trials.selectors.stretch import Stretch
+from coaching.trials.services.experiments import agree, propose
+from coaching.trials.services.progress import advance_trials
 from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.methods.trials.adherence import on_target
@@ -79,6 +82,21 @@ def test_advice_to_sleep_more_ends_once_the_nights_show_lying_awake_and_returns_
 
     assert lately(70) == (State.UNSUITED, {"training_load"})
     assert lately(10) == (State.ACTIVE, {"sleep", "training_load"})
+
+
+@pytest.mark.parametrize(
+    ("lever", "outcome", "state"), [("sleep", "energy", "stopped"), ("training_load", "soreness", "running")]
+)
+def test_an_experiment_with_more_sleep_stops_once_the_nights_show_lying_awake(athlete, lever, outcome, state):
+    asked = {"member": athlete.member, "coach": athlete.coach, "lever": LEVERS_BY_KEY[lever]}
+    experiment = propose(**asked, outcome=outcome, days=design(**asked, outcome=outcome).suggested)
+    agree(experiment=experiment)
+    nights = {LAST_DAY - timedelta(back): {"sleep_latency_minutes": 70} for back in range(14)}
+    give_days(athlete.member, nights, "oura")
+    mine_practice()
+    assert bool(live_experiment(athlete.member)) == (state == "running")
+    advance_trials()
+    assert athlete.member.experiments.get().state == state
 
 
 def test_each_new_lever_can_be_put_to_an_experiment(athlete):
@@ -156,6 +174,20 @@ def test_no_insight_asks_for_an_earlier_night_past_nine_hours_or_against_shifts(
     rotating = (1380 + 540 * (np.arange(182) % 8 < 3) + noise(15, seed=1)) % 1440
     for bedtime in (rotating, 480 + noise(15, seed=1)):
         assert not earlier_nights(shorter | {"bedtime": bedtime})
+
+
+@pytest.mark.parametrize(
+    "shown_by",
+    [
+        {"tag:night_shift": on(FRIDAY, SATURDAY)},
+        {"tag:late_shift": on(FRIDAY, SATURDAY), "bedtime": 1380 + 150 * on(FRIDAY, SATURDAY) + noise(15)},
+        {"bedtime": (1380 + 540 * on(FRIDAY, SATURDAY) + noise(15)) % 1440},
+    ],
+)
+def test_no_insight_asks_for_an_earlier_night_where_shifts_cut_it_short(shown_by):
+    asleep = {"sleep_minutes": 420 - 110 * on(FRIDAY, SATURDAY) + noise(20)}
+    assert earlier_nights(asleep)
+    assert not earlier_nights(asleep | shown_by)
 
 
 def test_a_rule_from_a_diary_says_that_both_sides_are_one_mornings_answers(athlete):

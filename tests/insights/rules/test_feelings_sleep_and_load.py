@@ -1,5 +1,6 @@
 """Each member is made with a known answer. The first day is a Monday."""
 
+import re
 from datetime import UTC, datetime
 
 import numpy as np
@@ -9,6 +10,7 @@ from benchmarks.rules.offline import mine
 from devices.units import Units
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.catalogue.targets import rule_target
+from insights.catalogue.worth import card_worth
 from insights.methods.plan.moves import move_for
 from insights.methods.plan.situation import Situation
 from insights.methods.trials.adherence import on_target
@@ -67,6 +69,30 @@ def test_someone_who_lies_awake_is_never_advised_more_time_in_bed(sign):
     assert not rules_of(table_of(**days, **{name: level + NOISE[3] for name, level in sign.items()}))
 
 
+def test_lying_awake_shows_in_the_clock_times_alone():
+    def rules(efficiency):
+        asleep = efficiency * (1860 - BEDTIME) + 10 * NOISE[2]
+        return rules_of(table_of(bedtime=BEDTIME, wake_time=np.full(DAYS, 420), sleep_minutes=asleep))
+
+    assert rules(0.92) and not rules(0.75)
+
+
+def test_someone_who_sleeps_over_nine_hours_gets_no_card_that_asks_for_nine():
+    rule = rules_of(table_of(sleep_minutes=SLEEP + 140, energy=felt((SLEEP - 430) / 60)))["sleep:energy"]
+    assert not card_worth(rule.facts, rule.evidence)
+
+
+def test_a_target_under_seven_hours_is_only_a_first_step_and_asks_for_no_earlier_night():
+    action = told("sleep:energy", sleep_minutes=SLEEP - 130, energy=felt((SLEEP - 430) / 60)).action
+    assert "a first step: adults are advised seven hours" in action and "earlier" not in action
+
+
+def test_allowing_for_luck_does_not_make_a_fixed_alarm_ring_later():
+    asleep = 0.9 * (1860 - BEDTIME) + 8 * NOISE[1]
+    rule = rules_of(table_of(bedtime=BEDTIME, sleep_minutes=asleep))["bedtime:sleep_minutes"]
+    assert "You make up little" in tell(rule.facts, rule.evidence | {"shrink": 0.7}, Units(), {}).sentence
+
+
 def test_short_nights_followed_by_more_steps_are_no_advice():
     assert not rules_of(table_of(sleep_minutes=SLEEP, steps=np.roll(20_000 - 25 * SLEEP, 1)))
 
@@ -76,7 +102,7 @@ def test_the_card_says_on_which_nights_a_late_bedtime_is_made_up():
     account = told("bedtime:sleep_minutes", bedtime=BEDTIME, sleep_minutes=asleep)
     lost = int(account.sentence.removeprefix("On work nights, you sleep about ").split()[0])
     assert lost == pytest.approx(33, abs=2)
-    assert account.sentence.endswith("On free nights, you make it up by waking later.")
+    assert account.sentence.endswith("On free nights, you make it up by waking later (210 nights in all).")
     assert account.action.startswith("On work nights, start winding down in time to be in bed by 22:")
     always = told("bedtime:sleep_minutes", bedtime=BEDTIME, sleep_minutes=1800 - BEDTIME + 8 * NOISE[1])
     assert "You make up little of it by waking later" in always.sentence
@@ -109,6 +135,7 @@ def test_a_hard_day_is_told_with_how_long_it_lasts_and_asks_for_an_easy_day_afte
         "training_load:soreness", training_load=load, soreness=felt(hard + second * np.roll(hard, 1))
     )
     assert account.sentence.startswith("After a hard day, your soreness is") and words in account.sentence
+    assert re.search(r"an easy one \(\d+ days after about [67]\d\d load", account.sentence)
     after = "go easy the next day" if second else "make the next day an easy one"
     assert after in account.action and "Keep your hard days" in account.action
 
