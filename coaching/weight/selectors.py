@@ -84,6 +84,8 @@ def _rate_text(rate: Rate | None, units: Units) -> str:
     if not rate:
         return "A weekly rate needs four recent weighings, over two weeks or more."
     if not moves(rate):
+        if abs(rate.weekly) >= FASTEST_LOSS / 4:  # then "no change" would belie the trend beside it
+            return "The latest weighings are too few or too scattered to give a weekly rate."
         return "No clear change in the latest four weeks."
     size = units.difference(WEIGHT, rate.weekly)
     # Not "in four weeks": the slope is that of the stretch with the most weighings.

@@ -1,3 +1,4 @@
+from datetime import date
 from uuid import uuid4
 
 import numpy as np
@@ -6,8 +7,9 @@ from django.urls import reverse
 from scipy.stats import theilslopes
 
 from accounts.models import Member
+from coaching.weight.selectors import weight_trend
 from insights.methods.weight import trend, weekly_rate, without_strays
-from tests.practice import signed_in
+from tests.practice import give_days, signed_in
 
 
 def log(member, amount, **more):
@@ -25,6 +27,15 @@ def test_a_guest_on_the_scale_moves_neither_trend_nor_rate():
     assert np.nanmin(trend(without_strays(weights))) > 86
     assert weekly_rate(without_strays(weights)).weekly == pytest.approx(-0.7, abs=0.15)
     assert weekly_rate(weights[:10]) is None
+
+
+@pytest.mark.parametrize(
+    ("weights", "words"), [((73, 73.5, 72, 71.2, 71.9), "too few"), ((72, 72.3, 71.9, 72.2, 72), "No clear")]
+)
+def test_an_unsure_loss_is_not_called_no_change(practice, weights, words):
+    days = {date(2026, 6, 1 + 5 * n): {"weight_kg": kg} for n, kg in enumerate(weights)}
+    give_days(practice.member, days)
+    assert words in weight_trend(practice.member).rate
 
 
 def test_a_weighing_is_in_the_unit_that_its_form_showed(practice):
