@@ -82,7 +82,9 @@ class TrainingTotal(Average):
 
     def now(self, ending: date | None) -> Level | None:
         """Seven days back from a week's last workout would count some of the week before."""
-        return self.level(ending) if ending else super().now(None)
+        if not ending:
+            return super().now(None)
+        return (level := self.level(ending)) and replace(level, until=ending)
 
     def level(self, until: date) -> Level | None:
         if not (days := self._days(until)):

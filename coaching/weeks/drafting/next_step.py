@@ -71,7 +71,7 @@ def _advice_under_way(week: Week) -> Iterator[str]:
         if each.advice and 2 * each.kept < each.known and _sent_ago(each.advice, week) > LONG_TRIED:
             hard = f"{capfirst(each.title)} seems hard to keep to."
             yield f"{hard} Tell me what gets in the way, and we can change it."
-        elif each.known and each.kept < each.known:
+        elif each.kept < each.known and not each.by_week:
             aim = count(each.kept + 1, each.counted_as)
             yield f"Stay with {each.title}, and aim for {aim} of it next week."
         elif each.advice and each.advice.target is None:

@@ -37,7 +37,7 @@ from devices.selectors.finished import last_finished
 from devices.selectors.half_days import without_half_days
 from devices.selectors.schedule import open_schedule
 from insights.catalogue.families import FAMILIES
-from insights.catalogue.levers import lever_of
+from insights.catalogue.levers import HabitReading, lever_of
 from insights.catalogue.topics import topic_of
 from insights.methods.weight import WEIGHT
 from insights.selectors import current_choices, switched_off_keys
@@ -82,6 +82,7 @@ class Kept:
     advice: Recommendation | None  # None for their sleep schedule
     kept: int = 0
     known: int = 0  # days on which it applied, and the data or the member can say
+    by_week: bool = False  # its target is a week's total, so the week counts as one
 
     @property
     def title(self) -> str:
@@ -93,7 +94,13 @@ class Kept:
 
     @property
     def words(self) -> str:
+        if self.by_week:
+            return f"{'kept to' if self.kept else 'recorded too little for'} {self.title} this week"
         return f"kept to {self.title} on {share(self.kept, self.known, self.counted_as)} recorded"
+
+    @property
+    def is_a_win(self) -> bool:
+        return 2 * self.kept > self.known and (self.by_week or self.kept >= FEWEST_DAYS)
 
     @property
     def counted_as(self) -> str:
@@ -233,7 +240,7 @@ class Week:
         return [Kept(None, nights.count(True), len(nights) - nights.count(None))]
 
     def _kept(self) -> list[Kept]:
-        found, stretch = [], None
+        found, stretch, after = [], None, self.last + timedelta(1)
         tests = _experiments_during(self.member, self.first, self.last)
         for advice in _asked_of(self.member, (bool(self.schedule),)):
             since = advice.released_at.astimezone(self.member.zone).date()
@@ -244,12 +251,17 @@ class Week:
             if advice.target is None:
                 found.append(Kept(advice))
             elif self._draws_on(kinds_of([advice.habit])):
-                # Some targets are sums over a week, so they need the week before too.
-                stretch = stretch or Stretch(self.member, self.first - 2 * WEEK, self.last)
-                days = stretch.between(max(since, self.first))
-                days &= [weekday in advice.weekdays for weekday in stretch.table.weekdays]
-                kept = stretch.adherence(lever_of(advice.lever, advice.direction), advice.target, days)
-                found.append(Kept(advice, kept.kept, kept.known))
+                # Some targets are set against the days before, such as a usual bedtime.
+                stretch = stretch or Stretch(self.member, self.first - 2 * WEEK, after)
+                lever = lever_of(advice.lever, advice.direction)
+                if by_week := lever.reading is HabitReading.WEEK_BEFORE:
+                    # The one day whose week before is this week, if all of it was under the advice.
+                    days = stretch.between(max(after, since + WEEK))
+                else:
+                    days = stretch.between(max(since, self.first), self.last)
+                    days &= [weekday in advice.weekdays for weekday in stretch.table.weekdays]
+                kept = stretch.adherence(lever, advice.target, days)
+                found.append(Kept(advice, kept.kept, kept.known, by_week))
         return found
 
 

@@ -23,9 +23,7 @@ def _wins(week: Week) -> Iterator[str]:
     names = [name for name in week.told if name not in NO_WIN and MEASUREMENTS[name].better]
     yield from _goals(week)
     yield from _free_of(week)
-    for each in week.advice:
-        if each.kept >= FEWEST_DAYS and 2 * each.kept > each.known:
-            yield f"you {each.words}"
+    yield from (f"you {each.words}" for each in week.advice if each.is_a_win)
     yield from _changes(week, names)
     yield from _guidelines(week, names)
     yield from _best_days(week, names)

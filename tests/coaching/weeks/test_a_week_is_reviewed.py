@@ -325,12 +325,21 @@ def advised_to_move(practice, minutes):
 
 @pytest.mark.parametrize(
     ("minutes", "kept", "step"),
-    [(30, "0 of 7 days", "seems hard to keep to"), (40, "all 7 days", "Carry on")],
+    [(30, "recorded too little for", "seems hard to keep to"), (40, "kept to", "Carry on")],
 )
 def test_a_weekly_target_counts_only_what_was_logged(practice, minutes, kept, step):
     advised_to_move(practice, minutes)
     draft = drafted(practice.member)
-    assert f"kept to “Move through the week” on {kept}" in draft.text and step in draft.action
+    assert f"{kept} “Move through the week” this week" in draft.text and step in draft.action
+
+
+@pytest.mark.parametrize(("before", "now"), [(200, 0), (0, 200)])
+def test_a_weekly_target_is_judged_by_this_weeks_total(practice, before, now):
+    advised_to_move(practice, 10)
+    week_before = {DAY - timedelta(7): {"exercise_minutes": before}}
+    give_days(practice.member, week_before | {DAY: {"exercise_minutes": now}})
+    draft = drafted(practice.member)
+    assert ("kept to “Move" in draft.text, "hard to keep to" in draft.action) == (bool(now), not now)
 
 
 def test_reaching_a_target_weight_comes_before_other_advice(practice):
