@@ -93,7 +93,7 @@ def _lacking_pm(values: Mapping[str, ColumnValues]) -> NDArray[np.bool_]:
     slept = next((_array(values[name]) for name in NIGHT_LENGTHS if name in values), bed * np.nan)
     span, may = (wake - bed) % DAY, (bed >= 6 * HOUR) & (bed < 13 * HOUR)
     too_short_then = (span <= 12 * HOUR) | (slept > span - 12 * HOUR + HOUR)
-    sure = may & ~too_short_then & ((span > 16 * HOUR) | (slept > 0))
+    sure = may & ~too_short_then & ((span > 16 * HOUR) | (slept > 0)) & ~np.isnan(span)
     is_habit = sure.sum() > (may & too_short_then).sum()
     lacking: NDArray[np.bool_] = may & ~too_short_then if is_habit else sure
     return lacking

@@ -59,6 +59,11 @@ def test_a_night_worker_keeps_a_morning_bedtime(read):
     assert read("date,bedtime,wake_time\n2026-03-04,08:30,15:30\n")[MARCH_4]["bedtime"] == clock("8:30")
 
 
+def test_a_morning_bedtime_with_no_wake_time_stays_in_the_morning(read):
+    days = read("date,bedtime,wake_time,sleep_minutes\n2026-03-04,08:30,,330\n2026-03-05,23:00,07:00,450\n")
+    assert days[MARCH_4]["bedtime"] == clock("8:30")
+
+
 def test_columns_that_only_resemble_a_metric_are_listed_and_not_read(read):
     days = read(
         "date,steps,Deep sleep %,Alcohol,Time awake (min),bedtime_estimate\n2026-03-04,80,20,yes,30,23:00\n"
