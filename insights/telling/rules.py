@@ -68,11 +68,14 @@ def tell(facts: RuleFacts, evidence: Json, units: Units, choices: Choices) -> Fi
 
 
 def _part_of_it_chance(facts: RuleFacts, evidence: Json, units: Units) -> str:
-    """Why the picture shows more than the sentence says, where it does."""
-    seen, told = (
-        units.difference(facts["outcome"], each["effect"]) for each in (evidence.get("own", facts), facts)
-    )
-    return "" if seen == told else f" The gap of {seen} is partly chance, so expect about {told}."
+    """Why the picture shows another gap than the sentence, where it does."""
+    own = evidence.get("own", facts)["effect"]
+    seen, told = (units.difference(facts["outcome"], effect) for effect in (own, facts["effect"]))
+    if seen == told:
+        return ""
+    if abs(own) < abs(facts["effect"]):
+        return f" The gap here is {seen}. It tends to be larger in other people, so expect about {told}."
+    return f" The gap of {seen} is partly chance, so expect about {told}."
 
 
 def _sentence(lever: Lever, facts: RuleFacts, shrink: float, counts: str, units: Units) -> str:
@@ -110,8 +113,9 @@ def _late_nights(lost: LateNights, shrink: float, nights: int) -> str:
         free = "you make it up by waking later" if lost["made_up"] else f"you sleep {less(lost['free'])}"
         at_work = f"On work nights, you sleep {less(lost['work'])} {hourly}."
         return f"{at_work} On free nights, {free} ({nights} nights in all)."
-    # What is not lost of the hour is made up. The allowance for luck is no later waking, so it is left out.
-    way = "little" if lost["all"] >= 45 else "only part" if lost["all"] >= 20 else "most"
+    # What is not lost of the hour is made up. What is taken off for luck is no later waking.
+    loss = max(shrink, 1) * lost["all"]
+    way = "little" if loss >= 45 else "only part" if loss >= 20 else "most"
     alike = ", and work nights and free nights do not clearly differ" if lost.get("compared") else ""
     made_up = f"You make up {way} of it by waking later{alike}."
     return f"You sleep {less(lost['all'])} {hourly} ({nights} nights). {made_up}"

@@ -93,6 +93,16 @@ def test_allowing_for_luck_does_not_make_a_fixed_alarm_ring_later():
     assert "You make up little" in tell(rule.facts, rule.evidence | {"shrink": 0.7}, Units(), {}).sentence
 
 
+@pytest.mark.parametrize(("shrink", "why"), [(0.7, "is partly chance"), (1.5, "larger in other people")])
+def test_the_picture_says_why_its_gap_is_not_the_sentences(shrink, why):
+    asleep = 430 - 0.28 * (BEDTIME - 1390) + 5 * NOISE[1]
+    rule = rules_of(table_of(bedtime=BEDTIME, sleep_minutes=asleep))["bedtime:sleep_minutes"]
+    facts = rule.facts | {"effect": shrink * rule.evidence["own"]["effect"]}
+    account = tell(facts, rule.evidence | {"shrink": shrink}, Units(), {})
+    assert why in account.picture.caption
+    assert ("You make up most" in account.sentence) == (shrink < 1)  # 12 min of each hour, or 25
+
+
 def test_short_nights_followed_by_more_steps_are_no_advice():
     assert not rules_of(table_of(sleep_minutes=SLEEP, steps=np.roll(20_000 - 25 * SLEEP, 1)))
 
