@@ -83,7 +83,8 @@ def adherence_words(days: Json, lever: Lever, units: Units) -> str:
     words = f"on target on {days['kept']} of {days['known']} known days"
     if days["doubtful"]:
         words += f" (on {days['doubtful']} more, the data cannot tell)"
-    if days["mean"] is None or is_yes_no(lever.habit):
+    # A load's mean is of all days, while only those after a hard one are counted.
+    if days["mean"] is None or is_yes_no(lever.habit) or lever.spaces_out:
         return words
     return f"{words}, with an average of {lever_amount(lever, days['mean'], units)}"
 

@@ -12,9 +12,11 @@ from coaching.intake.services import save_intake
 from coaching.plan.selectors.tonight import tonight
 from coaching.trials.selectors.current import live_experiment
 from coaching.trials.selectors.proposals import design, offered
+from coaching.trials.selectors.results import adherence_words
 from coaching.trials.selectors.stretch import Stretch
 from coaching.trials.services.experiments import agree, propose
 from coaching.trials.services.progress import advance_trials
+from devices.units import Units
 from insights.catalogue.guidelines import GUIDELINES
 from insights.catalogue.levers import LEVERS_BY_KEY
 from insights.methods.trials.adherence import on_target
@@ -127,6 +129,11 @@ def test_a_trial_shows_a_feeling_on_the_day_that_it_was_felt(practice):
     stretch = Stretch(practice.member, LAST_DAY - timedelta(3), LAST_DAY - timedelta(1))
     dots = stretch.dots("soreness", stretch.nights("soreness"), stretch.between())
     assert dots == {"dates": [str(LAST_DAY)], "values": [4]}
+
+
+def test_easy_days_are_not_given_the_average_load_of_all_days():
+    days = {"kept": 7, "known": 7, "doubtful": 0, "mean": 386}
+    assert adherence_words(days, LEVERS_BY_KEY["training_load"], Units()) == "on target on 7 of 7 known days"
 
 
 def test_an_easy_day_counts_only_after_a_hard_one_whatever_the_member_says():
