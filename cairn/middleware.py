@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware, get_user
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.access import member_of
 from accounts.endings import WouldEnd
+from accounts.models import Hold
 from accounts.reads.memory import remembering
 from accounts.refusal import Refused
 
@@ -24,6 +25,18 @@ def never_stored(view: View) -> View:
         response = view(request)
         add_never_cache_headers(response)
         return response
+
+    return respond
+
+
+def tokens_wait_while_held(view: View) -> View:
+    """A restore may have revived a revoked token. On a 503 an app keeps its token, and tries again."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        if "bearer" in request.headers.get("Authorization", "").lower() and Hold.objects.exists():
+            why = "Cairn was restored from a backup. No token works until the practice's lead has checked it."
+            return JsonResponse({"detail": why}, status=503, headers={"Retry-After": "3600"})
+        return view(request)
 
     return respond
 

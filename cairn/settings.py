@@ -83,6 +83,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "cairn.middleware.never_stored",
+    "cairn.middleware.tokens_wait_while_held",
     "cairn.sent_forms.done_once",
     "cairn.privacy.races.SurviveErasures",
     "cairn.ops.faults.Sessions",

@@ -138,6 +138,27 @@ def test_with_no_record_nothing_is_shared_or_sent_until_the_lead_confirms(
     assert "lead confirms" not in run("restore", tmp_path / "practice.zip", "--forgotten", record)
 
 
+def test_with_no_record_no_token_works_until_the_lead_confirms(
+    transactional_db, practice, settings, tmp_path, client
+):
+    mia = practice.member
+    read, push = (f"Bearer {issue_token(member=mia, scope=scope)}" for scope in ("read", "push"))
+    run("backup", tmp_path / "practice.zip")
+    lose_the_server(settings)
+    with time_machine.travel(timezone.now() + timedelta(seconds=2)):
+        run("restore", tmp_path / "practice.zip")
+
+    def answers():
+        days = client.get(reverse("api_days", args=[mia.pk]), headers={"Authorization": read})
+        address, body = "/api/v1/push/health-auto-export/", {"data": {"metrics": []}}
+        pushed = client.post(address, body, "application/json", headers={"Authorization": push})
+        return days.status_code, pushed.status_code
+
+    assert answers() == (503, 503)
+    signed_in(practice.lead).post(reverse("confirm_restore"))
+    assert answers() == (200, 200)
+
+
 def test_a_restore_that_is_cut_short_before_the_record_is_applied_shares_nothing(
     transactional_db, practice, settings, tmp_path, monkeypatch
 ):
