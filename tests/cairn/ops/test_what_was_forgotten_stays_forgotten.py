@@ -10,6 +10,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from allauth.mfa.models import Authenticator
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.urls import reverse
@@ -30,12 +31,13 @@ from cairn.ops.set_up import BACKUPS
 from cairn.ops.upkeep import back_up_if_asked, tidy
 from cairn.privacy.erasure import erase
 from coaching.caseload.models import Note
-from coaching.notices.models import Delivery
+from coaching.notices.models import Delivery, PushSubscription
 from coaching.notices.services.notify import notify
 from coaching.notices.tasks import send_deliveries
 from devices.connections.home import disconnect_home, keep_home
 from devices.connections.tokens import coach_token_in, issue_coach_token, issue_token, token_in
 from devices.reading.scratch import scratch_folder
+from devices.services.days import set_excluded
 from devices.services.imports import undo
 from devices.sources.home_assistant.addresses import parse
 from devices.uploads.receiving import IntoFolder
@@ -283,10 +285,16 @@ def test_an_erasure_finds_what_a_killed_process_left_and_spares_what_is_in_use(
 def test_the_whole_record_has_what_a_download_leaves_out_and_no_secret_or_stranger(mined, practice, tmp_path):
     Note.objects.create(member=practice.member, coach=practice.coach, text="Seems worried")
     Note.objects.create(member=join("Someone Else", practice.coach), coach=practice.coach, text="Not theirs")
+    keys = dict.fromkeys(("endpoint", "p256dh", "auth"), "a browser's key")
+    PushSubscription.objects.create(user=practice.member.user, **keys)
+    Authenticator.objects.create(user=practice.member.user, type="totp", data={"secret": "a phone's key"})
+    set_excluded(member=practice.member, day=LAST_DAY, excluded=True)
     run("export_member", practice.member.handle, tmp_path / "all.zip")
     with zipfile.ZipFile(tmp_path / "all.zip") as archive:
         files = {name.rpartition("/")[2]: archive.read(name).decode() for name in archive.namelist()}
     assert "Seems worried" in files["coaching_note.csv"] and files["days.csv"]
     assert all(finding.key in files["insights_finding.csv"] for finding in practice.member.findings.all())
-    for absent in ("Not theirs", "Someone Else", practice.member.user.password):
+    assert "added_at" in files["coaching_pushsubscription.csv"] and "totp" in files["mfa_authenticator.csv"]
+    assert str(LAST_DAY) in files["devices_day.csv"] and str(LAST_DAY) not in files["days.csv"]
+    for absent in ("Not theirs", "Someone Else", "'s key", practice.member.user.password):
         assert absent not in "".join(files.values())
