@@ -8,7 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 from django.utils import timezone
 
-from cairn.ops.upkeep import back_up_nightly, check_address_and_email
+from cairn.ops.upkeep import back_up_nightly, check_address_and_email, note_backup_cut_short
 from cairn.sent_forms import prune_sent_forms
 from coaching.notices.services.notify import prune_notices
 from insights.services.mining import refit_practice
@@ -39,8 +39,15 @@ def run_nightly() -> None:
     if not owed or abs(now - cache.get("nightly:tried", now - HOUR)) < HOUR:
         return
     cache.set("nightly:tried", now, None)
+    # A job whose worker was killed, as for want of memory, could not say so. It may be again, so goes last.
+    if cut_short := cache.get("nightly:running"):
+        logger.error("The nightly job %s did not finish, and is tried again.", cut_short)
+        cache.set("nightly:failed", [cut_short], None)
+        if cut_short == back_up_nightly.__name__:
+            note_backup_cut_short()
     failed = []
-    for job in owed:
+    for job in sorted(owed, key=lambda job: job.__name__ == cut_short):
+        cache.set("nightly:running", job.__name__, None)
         try:
             job()
         except Exception:
@@ -48,6 +55,7 @@ def run_nightly() -> None:
             failed.append(job.__name__)
         else:
             cache.set(f"nightly:{job.__name__}", night, None)
+    cache.delete("nightly:running")
     cache.set("nightly:failed", failed, None)
 
 

@@ -48,8 +48,11 @@ class Part:
         except Exception as error:  # each storage has errors of its own
             logger.exception("The test of the %s failed.", self.name)
             ok, text = False, _in_words(error)
-        cache.set(f"set-up:{self.name}", {"ok": ok, "text": text, "at": timezone.now()}, None)
+        self.note(ok=ok, text=text)
         return ok
+
+    def note(self, *, ok: bool, text: str) -> None:
+        cache.set(f"set-up:{self.name}", {"ok": ok, "text": text, "at": timezone.now()}, None)
 
 
 def mark() -> str:

@@ -40,6 +40,11 @@ def back_up_nightly() -> None:
         raise Refused("The backup failed.")  # so that it stays owed
 
 
+def note_backup_cut_short() -> None:
+    BACKUPS.note(ok=False, text="It did not finish within an hour. Cairn may have run out of memory.")
+    tell_leads_of_failures()
+
+
 def check_address_and_email() -> None:
     failed = [part for part in (ADDRESS, EMAIL) if part.is_set_up() and not part.test()]
     if failed:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 import time_machine
 from django.utils import timezone
@@ -31,6 +33,23 @@ def test_a_job_that_did_not_finish_is_made_up_in_an_hour_and_then_waits_for_the_
         assert fault is SystemExit
     sweep("07-01 03:30", "07-01 04:10", "07-01 12:00", "07-02 02:50", "07-02 03:05")
     assert ran == ["01 03:00", "01 04:10", "02 03:05"]
+
+
+def test_a_backup_that_kills_its_worker_each_time_is_reported_and_holds_up_no_other_job(
+    practice, settings, monkeypatch, mailoutbox
+):
+    settings.BACKUP_STORAGE = {"BACKEND": "django.core.files.storage.InMemoryStorage"}
+    give_days(practice.member, patterned_days())
+    monkeypatch.setattr("cairn.ops.set_up.back_up_and_prove", sys.exit)
+    for moment in ("07-01 03:00", "07-01 04:10"):
+        with pytest.raises(SystemExit):
+            sweep(moment)
+    assert nightly.failing() and Prior.objects.exists()
+    assert [mail.to for mail in mailoutbox if "did not finish" in mail.body] == [[practice.lead.email]]
+
+    monkeypatch.setattr("cairn.ops.set_up.back_up_and_prove", str)
+    sweep("07-01 05:20")
+    assert not nightly.failing()
 
 
 def test_the_night_mines_and_forgets_old_reminders_but_not_that_a_warning_was_given(practice):
