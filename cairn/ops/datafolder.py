@@ -8,11 +8,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
+
 UNFINISHED_RESTORE = "restoring"  # a file, there until erasures and withdrawals have been applied
 
 
 def prepare(folder: Path) -> Path:
     folder = folder.expanduser().resolve()
+    _refuse_root(folder / "cairn.sqlite3")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for name in ("uploads", "broker", "mail", "scratch", "signs"):
         (folder / name).mkdir(mode=0o700, exist_ok=True)
@@ -20,6 +23,15 @@ def prepare(folder: Path) -> Path:
     with suppress(FileExistsError):
         (folder / "cairn.sqlite3").touch(mode=0o600, exist_ok=False)
     return folder
+
+
+def _refuse_root(file: Path) -> None:
+    """Cairn could not read what root wrote, such as `settings.env` or `forgotten.jsonl`."""
+    if os.geteuid() == 0 and file.exists() and (uid := file.stat().st_uid):
+        owner = f"'#{uid}'"
+        with suppress(KeyError):
+            owner = file.owner()
+        raise ImproperlyConfigured(f"{file.parent} is not root's. Begin the command with: sudo -u {owner}")
 
 
 def lock(folder: Path) -> bool:

@@ -8,7 +8,9 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
+from cairn.ops import datafolder
 from tests.real_parts import PATIENCE, eventually, free_port
 
 
@@ -88,6 +90,15 @@ def test_the_data_folder_is_private_and_a_command_says_when_it_is_not_set_up(ins
     assert "migrate" in installation.run("mine", check=False).stderr
     data = installation.folder / "data"
     assert all(not stat.S_IMODE(path.stat().st_mode) & 0o077 for path in (data, *data.iterdir()))
+
+
+def test_root_is_told_to_act_as_the_owner_of_the_data_folder(tmp_path, monkeypatch):
+    datafolder.prepare(tmp_path)
+    if os.geteuid() == 0:
+        os.chown(tmp_path / "cairn.sqlite3", 54321, -1)
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    with pytest.raises(ImproperlyConfigured, match="sudo -u"):
+        datafolder.prepare(tmp_path)
 
 
 def test_a_command_says_when_the_disk_is_full(installation):
