@@ -61,9 +61,14 @@ def supervise(programs: Mapping[str, Callable[[], object]], started: Callable[[]
 
 def end_with_supervisor() -> None:
     """However it ends, even by `kill -9`. A child's own children call this too."""
+    end_with_pipe(_lifeline)
+
+
+def end_with_pipe(pipe: int) -> None:
+    """End this process once the one that holds the pipe's other end has gone."""
 
     def watch() -> None:
-        os.read(_lifeline, 1)
+        os.read(pipe, 1)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

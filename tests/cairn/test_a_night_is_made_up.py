@@ -2,13 +2,16 @@ import sys
 
 import pytest
 import time_machine
+from django.core.cache import cache
+from django.urls import reverse
 from django.utils import timezone
 
 from cairn import nightly
+from cairn.ops.upkeep import UNDER_WAY
 from coaching.notices.models import Notice
 from coaching.notices.services.notify import notify
 from insights.models import Prior
-from tests.practice import give_days, patterned_days
+from tests.practice import give_days, patterned_days, signed_in
 
 
 def sweep(*moments):
@@ -46,6 +49,8 @@ def test_a_backup_that_kills_its_worker_each_time_is_reported_and_holds_up_no_ot
             sweep(moment)
     assert nightly.failing() and Prior.objects.exists()
     assert [mail.to for mail in mailoutbox if "did not finish" in mail.body] == [[practice.lead.email]]
+    cache.set(UNDER_WAY, True)  # as a kill leaves it
+    assert "did not finish" in signed_in(practice.lead).get(reverse("practice")).text
 
     monkeypatch.setattr("cairn.ops.set_up.back_up_and_prove", str)
     sweep("07-01 05:20")

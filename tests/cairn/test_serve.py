@@ -11,6 +11,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from cairn.ops import datafolder
+from cairn.ops.backup.encryption import public_key_for
 from tests.real_parts import PATIENCE, eventually, free_port
 
 
@@ -84,6 +85,25 @@ def test_pages_are_served_while_200_uploads_stall_and_ctrl_c_then_ends_quietly(i
         assert installation.process.wait(PATIENCE) == 0
     assert not family(installation.process.pid)
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.usefixtures("migrated")
+def test_a_trial_restore_ends_with_a_killed_serve_and_is_then_no_longer_under_way(installation):
+    def upkeep(code):
+        return installation.run(
+            "shell", "--no-imports", "-c", f"from cairn.ops.upkeep import *; {code}"
+        ).stdout
+
+    (shelf := installation.folder / "backups").mkdir()
+    installation.env |= {"CAIRN_BACKUP_STORAGE": str(shelf), "CAIRN_BACKUP_KEY": public_key_for("any")}
+    installation.serve()
+    upkeep("ask_for_backup()")
+    trial = eventually(lambda: next((installation.folder / "data/scratch").glob("*/trial"), None))
+    os.kill(installation.process.pid, signal.SIGKILL)
+    eventually(lambda: not family(installation.process.pid))
+    assert not (trial / "forgotten.jsonl").exists()  # the last thing that a restore writes
+    installation.serve()
+    assert not trial.exists() and upkeep("print(backup_is_coming())") == "False\n"
 
 
 def test_the_data_folder_is_private_and_a_command_says_when_it_is_not_set_up(installation):

@@ -5,16 +5,19 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+from django.core.cache import cache
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connections
 
 from accounts.forgotten import write_record
 from accounts.services.invitations import invite_first_lead
+from accounts.storage_faults import skipped_if_full
 from cairn.celery import OWN_QUEUES, SWEEP_SECONDS
 from cairn.ops import health, shared_memory
 from cairn.ops.datafolder import UNFINISHED_RESTORE, lock
 from cairn.ops.programs import programs
 from cairn.ops.supervisor import supervise
+from cairn.ops.upkeep import UNDER_WAY
 from devices.reading.scratch import clear_abandoned_scratch
 
 HOST = "127.0.0.1"
@@ -47,6 +50,8 @@ class Command(BaseCommand):
         clear_abandoned_scratch()
         with suppress(Exception):  # a storage may be away; the sweep tries again, and `/health/` tells
             write_record()
+        with skipped_if_full("the end of a backup that was cut short"):
+            cache.delete(UNDER_WAY)
         first_lead = invite_first_lead()
         to_run = programs(f"{HOST}:{port}")
         rings = [f"{task}@{OWN_QUEUES.get(task, 'celery')}" for task in SWEEP_SECONDS]

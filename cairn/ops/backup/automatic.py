@@ -19,6 +19,7 @@ from cairn.ops.backup.writing import back_up
 from devices.reading.scratch import scratch_folder
 
 TRIAL_SECONDS = 3 * 3600
+TRIAL = "from cairn.ops.supervisor import end_with_pipe; from cairn.cli import main; end_with_pipe(0); main()"
 
 
 def back_up_and_prove() -> str:
@@ -52,13 +53,16 @@ def _restore_on_trial(backup: Path, folder: Path) -> None:
     ours = ("CAIRN_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     path = os.pathsep.join(filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")]))
-    done = subprocess.run(
-        [sys.executable, "-P", "-c", "from cairn.cli import main; main()", "restore", backup],
-        env=environment | {"CAIRN_DATA_DIR": str(folder), "PYTHONPATH": path},
-        capture_output=True,
-        text=True,
-        timeout=TRIAL_SECONDS,
-    )
+    lifeline, held = os.pipe()
+    with os.fdopen(lifeline) as stdin, os.fdopen(held, "w"):
+        done = subprocess.run(
+            [sys.executable, "-P", "-c", TRIAL, "restore", backup],
+            env=environment | {"CAIRN_DATA_DIR": str(folder), "PYTHONPATH": path},
+            stdin=stdin,
+            capture_output=True,
+            text=True,
+            timeout=TRIAL_SECONDS,
+        )
     if done.returncode:
         said = re.search(r"^CommandError: (.*)", done.stderr, re.MULTILINE)  # a traceback could quote data
         raise Refused(
