@@ -16,7 +16,7 @@ from devices.selectors.finished import last_finished
 from insights.methods.weight import WEIGHT
 
 # No diary says reliably that a day is complete. These are chosen by judgement.
-LEAST_KCAL, LEAST_OF_USUAL = 800, 0.5
+LEAST_KCAL, LEAST_OF_MEDIAN = 800, 0.5
 FEWEST_DAYS = 4  # for a week's average
 HISTORY = timedelta(weeks=60)  # the same for any span, so that a week has one figure
 
@@ -42,11 +42,12 @@ def eating_weeks(member: Member, viewer: User, days: int) -> list[EatingWeek]:
     logged = {row.date: row.values[EATEN] for row in rows if EATEN in row.values and row.date <= finished}
     if not logged:
         return []
-    least = max(LEAST_KCAL, LEAST_OF_USUAL * median(logged.values()))
     weights = {_monday(row.date): units.amount(WEIGHT, row.values[WEIGHT]) for row in as_trend(rows)}
 
     def week(monday: date) -> EatingWeek:
         eaten = [kcal for day, kcal in logged.items() if monday <= day < monday + WEEK]
+        # Of this week alone, or the first weeks of a diet would all look partly logged.
+        least = max(LEAST_KCAL, LEAST_OF_MEDIAN * median(eaten or [0]))
         whole = [kcal for kcal in eaten if kcal >= least]
         average = units.amount(EATEN, round(fmean(whole), -1)) if len(whole) >= FEWEST_DAYS else ""
         return EatingWeek(monday, weights.get(monday, ""), average, len(whole), len(eaten) - len(whole))

@@ -44,6 +44,11 @@ def test_a_weeks_average_leaves_out_today_and_days_that_look_partly_logged(membe
     ]
 
 
+def test_a_week_of_eating_far_less_than_before_has_its_average(member):
+    give_days(member, {MONDAY - timedelta(n): {"eaten_kcal": 1200 if n <= 7 else 2800} for n in range(1, 90)})
+    assert astuple(eating_weeks(member, member.user, 90)[2])[2:] == ("1,200 kcal", 7, 0)
+
+
 def test_only_someone_with_a_weight_goal_gets_the_table(member):
     member.goals.update(reached=True)
     assert eating_weeks(member, member.user, 90) == []
