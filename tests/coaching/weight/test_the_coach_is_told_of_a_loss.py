@@ -23,7 +23,9 @@ def lose(member, weekly, days):
 def told(coach):
     (standing,) = standings(coach, coached_by(coach))
     text = " ".join(reason.text for reason in standing.reasons)
-    return {words for words in ("Is losing", "no target weight", "past their goal") if words in text}
+    return {
+        words for words in ("Is losing", "Is gaining", "no target weight", "past their goal") if words in text
+    }
 
 
 @pytest.mark.parametrize(
@@ -34,9 +36,13 @@ def told(coach):
         (0.2, 250, None, {"no target weight"}),
         (1.4, 40, 70, {"Is losing"}),
         (0.6, 150, 86, {"past their goal"}),
+        (-0.5, 40, 80, {"Is gaining"}),
+        (-0.5, 40, 99, set()),
+        (-0.5, 40, None, set()),
+        (0, 40, 80, set()),
     ],
 )
-def test_only_a_fast_or_unintended_loss_is_a_reason(practice, weekly, days, target, expected):
+def test_only_a_fast_or_unintended_change_is_a_reason(practice, weekly, days, target, expected):
     if target:
         practice.member.goals.create(
             text="Lighter", metric="weight_kg", target=target, at_least=False, set_on=timezone.localdate()

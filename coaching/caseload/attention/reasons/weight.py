@@ -1,4 +1,4 @@
-"""Weight that falls too fast, or that falls when nobody meant it to."""
+"""Weight that falls too fast or when nobody meant it to, or that rises against a goal."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,12 +9,13 @@ from django.urls import reverse
 from coaching.caseload.attention.reason import Caseload, Reason, Weight
 from coaching.goals.models import Goal
 from coaching.goals.safety import FASTEST_LOSS
-from coaching.weight.selectors import is_too_fast
+from coaching.weight.selectors import is_too_fast, moves
 from devices.selectors import units_of
 from insights.methods.weight import WEIGHT, Rate
 
 STILL_NEWS = timedelta(days=28)
 UNINTENDED = 0.05  # of their weight, within a year
+GAINING = 0.25  # kg a week, chosen by judgement
 
 
 def reasons(caseload: Caseload) -> Iterator[Reason]:
@@ -34,6 +35,9 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
             pace, most = (units.difference(WEIGHT, each) for each in (rate["weekly"], FASTEST_LOSS))
             text = f"Is losing about {pace} a week, where up to {most} is advised. Ask how they are eating."
             yield Reason(pk, Weight.UNUSUAL, text, (f"fast_loss:{change['last'][:7]}",), path)
+        if rate and moves(Rate(**rate)) and rate["weekly"] >= GAINING and level > max(targets[pk] or [level]):
+            text = f"Is gaining about {units.difference(WEIGHT, rate['weekly'])} a week, against their goal."
+            yield Reason(pk, Weight.UNUSUAL, text, (f"weight_gain:{change['last'][:7]}",), path)
         # A goal explains a loss down to its target, and no further.
         meant = min([peak, *targets[pk]])
         if steps := int((1 - level / meant) / UNINTENDED) if level < meant else 0:
