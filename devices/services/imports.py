@@ -18,7 +18,7 @@ from devices import bulk
 from devices.events import Daily
 from devices.merging import REACH, MergedDay, merge
 from devices.merging.misread import misread
-from devices.metrics import NIGHT_METRICS, in_order, metric
+from devices.metrics import NIGHT_METRICS, in_order, metric, worth_listing
 from devices.models import Event, Import, Ledger
 from devices.reading.spool import ByDate
 from devices.records import Record, to_record
@@ -188,7 +188,7 @@ class Coverage:
             self._counts["nights"] += not NIGHT_METRICS.isdisjoint(day.values)
             self._counts["naps"] += bool(day.values.get("nap_minutes"))
             self._counts["left_out"] += not day.notes.keys() <= day.values.keys()
-            self._metrics.update(day.values)
+            self._metrics.update(worth_listing(day.values))
             self._sources.update(day.sources.values())
 
     def outcome(self) -> dict[str, Any]:

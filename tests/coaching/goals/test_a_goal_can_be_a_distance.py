@@ -12,8 +12,10 @@ from coaching.goals.selectors import goal_metrics_of, progress_of
 from coaching.goals.wishes import wished_for
 from coaching.training.selectors import training_of
 from coaching.weeks.drafting import draft_of
+from devices.merging import MergedDay
 from devices.models import Ledger
 from devices.services.days import catch_up_days
+from devices.services.imports import Coverage
 from tests.coaching.diary.conftest import DAY, clock  # noqa: F401
 from tests.coaching.goals.test_a_goal_has_a_number import post
 from tests.coaching.training.test_training_is_shown_and_rated import run, upload
@@ -121,3 +123,9 @@ def test_a_review_counts_no_run_of_the_week_before(practice, km, told):
     member.goals.update(set_on=ago(15))
     text = draft_of(member.weekly_reviews.create(ending=DAY)).text
     assert told in text and "32 km" not in text and "met your goal" not in text
+
+
+def test_an_import_names_only_the_sports_that_it_brought():
+    coverage = Coverage()
+    coverage.add({DAY: MergedDay({"running_km": 5, "cycling_km": 0, "nap_minutes": 0}, {}, b"", {})})
+    assert set(coverage.outcome()["metrics"]) == {"running_km", "nap_minutes"}
