@@ -171,6 +171,12 @@ def recorded_lately(member: Member, kinds: Kind) -> list[str]:
     return in_order({name for row in rows for name in worth_listing(row.values)})
 
 
+def first_recorded(member: Member, kinds: Kind, names: Sequence[str]) -> str:
+    """The first of these that they have recorded lately, or else the first."""
+    recorded = recorded_lately(member, kinds)
+    return min(names, key=lambda name: name not in recorded)
+
+
 def measures_for_goals(member: Member, by: User) -> tuple[list[Metric], list[Metric]]:
     """Those that the member records, and the rest. Cairn sets no target for the cycle, or for calories."""
     kinds, hidden = kinds_shown(member=member, to=by) & ~Kind.CYCLE, {*hidden_from_viewer(member, by), EATEN}

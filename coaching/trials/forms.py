@@ -7,7 +7,7 @@ from accounts.forms.fields import date_field
 from accounts.models import Member, User
 from accounts.refusal import Refused
 from accounts.selectors import kinds_shown
-from coaching.goals.selectors import goal_subjects, recorded_lately
+from coaching.goals.selectors import first_recorded, goal_subjects
 from coaching.trials.models import Pause
 from coaching.trials.selectors.proposals import ExperimentDesign, design, offered
 from devices.metrics import metric
@@ -49,9 +49,8 @@ class Proposal:
 def _likeliest(member: Member, coach: User, lever: Lever, names: list[str]) -> str:
     """What they came for, or else what the habit most often moves, as long as they record it."""
     kinds = kinds_shown(member=member, to=coach)
-    recorded = recorded_lately(member, kinds)
     ranked = [name for name in (*goal_subjects(member, kinds), *lever.likeliest, *names) if name in names]
-    return min(ranked, key=lambda name: name not in recorded)
+    return first_recorded(member, kinds, ranked)
 
 
 class PauseForm(forms.Form):

@@ -15,13 +15,12 @@ from django.utils.dates import WEEKDAYS, WEEKDAYS_ABBR
 
 from accounts.refusal import Refused
 from coaching.advice.models import EVERY_DAY, TEXT_LENGTH, Recommendation
-from coaching.advice.selectors.plan_preview import plan_preview, planned_bedtime
+from coaching.advice.selectors.plan_preview import own_preview, plan_preview
 from coaching.advice.selectors.restrictions import closed_topics
 from coaching.advice.selectors.wording import doubts_about, hints_about
 from coaching.advice.services.sending import AS_DRAFTED, Sending, When, WordsInDoubt, apply_choices
 from devices.metrics import Unit, metric
 from devices.selectors import units_of
-from devices.selectors.schedule import Schedule
 from devices.units import Units, clock_text
 from insights.catalogue.targets import Target
 from insights.catalogue.topics import TOPICS, topic_of
@@ -140,9 +139,8 @@ class SendingForm(forms.Form):
             apply_choices(advice, self.target_for(draft, sending), sending)
         except Refused as refusal:
             return {"warnings": [str(refusal)]}
-        schedule = Schedule(member)
         return {
-            "plan": plan_preview(advice, planned_bedtime(schedule, schedule.waking_date(timezone.now()))),
+            "plan": own_preview(advice),
             "new_words": advice.action if advice.action != action else "",
             "warnings": doubts_about(advice, closed_topics(member))
             + hints_about(advice, draft.advice.action),

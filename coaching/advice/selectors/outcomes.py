@@ -1,7 +1,7 @@
 """What a follow-up judges advice by."""
 
 from coaching.advice.models import Recommendation
-from coaching.goals.selectors import goal_subjects
+from coaching.goals.selectors import first_recorded, goal_subjects
 from devices.metrics import DISTANCES, metric
 from insights.catalogue.levers import lever_of
 from insights.catalogue.outcomes import ASLEEP
@@ -18,6 +18,9 @@ def judged_by(advice: Recommendation) -> str:
         goals = goal_subjects(advice.member, advice.member.analysed_kinds)
         if set(goals) & set(SERVED_BY_EXERCISE) and not any(metric(name).night for name in goals):
             return ""
+    if advice.basis and advice.outcome:
+        return advice.outcome
     lever = lever_of(advice.lever, advice.direction)
     likeliest = (name for name in (*lever.likeliest, ASLEEP, *lever.outcomes) if name in lever.outcomes)
-    return advice.outcome or next(likeliest)
+    ranked = [name for name in (advice.outcome, *likeliest) if name]
+    return first_recorded(advice.member, advice.member.analysed_kinds, ranked)

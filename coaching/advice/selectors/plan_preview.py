@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 
+from django.utils import timezone
+
 from coaching.advice.models import Recommendation
 from coaching.advice.selectors.outcomes import judged_by
 from devices.daytable import day_table
@@ -24,13 +26,20 @@ def planned_bedtime(schedule: Schedule, day: date) -> datetime:
     return bed - timedelta(minutes=bed.minute % 5)
 
 
+def own_preview(advice: Recommendation) -> str:
+    """With what only the member's records can say: their bedtime, and what a follow-up will judge."""
+    schedule = Schedule(advice.member)
+    plan = plan_preview(advice, planned_bedtime(schedule, schedule.waking_date(timezone.now())))
+    return plan if advice.target is None else f"{plan} {what_is_judged(judged_by(advice))}"
+
+
 def plan_preview(advice: Recommendation, bed: datetime) -> str:
     """As on the morning of a day with nothing logged yet, which ends at `bed`."""
     followed = "It has no target, so no follow-up."
     if advice.guideline in NIGHT_WORK and advice.target is None:
         return f"{_around_a_shift(advice, bed)} {followed}"
     if advice.target is not None:
-        followed = f"The follow-up checks for {advice.aim}. {what_is_judged(judged_by(advice))}"
+        followed = f"The follow-up checks for {advice.aim}."
     if not advice.is_for_the_plan or not (step := _step(advice, bed.astimezone(UTC))):
         return f"It puts no step in their plan. {followed}"
     after_hard_days = advice.lever and lever_of(advice.lever, advice.direction).spaces_out

@@ -44,6 +44,7 @@ class Moved:
     change: str  # empty, like the next two, where there were too few nights
     interval: str
     plain: str
+    same: bool  # whether the change rounds to nothing
     has_history: bool
     chart: Chart | None
     by_phase: bool  # whether the menstrual cycle was allowed for
@@ -70,6 +71,7 @@ def moved(outcome: str, found: Json, groups: Mapping[str, str], units: Units) ->
         change_words(outcome, effect["size"], units) if effect else "",
         interval_words(outcome, effect, units) if effect else "",
         "" if plain is None else change_words(outcome, plain, units),
+        bool(effect) and units.difference(outcome, effect["size"]) == units.difference(outcome, 0),
         found.get("has_history", True),
         chart if chart["groups"] else None,
         found.get("by_phase", False),

@@ -2,11 +2,10 @@ from datetime import timedelta
 
 import pytest
 from django.urls import reverse
-from django.utils import timezone
 
 from accounts.kinds import EVERYTHING, Kind
 from coaching.advice.selectors.outcomes import judged_by
-from coaching.advice.selectors.plan_preview import plan_preview
+from coaching.advice.selectors.plan_preview import own_preview
 from coaching.goals.services import set_number
 from coaching.trials.models import FollowUp
 from coaching.trials.services.follow_ups import share_follow_up
@@ -55,13 +54,29 @@ def test_the_weight_beside_it_is_gone_when_hidden_or_withheld(slimmer, clock):
 
 def test_the_coach_is_told_beforehand_what_will_be_judged(slimmer):
     advice = advise(slimmer, "weekly_exercise")
-    assert plan_preview(advice, timezone.now()).endswith("The verdict is on the habit alone.")
+    assert own_preview(advice).endswith("The verdict is on the habit alone.")
     assert judged_by(advise(slimmer, "dry_evenings")) == "resting_hr"
     slimmer.member.goals.create(text="Sleep better")
-    assert plan_preview(advice, timezone.now()).endswith("on any change in sleep efficiency.")
+    assert own_preview(advice).endswith("on any change in sleep efficiency.")
 
 
 def test_advice_from_a_finding_keeps_its_outcome(slimmer):
     advice = advise(slimmer, "daily_steps")
     advice.basis, advice.outcome = {"facts": {}}, "mood"
     assert judged_by(advice) == "mood"
+
+
+def test_someone_with_no_wearable_is_followed_up_on_what_they_record(practice):
+    give_days(practice.member, {START - timedelta(n): {"night_rating": 3} for n in range(1, 30)})
+    assert judged_by(advise(practice, "dry_evenings")) == "night_rating"
+
+
+@pytest.mark.parametrize(
+    ("size", "words"), [(0.01, "About the same as was"), (0.4, "0.4 points higher than")]
+)
+def test_a_change_that_rounds_to_nothing_has_no_direction(slimmer, clock, size, words):
+    follow_up, nights = walk(slimmer, clock, 8000), {"values": [], "dates": []}
+    found = {"outcome": "energy", "effect": {"size": size, "margin": 0.5}}
+    follow_up.result["outcomes"] = [found | dict.fromkeys(("earlier", "lead_up", "since"), nights)]
+    follow_up.save()
+    assert words in read(slimmer.coach, reverse("follow_up", args=[follow_up.pk]))
