@@ -1,9 +1,11 @@
 """How a goal's level is read from days: as an average, a total of training, or the trend of weight."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import dropwhile
+from operator import attrgetter
 from statistics import fmean, median_low
 
 import numpy as np
@@ -59,15 +61,16 @@ class Average:
         days = self._days(until)
         if len(days) < (FEWEST_FOR_A_RATE if is_weekly(self.name) else 1):
             return None
-        values = [near(self.name, row.values[self.name], self.target) for row in days]
-        value = median_low(values) if metric(self.name).unit is Unit.CLOCK else fmean(values)
-        return self._level_of(value, days)
+        values = [row.values[self.name] for row in days]
+        if metric(self.name).unit is Unit.CLOCK:
+            return self._level_of(median_low(near(self.name, each, self.target) for each in values), days)
+        return self._level_of(fmean(values), days)
 
     def _with_a_value(self) -> list[DayRow]:
         return [row for row in self.rows if self.name in row.values]
 
-    def _days(self, until: date) -> list[DayRow]:
-        return [row for row in self.known if until - self.span < row.date <= until]
+    def _days(self, until: date) -> Sequence[DayRow]:
+        return _ending(self.known, until, self.span)
 
     def _last_before(self, day: date) -> date:
         return max((row.date for row in self.known if row.date < day), default=date.min)
@@ -89,7 +92,7 @@ class TrainingTotal(Average):
     def level(self, until: date) -> Level | None:
         if not (days := self._days(until)):
             return None
-        week = [row.values for row in self.rows if until - WEEK < row.date <= until]
+        week = [row.values for row in _ending(self.rows, until, WEEK)]
         until = min(until, self.rows[-1].date)
         if (covered := min((until - self.rows[0].date).days + 1, WEEK.days)) < FEWEST_FOR_A_RATE:
             return None
@@ -138,3 +141,9 @@ def as_trend(rows: Sequence[DayRow]) -> list[DayRow]:
     levels = trend(without_strays(table_of(weighed).columns[WEIGHT]))
     pairs = ((row, levels[(row.date - weighed[0].date).days]) for row in weighed)
     return [row._replace(values={WEIGHT: float(level)}) for row, level in pairs if not np.isnan(level)]
+
+
+def _ending(rows: Sequence[DayRow], until: date, span: timedelta) -> Sequence[DayRow]:
+    """By bisection, since a goal's chart asks for each of its weeks."""
+    first, last = (bisect_right(rows, day, key=attrgetter("date")) for day in (until - span, until))
+    return rows[first:last]
