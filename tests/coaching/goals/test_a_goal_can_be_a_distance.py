@@ -19,7 +19,7 @@ from devices.services.imports import Coverage
 from tests.coaching.diary.conftest import DAY, clock  # noqa: F401
 from tests.coaching.goals.test_a_goal_has_a_number import post
 from tests.coaching.training.test_training_is_shown_and_rated import run, upload
-from tests.coaching.weeks.test_a_week_is_reviewed import drafted
+from tests.coaching.weeks.reviews import drafted
 from tests.practice import give_days, share, signed_in
 
 pytestmark = pytest.mark.usefixtures("clock")

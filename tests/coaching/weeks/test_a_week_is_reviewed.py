@@ -1,92 +1,27 @@
-import csv
-import io
-import re
-from datetime import date, timedelta
+from datetime import timedelta
 
 import pytest
-from django.core.management import call_command
 
 from accounts.kinds import EVERYTHING, Kind
-from accounts.models import Member
 from coaching.advice.selectors.own_targets import daily_tick
 from coaching.advice.services.restrictions import rule_out
 from coaching.advice.services.sending import write_own
 from coaching.goals.models import Goal
 from coaching.intake.services import report_drowsy_driving
-from coaching.messages.selectors.conversations import unanswered
-from coaching.notices.models import Notice
-from coaching.notices.purposes import PURPOSES
-from coaching.weeks.drafting import draft_of
-from coaching.weeks.services import draft_due_weeks, draft_latest_weeks
 from coaching.weight.services import hide_weight
 from insights.catalogue.choices import Choice
 from insights.catalogue.guidelines import GUIDELINES
 from insights.services.catalogue import accept_catalogue, validate
-from tests.coaching.diary.conftest import DAY, at, clock  # noqa: F401
+from tests.coaching.diary.conftest import DAY, at
 from tests.coaching.measures.measured import MIGRAINE, measure
 from tests.coaching.schedules.test_a_sleep_schedule_is_obeyed import schedule
+from tests.coaching.weeks.reviews import decide, drafted, week_of
 from tests.practice import give_days, share, signed_in
 
 pytestmark = pytest.mark.usefixtures("clock")
 
 
-def week_of(last=DAY, **series):
-    """Each metric's seven values, oldest first. None is a day without it."""
-    days = {
-        last - timedelta(6 - n): {name: values[n] for name, values in series.items() if values[n] is not None}
-        for n in range(7)
-    }
-    return {day: values for day, values in days.items() if values}
-
-
-def drafted(member):
-    draft_latest_weeks(Member.objects.filter(pk=member.pk))
-    return draft_of(Member.objects.get(pk=member.pk).weekly_reviews.first())
-
-
-def decide(practice, decision, **changes):
-    """As the card would send it."""
-    client, review = signed_in(practice.coach), practice.member.weekly_reviews.first()
-    row = client.get(f"/weeks/{review.pk}/").context["row"]
-    fields = {name: row[name] for name in ("version", "text", "action") if name in row}
-    return client.post(f"/weeks/{review.pk}/", fields | {"decision": decision} | changes)
-
-
-@pytest.fixture
-def waiting(practice):
-    accept_catalogue(lead=practice.lead)
-    give_days(practice.member, week_of(steps=[3000, 4000, 5000, 4000, 1000, 4000, 7000], stress=[2] * 7))
-    draft_due_weeks()
-    return practice.member.weekly_reviews.get()
-
-
-def test_the_first_comes_after_seven_days_and_then_one_a_week(practice, clock):  # noqa: F811
-    mia = practice.member
-    give_days(mia, {DAY + timedelta(n): {"mood": 3} for n in (0, 1, 3, 4, 12)})
-    first_seen = {}
-    for n in range(1, 24):
-        clock.move_to(at("00:10", n).timestamp())
-        draft_due_weeks()
-        for review in mia.weekly_reviews.all():
-            first_seen.setdefault(review.ending, n)
-    assert first_seen == {date(2026, 6, 15): 7, date(2026, 6, 22): 14}  # the third week has no data
-    assert mia.weekly_reviews.count() == 1
-
-
-def test_mine_drafts_one_with_no_coach_goal_or_login(db):
-    ann = Member.objects.create(handle="ann", name="Ann")
-    give_days(ann, week_of(date(2020, 3, 8), sleep_minutes=[420, 480, None, 450, 330, None, 420]))
-    printed = io.StringIO()
-    for _ in range(2):
-        call_command("mine", member="ann", stdout=io.StringIO())
-    call_command("export_data", "weeks", stdout=printed)
-    header, (member, ending, text, action) = csv.reader(printed.getvalue().splitlines())
-    assert (header, member, ending) == (["member", "week_ending", "text", "action"], "ann", "2020-03-08")
-    assert "slept 7 h on average over 5 nights" in text and "7 hours or more on 4 of 5 nights" in text
-    assert "Friday night" in action and "5 h 30 min" in action
-
-
-def test_it_holds_the_goal_the_start_and_how_advice_was_kept(practice, clock):  # noqa: F811
+def test_it_holds_the_goal_the_start_and_how_advice_was_kept(practice, clock):
     mia = practice.member
     clock.move_to(at("09:00", -4).timestamp())
     advice = {"title": "Stretch", "text": "", "action": "Stretch.", "target": daily_tick("Stretch")}
@@ -138,7 +73,7 @@ def test_a_step_is_in_the_leads_words(practice, waiting):
     assert drafted(practice.member).action.endswith(" Stroll or roll.")
 
 
-def test_a_sleep_schedule_is_reviewed_and_no_step_contradicts_it(practice, clock):  # noqa: F811
+def test_a_sleep_schedule_is_reviewed_and_no_step_contradicts_it(practice, clock):
     mia = practice.member
     clock.move_to(at("12:00", -6).timestamp())
     advice = {"title": "Rest more", "text": "", "action": "Turn in at ten.", "topic": "sleep_length"}
@@ -154,15 +89,6 @@ def test_a_sleep_schedule_is_reviewed_and_no_step_contradicts_it(practice, clock
     assert "is paused" in drafted(mia).action and "schedule" not in drafted(mia).text
 
 
-def test_a_step_that_was_sent_before_a_sleep_schedule_gives_way_to_it(practice, waiting, clock):  # noqa: F811
-    decide(practice, "approve", action="Go to bed 20 minutes earlier.")
-    clock.shift(11)
-    mia = signed_in(practice.member)
-    assert "sleep schedule" not in mia.get("/me/weeks/").text
-    schedule(practice.member)
-    assert "leave it out" in mia.get("/me/weeks/").text
-
-
 def test_period_days_change_no_word_or_date(practice):
     mia = practice.member
     give_days(mia, week_of(DAY - timedelta(2), steps=[5000] * 7))
@@ -170,48 +96,6 @@ def test_period_days_change_no_word_or_date(practice):
     give_days(mia, {DAY - timedelta(20): {"period": 1}})
     give_days(mia, week_of(period=[None, None, None, None, 1, 1, 1]))
     assert (drafted(mia), mia.weekly_reviews.get().ending) == (before, DAY - timedelta(2))
-
-
-def test_a_member_sees_only_what_was_sent_and_answers_in_a_tap_or_a_line(practice, waiting, clock):  # noqa: F811
-    mia, page = signed_in(practice.member), f"/me/weeks/{waiting.pk}/"
-    assert mia.get(page).status_code == 404 and "4,000" not in mia.get("/me/weeks/").text
-    decide(practice, "approve", action="Walk to <b>work</b>.")
-    assert mia.get(page).status_code == 404
-    clock.shift(11)
-    notice = Notice.objects.get(purpose="weekly", path=page)
-    assert PURPOSES["weekly"].still_holds(notice)
-    assert all(words in mia.get(page).text for words in ("4,000", "Walk to &lt;b&gt;work"))
-    mia.post(page, {"answer": "right"})
-    assert not unanswered(practice.coach)
-    mia.post(page, {"line": "I had a cold."})
-    assert "emergency number" in mia.post(page, {"line": "I want to die"}, follow=True).text
-    assert Notice.objects.filter(user=practice.coach, purpose="warning").count() == 1
-    coach = signed_in(practice.coach)
-    assert "I had a cold." in coach.get(f"/members/{practice.member.pk}/messages/").text
-    assert "I want to die" in coach.get("/inbox/").text
-    assert "Sounds right" in coach.get(f"/members/{practice.member.pk}/weeks/").text
-    assert "too late" in decide(practice, "undo").text
-    share(practice.member, kinds=EVERYTHING & ~Kind.ACTIVITY)
-    assert "4,000" not in coach.get(f"/members/{practice.member.pk}/weeks/").text
-
-
-@pytest.mark.parametrize(("wait", "decision"), [(0, "undo"), (11, "withdraw")])
-def test_what_is_taken_back_is_neither_shown_nor_announced(practice, waiting, clock, wait, decision):  # noqa: F811
-    decide(practice, "approve")
-    clock.shift(wait)
-    decide(practice, decision)
-    clock.shift(60)
-    assert signed_in(practice.member).get(f"/me/weeks/{waiting.pk}/").status_code == 404
-    assert not any(map(PURPOSES["weekly"].still_holds, Notice.objects.filter(purpose="weekly")))
-
-
-def test_a_week_that_changed_since_it_was_read_is_not_sent(practice, waiting):
-    read = draft_of(waiting)
-    give_days(practice.member, {DAY: {"steps": 14_000}})
-    page = decide(practice, "approve", version=read.version, text=read.text, action="My own step.").text
-    assert "has changed" in page and "My own step." in page
-    assert re.search(r"<textarea[^>]*>[^<]*averaged 5,000", page)
-    assert practice.member.weekly_reviews.get().is_draft
 
 
 SHORT_OF_BOTH = {"sleep_minutes": [440] * 7, "steps": [3000] * 7, "stress": [3, 4, 3, 4, 3, 4, 4]}
@@ -270,7 +154,7 @@ def test_the_history_that_someone_brings_is_not_their_start(practice):
     assert "12,000" not in drafted(practice.member).text
 
 
-def test_advice_with_no_target_is_the_step_for_two_weeks_and_no_longer(practice, clock):  # noqa: F811
+def test_advice_with_no_target_is_the_step_for_two_weeks_and_no_longer(practice, clock):
     mia, steps = practice.member, []
     write_own(member=mia, coach=practice.coach, title="A dip", text="", action="Rest for a few days.")
     for days in (7, 21):
