@@ -30,13 +30,15 @@ def reasons(caseload: Caseload) -> Iterator[Reason]:
         targets[goal.member_id].append(goal.target or 0)
     for pk, change in changes.items():
         units, path = units_of(caseload.members[pk]), reverse("member_trends", args=[pk])
-        peak, level, rate = change["peak"], change["level"], change["rate"]
-        if rate and is_too_fast(Rate(**rate)):
-            pace, most = (units.difference(WEIGHT, each) for each in (rate["weekly"], FASTEST_LOSS))
+        peak, level = change["peak"], change["level"]
+        rate = Rate(**change["rate"]) if change["rate"] else None
+        if rate and is_too_fast(rate):
+            pace, most = (units.difference(WEIGHT, each) for each in (rate.weekly, FASTEST_LOSS))
             text = f"Is losing about {pace} a week, where up to {most} is advised. Ask how they are eating."
             yield Reason(pk, Weight.UNUSUAL, text, (f"fast_loss:{change['last'][:7]}",), path)
-        if rate and moves(Rate(**rate)) and rate["weekly"] >= GAINING and level > max(targets[pk] or [level]):
-            text = f"Is gaining about {units.difference(WEIGHT, rate['weekly'])} a week, against their goal."
+        over_target = targets[pk] and level > max(targets[pk])
+        if over_target and rate and moves(rate) and rate.weekly >= GAINING:
+            text = f"Is gaining about {units.difference(WEIGHT, rate.weekly)} a week, against their goal."
             yield Reason(pk, Weight.UNUSUAL, text, (f"weight_gain:{change['last'][:7]}",), path)
         # A goal explains a loss down to its target, and no further.
         meant = min([peak, *targets[pk]])
